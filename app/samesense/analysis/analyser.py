@@ -1,0 +1,89 @@
+"""Texts in, analyses out: each distinct sentence is parsed and encoded once."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from samesense.analysis.chunks import find_chunks
+from samesense.analysis.folding import Folded, fold
+from samesense.analysis.sentences import split_sentences
+from samesense.analysis.values import find_values
+from samesense.resources.store import Resources
+from samesense.text import Analysis, Encoding, Entity, Need, Token
+
+if TYPE_CHECKING:
+    from samesense.resources.encoder import Pieces
+    from samesense.resources.language import Parse
+
+
+class Sentence(NamedTuple):
+    start: int  # in the folded text
+    text: str
+
+
+def analyse(texts: Sequence[str], needs: Need, resources: Resources) -> list[Analysis]:
+    if not needs:
+        return [Analysis(text) for text in texts]
+    folded = [fold(text) for text in texts]
+    sentences = [_sentences(text) for text in folded]
+    distinct = list(dict.fromkeys(sentence.text for own in sentences for sentence in own))
+    parses = dict(zip(distinct, resources.language.parse(distinct, needs), strict=True))
+    encoded = {}
+    if Need.ENCODING in needs:
+        encoded = dict(zip(distinct, resources.encoder.encode(distinct), strict=True))
+
+    analyses = []
+    for text, folded_text, own in zip(texts, folded, sentences, strict=True):
+        analysis = _join(text, folded_text, own, parses)
+        if Need.VALUES in needs:
+            analysis = replace(analysis, values=find_values(analysis.tokens))
+        if Need.CHUNKS in needs:
+            analysis = replace(analysis, chunks=find_chunks(analysis.tokens, resources))
+        if Need.ENCODING in needs and own:
+            parts = [(parses[sentence.text], encoded[sentence.text]) for sentence in own]
+            analysis = replace(analysis, encoding=_encoding(parts))
+        analyses.append(analysis)
+    return analyses
+
+
+def _sentences(folded: Folded) -> list[Sentence]:
+    text = folded.text.replace("\n", " ")
+    return [Sentence(start, _quiet(text[start:end])) for start, end in split_sentences(folded.text)]
+
+
+def _quiet(sentence: str) -> str:
+    """The tagger takes every word of a shouted sentence for a name."""
+    if sentence.isupper() and " " in sentence and len(sentence.lower()) == len(sentence):
+        return sentence.lower()
+    return sentence
+
+
+def _join(
+    text: str, folded: Folded, sentences: list[Sentence], parses: dict[str, "Parse"]
+) -> Analysis:
+    tokens: list[Token] = []
+    entities: list[Entity] = []
+    for number, (offset, sentence) in enumerate(sentences):
+        first = len(tokens)
+        words, found = parses[sentence]
+        for i, (start, end, lemma, pos, tag, dep, head) in enumerate(words, first):
+            word = folded.text[offset + start : offset + end]
+            start, end = folded.starts[offset + start], folded.ends[offset + end - 1]
+            tokens.append(
+                Token(i, start, end, word, word.lower(), lemma, pos, tag, dep, first + head, number)
+            )
+        entities += [Entity(each.label, first + each.first, first + each.stop) for each in found]
+    return Analysis(text, tuple(tokens), entities=tuple(entities))
+
+
+def _encoding(sentences: list[tuple["Parse", "Pieces"]]) -> Encoding:
+    rows = []
+    for parse, pieces in sentences:
+        firsts = np.searchsorted(pieces.starts, [word.start for word in parse.words], "right") - 1
+        rows.append(np.add.reduceat(pieces.vectors, firsts))
+    words = np.concatenate(rows)
+    weights = np.sqrt(np.einsum("ij,ij->i", words, words))
+    words /= weights[:, None]
+    return Encoding(words, weights, np.array([pieces.total for _, pieces in sentences]))

@@ -1,0 +1,69 @@
+"""Folds look-alike characters to ASCII, and remembers where each came from."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from anyascii import anyascii
+
+# spaCy's tokenizer is quadratic in the length of a run without spaces.
+LONGEST_RUN = 200
+NEEDS_FOLDING = re.compile(rf"[^ -~]|  |[!-~]{{{LONGEST_RUN}}}")
+LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
+FLAG_TAGS = range(0xE0020, 0xE0080)  # invisible, yet they tell one regional flag from another
+REPLACEMENTS = {"—": " - ", "―": " - ", "−": "-", "⁄": "/", "´": "'", "′": "'", "″": '"', "º": "°"}
+
+
+class Folded(NamedTuple):
+    text: str  # single spaces and line breaks are its only white space
+    starts: Sequence[int]  # for each character, the stretch of the original that it stands for
+    ends: Sequence[int]
+
+
+def fold(text: str) -> Folded:
+    if not NEEDS_FOLDING.search(text):
+        return Folded(text, range(len(text)), range(1, len(text) + 1))
+    characters: list[str] = []
+    starts: list[int] = []
+    ends: list[int] = []
+    run = 0
+    for place, original in enumerate(text):
+        last = characters[-1] if characters else " "
+        replacement = _fold_character(original)
+        if unicodedata.category(original) == "Mn" and last.isascii():
+            replacement = ""  # an accent; in other scripts such marks are vowels, and stay
+        if not replacement and ends and not last.isspace():
+            ends[-1] = place + 1
+        for character in " " + replacement if run >= LONGEST_RUN else replacement:
+            run = 0 if character.isspace() else run + 1
+            if not run and characters and characters[-1].isspace():
+                characters[-1] = "\n" if character == "\n" else characters[-1]
+                continue
+            characters.append(character)
+            starts.append(place)
+            ends.append(place + 1)
+    return Folded("".join(characters), starts, ends)
+
+
+@lru_cache(4096)
+def _fold_character(character: str) -> str:
+    category = unicodedata.category(character)
+    form = unicodedata.decomposition(character)
+    if character in LINE_BREAKS:
+        return "\n"
+    if character.isspace() or category == "Cc":
+        return " "
+    if character in REPLACEMENTS:
+        return REPLACEMENTS[character]
+    if (category == "Cf" and ord(character) not in FLAG_TAGS) or character in "\ufe0e\ufe0f":
+        return ""
+    plain = unicodedata.normalize("NFKC", character)
+    if form.startswith("<fraction>"):
+        return " " + plain.replace("⁄", "/")  # 1½ is not 11/2
+    if form.startswith("<super>") and plain.isdigit():
+        return "^" + plain  # 10² is not 102
+    if category in ("Pd", "Pi", "Pf") or unicodedata.name(character, "").startswith("LATIN"):
+        return anyascii(character) or character
+    return plain

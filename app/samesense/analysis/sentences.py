@@ -1,0 +1,59 @@
+"""Splits folded text into sentences, which are then parsed and encoded one by one."""
+
+import re
+from collections.abc import Iterator
+
+from samesense import wordlists
+
+# Longer stretches are cut, so that the cost of a text stays in step with its length.
+LONGEST_SENTENCE = 600
+BOUNDARY = re.compile(r"""(?<![.!?])[.!?]+["')\]]* (?=\S)|\n""")
+INITIALS = re.compile(r"(?:[A-Za-z]\.)*[A-Za-z]")
+LIST_ITEM = re.compile(r"[-*•]|\d{1,3}[.)] ")
+NEXT_WORD = re.compile(r"[A-Za-z]+(?![.\w])")
+
+
+def split_sentences(text: str) -> list[tuple[int, int]]:
+    """The start and end of each sentence, without surrounding white space."""
+    bounds: list[tuple[int, int]] = []
+    start = 0
+    for boundary in BOUNDARY.finditer(text):
+        if _ends_sentence(text, start, boundary):
+            bounds += _cut(text, start, boundary.end())
+            start = boundary.end()
+    return [*bounds, *_cut(text, start, len(text))]
+
+
+def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
+    before = text[max(start, boundary.start() - 20) : boundary.start()]
+    following = text[boundary.end() : boundary.end() + 1]
+    if boundary[0] == "\n":
+        # A line that goes on in lower case was only wrapped.
+        is_item = bool(LIST_ITEM.match(text, boundary.end()))
+        return is_item or before.endswith((".", "!", "?")) or not following.islower()
+    if following.islower() and boundary[0] not in (". ", "? ", "! "):
+        return False  # a quotation or an ellipsis inside a sentence
+    if boundary[0] != ". ":
+        return True
+    word = re.split(r"[\s(\"'-]", before)[-1]
+    if word == before and word.isdigit():
+        return False  # a list's number
+    if word.lower() == "no":
+        return not following.isdigit()
+    if word.lower() in wordlists.words("abbreviations") or INITIALS.fullmatch(word):
+        opener = NEXT_WORD.match(text, boundary.end())
+        return bool(opener and opener[0] in wordlists.words("sentence-openers"))
+    return True
+
+
+def _cut(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while start < end:
+        stop = end
+        if end - start > LONGEST_SENTENCE:
+            limit = start + LONGEST_SENTENCE
+            places = (text.rfind(gap, limit - 300, limit) + 1 for gap in ("; ", ", ", " "))
+            stop = next((place for place in places if place), limit)
+        stretch = text[start:stop]
+        if stretch.strip():
+            yield stop - len(stretch.lstrip()), start + len(stretch.rstrip())
+        start = stop

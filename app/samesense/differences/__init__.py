@@ -1,0 +1,1 @@
+"""What differs between two texts, and the verdict that follows."""

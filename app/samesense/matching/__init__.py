@@ -1,0 +1,1 @@
+"""How words, chunks and values are compared and paired."""

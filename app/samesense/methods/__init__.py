@@ -1,0 +1,1 @@
+"""The scoring methods. `table.py` lists them."""

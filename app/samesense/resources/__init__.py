@@ -1,0 +1,1 @@
+"""One adapter for each outside thing: downloads, spaCy, WordNet, vectors and encoders."""

@@ -1,0 +1,99 @@
+"""The sentence encoder: a vector for each word piece of a sentence."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+Vectors = NDArray[np.float32]
+
+WORD = re.compile(r"[^\W_]+|\S")
+START_MARKER, END_MARKER = 101, 102
+WINDOW = 254  # pieces; with the two markers, the longest input the model was trained on
+PIECES_PER_CALL = 512
+
+
+class Transformer:
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=threads)
+        self.tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()
+
+    def ids(self, text: str) -> list[int]:
+        """The text's pieces, uncut. A literal `[SEP]` in it stays text."""
+        return self.tokenizer.encode(
+            text,
+            add_special_tokens=False,
+            encode_special_tokens=True,
+            padding=None,
+            truncation=None,
+        ).ids
+
+    def run(self, inputs: Sequence[list[int]]) -> list[Vectors]:
+        outputs: dict[int, Vectors] = {}
+        for batch in _equal_length_batches(inputs):
+            states = self._model.forward_batch([inputs[place] for place in batch]).last_hidden_state
+            outputs.update(zip(batch, np.array(states), strict=True))
+        return [outputs[place] for place in range(len(inputs))]
+
+
+def _equal_length_batches(inputs: Sequence[list[int]]) -> Iterator[list[int]]:
+    """No padding, so a sentence gets the same vectors in any company."""
+    by_length = defaultdict(list)
+    for place, ids in enumerate(inputs):
+        by_length[len(ids)].append(place)
+    for length, places in by_length.items():
+        size = max(1, PIECES_PER_CALL // length)
+        for first in range(0, len(places), size):
+            yield places[first : first + size]
+
+
+class Pieces(NamedTuple):
+    starts: list[int]  # each piece's offset in the sentence
+    vectors: Vectors
+    total: Vectors  # their sum with the markers' vectors: the direction of the sentence
+
+
+class Encoder:
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._transformer = Transformer(folder, threads)
+        self._split_word = lru_cache(30_000)(self._pieces_of_word)
+
+    def encode(self, sentences: Sequence[str]) -> list[Pieces]:
+        splits = [self._split(sentence) for sentence in sentences]
+        windows = [
+            [START_MARKER, *ids[first : first + WINDOW], END_MARKER]
+            for ids, _ in splits
+            for first in range(0, len(ids), WINDOW)
+        ]
+        outputs = iter(self._transformer.run(windows))
+        encoded = []
+        for ids, starts in splits:
+            own = [next(outputs) for _ in range(0, len(ids), WINDOW)]
+            vectors = np.concatenate([window[1:-1] for window in own])
+            encoded.append(Pieces(starts, vectors, np.concatenate(own).sum(axis=0)))
+        return encoded
+
+    def _split(self, sentence: str) -> tuple[list[int], list[int]]:
+        """Word by word, because the tokenizer gives no offsets."""
+        ids: list[int] = []
+        starts: list[int] = []
+        for word in WORD.finditer(sentence):
+            for piece, offset in self._split_word(word[0]):
+                ids.append(piece)
+                starts.append(word.start() + offset)
+        return ids, starts
+
+    def _pieces_of_word(self, word: str) -> list[tuple[int, int]]:
+        tokenizer = self._transformer.tokenizer
+        pieces, offset = [], 0
+        for piece in self._transformer.ids(word) or self._transformer.ids("?"):
+            pieces.append((piece, min(offset, len(word) - 1)))
+            offset += len((tokenizer.id_to_token(piece) or "").removeprefix("##"))
+        return pieces

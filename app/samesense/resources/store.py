@@ -1,0 +1,34 @@
+"""Every loaded resource of one engine. Each loads on first use, so a method pays only for its own."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from samesense.resources import catalogue
+from samesense.resources.wordnet import WordNet
+from samesense.settings import Settings
+
+if TYPE_CHECKING:
+    from samesense.resources.encoder import Encoder
+    from samesense.resources.language import Language
+
+
+class Resources:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    @cached_property
+    def language(self) -> "Language":
+        from samesense.resources.language import Language
+
+        return Language(catalogue.SPACY.installed_folder(self.settings.models))
+
+    @cached_property
+    def wordnet(self) -> WordNet:
+        return WordNet(catalogue.WORDNET.installed_folder(self.settings.models))
+
+    @cached_property
+    def encoder(self) -> "Encoder":
+        from samesense.resources.encoder import Encoder
+
+        folder = catalogue.ENCODER.installed_folder(self.settings.models)
+        return Encoder(folder, self.settings.threads)

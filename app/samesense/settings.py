@@ -1,0 +1,33 @@
+"""Settings, read from `SAMESENSE_*` environment variables."""
+
+from pathlib import Path
+
+from platformdirs import user_cache_path
+from pydantic import Field, NonNegativeInt, PositiveInt, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from samesense.errors import InvalidInputError
+
+MEGABYTE = 1024 * 1024
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="SAMESENSE_", env_ignore_empty=True, frozen=True)
+
+    models: Path = Field(default_factory=lambda: user_cache_path("samesense"))
+    threads: PositiveInt = 1
+    cache_bytes: NonNegativeInt = 64 * MEGABYTE
+
+    max_text_chars: PositiveInt = 20_000
+    max_batch_pairs: PositiveInt = 1_000
+    max_evaluate_pairs: PositiveInt = 20_000
+    max_body_bytes: PositiveInt = 16 * MEGABYTE
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        variable = f"SAMESENSE_{str(problem['loc'][0]).upper()}"
+        raise InvalidInputError(f"{variable}: {problem['msg']}. Correct or unset it.") from None

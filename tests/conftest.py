@@ -1,0 +1,32 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from samesense import Engine
+from samesense.analysis.analyser import analyse as analyse_texts
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def engine():
+    return Engine.load()
+
+
+@pytest.fixture(scope="session")
+def analyse(engine):
+    return lambda text, needs: analyse_texts([text], needs, engine.resources)[0]
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public data sets, which are not part of the project."""
+    folder = Path(os.environ.get("SAMESENSE_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("the public data sets are absent; set SAMESENSE_DATA to their folder")
+    return folder
