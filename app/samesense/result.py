@@ -130,6 +130,13 @@ class Comparison:
     method: str = ""
     signature: str = ""
 
+    @property
+    def a_covers_b(self) -> bool:
+        """Whether a states all of b and adds at most detail: no conflict, no condition."""
+        if self.verdict is Verdict.A_SAYS_MORE:
+            return all(difference.kind is Kind.ADDITION for difference in self.differences)
+        return self.verdict is Verdict.EQUIVALENT
+
     def mirrored(self) -> "Comparison":
         """The same result with the texts exchanged."""
         return replace(
