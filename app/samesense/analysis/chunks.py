@@ -1,8 +1,114 @@
-from collections.abc import Sequence
+"""Typed phrases: the CRF's CoNLL-2000 chunks, merged as in the figures of Glinos (2012)."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
 
 from samesense.resources.store import Resources
-from samesense.text import Chunk, Token
+from samesense.text import Chunk, ChunkType, Token
+
+# The tags that can head each type, in order of preference. The last such word is the head.
+NOUN_HEADS = ("NN", ("CD", "PRP", "WP", "FW", "ADD"), ("JJ", "VB"))
+HEAD_TAGS: dict[str, tuple[str | tuple[str, ...], ...]] = {
+    "NP": NOUN_HEADS,
+    "PP": NOUN_HEADS,
+    "VP": ("VB", "MD"),
+    "ADJP": (("JJ", "VB"),),
+    "ADVP": ("RB",),
+}
+# For a content word that the CRF leaves outside every chunk, by the start of its tag.
+STRAY_TYPES = {"NN": "NP", "CD": "NP", "PR": "NP", "VB": "VP", "JJ": "ADJP", "RB": "ADVP"}
+
+
+class Phrase(NamedTuple):
+    type: str  # NP, VP, PP, ADVP, ADJP, SBAR or PRT
+    first: int  # the tokens first..stop-1
+    stop: int
 
 
 def find_chunks(tokens: Sequence[Token], resources: Resources) -> tuple[Chunk, ...]:
-    return ()
+    """Chunks in text order. None crosses a sentence; conjunctions and punctuation lie between."""
+    return merge_phrases(find_phrases(tokens, resources), tokens)
+
+
+def find_phrases(tokens: Sequence[Token], resources: Resources) -> list[Phrase]:
+    """The unmerged chunks: a PP is the bare preposition, and a possessive starts a new NP."""
+    found: list[Phrase] = []
+    for _, group in groupby(tokens, attrgetter("sentence")):
+        own = list(group)
+        labels = resources.chunker.labels([t.lower for t in own], [t.tag for t in own])
+        found += phrases(labels, own[0].i)
+    return found
+
+
+def phrases(labels: Sequence[str], offset: int = 0) -> Iterator[Phrase]:
+    """Decodes B-/I-/O labels. An I- that continues nothing begins a chunk, as in conlleval."""
+    kind, first = "", 0
+    for place, label in enumerate([*labels, "O"], offset):
+        if label[0] != "I" or label[2:] != kind:
+            if kind:
+                yield Phrase(kind, first, place)
+            kind, first = label[2:], place
+
+
+def merge_phrases(found: Iterable[Phrase], tokens: Sequence[Token]) -> tuple[Chunk, ...]:
+    merged: list[Phrase] = []
+    for phrase in _with_strays(found, tokens):
+        if merged and _continues(merged[-1], phrase, tokens):
+            merged[-1] = Phrase(merged[-1].type, merged[-1].first, phrase.stop)
+        elif phrase.type == "PRT":
+            merged.append(phrase._replace(type="ADVP"))
+        elif phrase.type != "SBAR":
+            merged.append(phrase)
+    return tuple(
+        Chunk(ChunkType(part.type), part.first, part.stop, _head(part, tokens))
+        for phrase in merged
+        for part in _split_name(phrase, tokens)
+    )
+
+
+def _with_strays(found: Iterable[Phrase], tokens: Sequence[Token]) -> Iterator[Phrase]:
+    covered = 0
+    for phrase in [*found, Phrase("", len(tokens), len(tokens))]:
+        for token in tokens[covered : phrase.first]:
+            if kind := STRAY_TYPES.get(token.tag[:2]):
+                yield Phrase(kind, token.i, token.i + 1)
+        if phrase.type:
+            yield phrase
+        covered = phrase.stop
+
+
+def _continues(previous: Phrase, phrase: Phrase, tokens: Sequence[Token]) -> bool:
+    last, opening = tokens[previous.stop - 1], tokens[phrase.first]
+    if previous.stop != phrase.first or last.sentence != opening.sentence:
+        return False
+    if previous.type == "VP":
+        return phrase.type == "PRT" or (phrase.type == "VP" and opening.tag == "TO")
+    if phrase.type == "NP" and opening.tag == "POS":
+        return previous.type in ("NP", "PP")
+    awaits_object = previous.type == "PP" and not any(
+        token.tag.startswith(("NN", "CD", "PRP", "DT", "W", "JJ"))
+        for token in tokens[previous.first + 1 : previous.stop]
+    )
+    return awaits_object and phrase.type in ("NP", "PP")
+
+
+def _split_name(phrase: Phrase, tokens: Sequence[Token]) -> tuple[Phrase, ...]:
+    """Table 3 parts a title from the name that follows it: Boeing spokesman | Bob Saling."""
+    if phrase.type in ("NP", "PP"):
+        name = phrase.stop
+        while name > phrase.first and tokens[name - 1].tag.startswith("NNP"):
+            name -= 1
+        if phrase.first < name < phrase.stop and tokens[name - 1].tag in ("NN", "NNS"):
+            return Phrase(phrase.type, phrase.first, name), Phrase("NP", name, phrase.stop)
+    return (phrase,)
+
+
+def _head(phrase: Phrase, tokens: Sequence[Token]) -> int:
+    places = range(phrase.stop - 1, phrase.first - 1, -1)
+    for tags in HEAD_TAGS[phrase.type]:
+        for place in places:
+            if tokens[place].tag.startswith(tags):
+                return place
+    return next((place for place in places if tokens[place].pos != "PUNCT"), places[0])

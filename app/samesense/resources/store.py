@@ -8,8 +8,10 @@ from samesense.resources.wordnet import WordNet
 from samesense.settings import Settings
 
 if TYPE_CHECKING:
+    from samesense.resources.chunker import Chunker
     from samesense.resources.encoder import Encoder
     from samesense.resources.language import Language
+    from samesense.resources.vectors import WordVectors
 
 
 class Resources:
@@ -21,6 +23,21 @@ class Resources:
         from samesense.resources.language import Language
 
         return Language(catalogue.SPACY.installed_folder(self.settings.models))
+
+    @cached_property
+    def vectors(self) -> "WordVectors":
+        import numpy as np
+
+        from samesense.resources.vectors import WordVectors
+
+        vectors = self.language.nlp.vocab.vectors
+        return WordVectors(np.asarray(vectors.data), vectors.key2row)
+
+    @cached_property
+    def chunker(self) -> "Chunker":
+        from samesense.resources.chunker import Chunker
+
+        return Chunker()
 
     @cached_property
     def wordnet(self) -> WordNet:
