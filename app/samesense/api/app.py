@@ -1,0 +1,74 @@
+"""Puts the routes and the middleware together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
+
+from samesense.api import metrics, similarity, status
+from samesense.api.access import RequireKey, needs_key
+from samesense.api.admission import Admission
+from samesense.api.observation import Observation
+from samesense.api.responses import add_error_handlers
+from samesense.api.scheduler import Scheduler
+from samesense.api.service import Service
+from samesense.api.settings import ServerSettings
+from samesense.engine import Engine
+from samesense.version import __version__
+
+ROUTERS = (
+    similarity.router,
+    status.router,
+)
+DESCRIPTION = (
+    "How close two English texts are in meaning (0-5), whether they mean the same, "
+    "and exactly what differs."
+)
+
+
+def create_app(settings: ServerSettings) -> FastAPI:
+    """Loads every installed model first, so an app that exists can score."""
+    engine = Engine.load(settings)
+    available = engine.warm_up()
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Service]]:
+        scheduler = Scheduler(engine)
+        metrics.WORKERS.inc()
+        yield {"service": Service(settings, scheduler, available)}
+        metrics.WORKERS.dec()
+        await scheduler.close()
+
+    app = FastAPIOffline(
+        title="SameSense",
+        description=DESCRIPTION,
+        version=__version__,
+        lifespan=lifespan,
+        redoc_url=None,
+        strict_content_type=False,
+        generate_unique_id_function=lambda route: route.name,
+        swagger_ui_parameters={"validatorUrl": None},  # the validator is an outside service
+    )
+    for router in ROUTERS:
+        app.include_router(router)
+    add_error_handlers(app)
+    document = app.openapi()
+
+    # Each wraps those before it.
+    app.add_middleware(Admission, settings)
+    if settings.api_key:
+        app.add_middleware(RequireKey, settings.api_key.get_secret_value())
+        _document_key(document)
+    app.add_middleware(Observation, frozenset({"/", "/docs", *document["paths"]}))
+    return app
+
+
+def _document_key(document: dict[str, Any]) -> None:
+    """Gives Swagger UI its Authorize button."""
+    document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+    for path, operations in document["paths"].items():
+        for method, operation in operations.items():
+            if needs_key(method.upper(), path):
+                operation["security"] = [{"key": []}]

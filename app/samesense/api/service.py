@@ -1,0 +1,30 @@
+"""What a route needs of the running service."""
+
+from dataclasses import dataclass
+
+from fastapi import Request
+
+from samesense.api.scheduler import Scheduler
+from samesense.api.settings import ServerSettings
+from samesense.errors import InvalidInputError
+from samesense.options import MethodName
+
+
+@dataclass(frozen=True)
+class Service:
+    settings: ServerSettings
+    scheduler: Scheduler
+    available: list[MethodName]
+
+
+def service_of(request: Request) -> Service:
+    service: Service = request.state.service
+    return service
+
+
+def check_pair_count(count: int, limit: int, setting: str) -> None:
+    if count > limit:
+        raise InvalidInputError(
+            f"The request has {count:,} pairs, and the limit is {limit:,}. "
+            f"Send them in parts, or raise {setting}."
+        )
