@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from samesense.cli.terminal import printable
+from samesense.cli.terminal import report_error
 from samesense.errors import SameSenseError
 from samesense.version import __version__
 
@@ -100,7 +100,7 @@ def _fail(message: str, status: int) -> int:
         sys.stdout.flush()
     except OSError:
         _discard_output()
-    print(f"samesense: {printable(message)}", file=sys.stderr)
+    report_error(message)
     return status
 
 

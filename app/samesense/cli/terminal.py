@@ -1,6 +1,7 @@
-"""Keeps users' text from acting on the terminal."""
+"""Writing to the terminal, on which users' text must never act."""
 
 import re
+import sys
 
 # Control characters start escape sequences; the others reorder or break the line around them.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -10,3 +11,7 @@ BREAKS = re.compile("[\t\n\r]+")
 def printable(text: str) -> str:
     """The text on one line, with anything a terminal would obey written as an escape code."""
     return UNSAFE.sub(lambda found: ascii(found[0])[1:-1], BREAKS.sub(" ", text))
+
+
+def report_error(message: str) -> None:
+    print(f"samesense: {printable(message)}", file=sys.stderr)

@@ -11,6 +11,7 @@ class Model:
     name: str
     revision: str
     optional: bool = False
+    layout: int = 1  # raise it when the converter's output changes, so that installs are rebuilt
 
     @property
     def label(self) -> str:

@@ -1,0 +1,51 @@
+"""`samesense compare`."""
+
+import json
+import re
+import sys
+from typing import Annotated
+
+import typer
+
+from samesense.cli.options import JsonOption, MethodOption, WordSimilarityOption
+from samesense.errors import InvalidInputError
+from samesense.options import DEFAULT_METHOD
+
+UNDECODED_BYTE = re.compile("[\udc80-\udcff]")  # how Python passes on a byte that it cannot read
+
+
+def compare(
+    a: Annotated[str, typer.Argument(metavar="A", help="The first text.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="The second text.")],
+    method: MethodOption = DEFAULT_METHOD,
+    word_similarity: WordSimilarityOption = None,
+    as_json: JsonOption = False,
+    align: Annotated[
+        bool,
+        typer.Option("--align", help="Add coverage and breakdown; with --json, the links too."),
+    ] = False,
+) -> None:
+    """Score two texts and show what differs.
+
+    If a text starts with a dash, put -- before the texts.
+    """
+    from samesense.engine import Engine
+
+    _check_decoded("a", a)
+    _check_decoded("b", b)
+    comparison = Engine.load().compare(a, b, method, word_similarity, links=align or not as_json)
+    if as_json:
+        print(json.dumps(comparison.to_dict(alignment=align), indent=2))
+    else:
+        from samesense.cli.comparison_view import render
+
+        print(render(a, b, comparison, details=align), end="")
+
+
+def _check_decoded(side: str, text: str) -> None:
+    if byte := UNDECODED_BYTE.search(text):
+        encoding = sys.getfilesystemencoding().upper()
+        raise InvalidInputError(
+            f"Text {side} is not valid {encoding} at offset {byte.start()}. "
+            f"Convert it to {encoding}, for example with iconv."
+        )

@@ -1,0 +1,77 @@
+"""For each model: its files' checksums, its sources in order, and how it is converted."""
+
+import shutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from samesense.resources import catalogue
+from samesense.resources.catalogue import Model
+from samesense.resources.downloads.conda import CondaPackage
+from samesense.resources.downloads.sources import HubRepository, Source, ZipArchives
+
+MANIFEST = Path(__file__).with_name("manifest.sha256")
+SPACY_RELEASES = "https://github.com/explosion/spacy-models/releases/download"
+NLTK_CORPORA = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    model: Model
+    checksums: Mapping[str, str]
+    sources: tuple[Source, ...]
+    build: Callable[[Path, Path], None]  # from the fetched files to the installed folder
+
+
+def checksums(model: Model) -> dict[str, str]:
+    """The manifest is in `sha256sum`'s format, with a folder for each model."""
+    entries = (line.split("  ") for line in MANIFEST.read_text().splitlines())
+    prefix = f"{model.name}/"
+    return {path.removeprefix(prefix): sha for sha, path in entries if path.startswith(prefix)}
+
+
+def _copy(source: Path, target: Path) -> None:
+    shutil.copytree(source, target, dirs_exist_ok=True)
+
+
+# The converters are imported late, so that a run with nothing to do is quick.
+def _build_wordnet(source: Path, target: Path) -> None:
+    from samesense.resources.wordnet_build import build_wordnet
+
+    build_wordnet(source, target)
+    shutil.copyfile(source / "wordnet" / "LICENSE", target / "LICENSE")
+
+
+def _build_transformer(source: Path, target: Path) -> None:
+    from samesense.resources.transformer_build import build_transformer
+
+    build_transformer(source, target)
+
+
+def _spacy(model: Model) -> Recipe:
+    release = f"{model.name}-{model.revision}"
+    folder = f"{model.name}/{release}/"
+    makers = ZipArchives((f"{SPACY_RELEASES}/{release}/{release}-py3-none-any.whl",), folder)
+    mirror = CondaPackage(
+        f"spacy-model-{model.name}", model.revision, "noarch", f"site-packages/{folder}"
+    )
+    return Recipe(model, checksums(model), (makers, mirror), _copy)
+
+
+def _wordnet(model: Model) -> Recipe:
+    makers = ZipArchives((f"{NLTK_CORPORA}/wordnet.zip", f"{NLTK_CORPORA}/wordnet_ic.zip"))
+    mirror = CondaPackage("nltk_data", "2022.05.27", "linux-64", "lib/nltk_data/corpora/")
+    return Recipe(model, checksums(model), (makers, mirror), _build_wordnet)
+
+
+def _transformer(model: Model, owner: str) -> Recipe:
+    hub = HubRepository(f"{owner}/{model.name}", model.revision)
+    return Recipe(model, checksums(model), (hub,), _build_transformer)
+
+
+RECIPES = (
+    _spacy(catalogue.SPACY),
+    _wordnet(catalogue.WORDNET),
+    _transformer(catalogue.ENCODER, "sentence-transformers"),
+    _transformer(catalogue.ENTAILMENT, "cross-encoder"),
+)
