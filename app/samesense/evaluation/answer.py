@@ -1,0 +1,82 @@
+"""The shape of an evaluation as the routes answer it. An undefined statistic is None."""
+
+from typing import Any, Literal, NotRequired
+
+from typing_extensions import TypedDict  # pydantic takes typing's own only from Python 3.12
+
+
+class DatasetFigures(TypedDict):
+    count: int
+    pearson: float | None
+    spearman: float | None
+
+
+class Retrieval(TypedDict):
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    average_precision: float | None
+
+
+class ForPrecision(TypedDict):
+    requested: float
+    threshold: float | None
+    precision: float | None
+    recall: float | None
+
+
+class BinaryFigures(Retrieval):
+    threshold: float | None
+    cross_validated: bool
+    positives: int
+    verdict: Retrieval | None
+    for_precision: ForPrecision | None
+
+
+class VerdictFigures(TypedDict):
+    accuracy: float | None
+    balanced_accuracy: float | None
+    false_equivalent: float | None
+    recall: dict[str, float | None]
+    equivalent_called_conflict: float | None
+    related_or_more_called_conflict: float | None
+    first_kind: float | None
+
+
+class Plot(TypedDict):
+    kind: Literal["scatter", "precision_recall"]
+    points: list[list[float]]
+
+
+class WorstPair(TypedDict):
+    place: str
+    dataset: str
+    a: str
+    b: str
+    gold: bool | float | str
+    score: float
+    verdict: str | None
+    differences: list[dict[str, Any]]
+    explanation: str
+    point: list[float] | None
+
+
+class Answer(TypedDict):
+    count: int
+    skipped: int
+    gold: str
+    pearson: float | None
+    spearman: float | None
+    all_normalized: float | None
+    weighted_mean: float | None
+    mean_absolute_error: float | None
+    intervals: dict[str, list[float] | None]
+    datasets: dict[str, DatasetFigures]
+    binary: NotRequired[BinaryFigures]
+    confusion: NotRequired[dict[str, dict[str, int]] | None]
+    verdicts: NotRequired[VerdictFigures | None]
+    plot: Plot
+    worst: list[WorstPair]
+    warnings: list[str]
+    method: str
+    signature: str

@@ -1,0 +1,1 @@
+"""One reader for every format: bytes, then records, then a table of pairs."""

@@ -1,0 +1,22 @@
+"""What a user can say about a file where guessing is not enough."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """A column is given by its name, or by its number counted from 1."""
+
+    a_column: str | None = None
+    b_column: str | None = None
+    gold_column: str | None = None
+    dataset_column: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    header: bool = True
+    skip_bad_rows: bool = False
+
+
+def option(name: str) -> str:
+    """As a message names it to users of the route and of the command alike."""
+    return f"{name} (--{name.replace('_', '-')})"

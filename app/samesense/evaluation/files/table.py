@@ -1,0 +1,200 @@
+"""Any supported file as a table of text pairs, read row by row."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from typing import BinaryIO, NamedTuple
+
+from samesense.errors import InvalidInputError
+from samesense.evaluation.files import columns, delimited
+from samesense.evaluation.files.columns import Layout
+from samesense.evaluation.files.decoding import SAVE_AS, TextFile
+from samesense.evaluation.files.json_records import JsonFile
+from samesense.evaluation.files.options import ReadOptions, option
+from samesense.evaluation.files.records import (
+    MOST_COLUMNS,
+    Record,
+    Records,
+    cell_text,
+    filled_width,
+    is_blank,
+)
+from samesense.evaluation.files.workbook import MEGABYTE, open_sheets
+from samesense.evaluation.gold import as_number
+from samesense.evaluation.wording import listed, quoted
+
+SAMPLE_ROWS = 50
+MAX_UNPACKED = 1024 * MEGABYTE
+OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook",
+    b"%PDF-": "a PDF document",
+    b"\x1f\x8b": "compressed with gzip",
+    b"PAR1": "in Parquet format",
+}
+JSON_OPENING = re.compile(r'\{\s*["}]|\[\s*[\[{"\]]')
+STSB_NAMES = ["genre", "source", "year", "id", "gold", "sentence1", "sentence2"]
+STSB_EXTRAS = ["source1", "source2"]  # only some of its rows have these
+NO_ROWS = "The file has no pairs. It needs a row with two texts for each."
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[object]  # one for each column, and any that a bad row has too many
+    a: str = ""
+    b: str = ""
+    problem: str | None = None
+
+
+@dataclass
+class Table:
+    records: Records
+    layout: Layout
+    sample: list[Record]
+    warnings: list[str] = field(default_factory=list)
+    short_rows_are_whole: bool = False  # a workbook does not store a row's last empty cells
+
+    def rows(self) -> Iterator[Row]:
+        names = self.layout.names
+        for record in islice(self.records(), self.layout.start, None):
+            # Files joined end to end repeat the header.
+            if [cell_text(cell).strip() for cell in record.cells[: len(names)]] != names:
+                yield self._row(record)
+
+    def _row(self, record: Record) -> Row:
+        layout, width = self.layout, len(self.layout.names)
+        cells = record.cells[: max(width, filled_width(record.cells))]
+        cells += [None] * (width - len(cells))
+        if problem := record.problem or self._problem(record, cells):
+            return Row(record.line, cells, problem=problem)
+        a, b = (cell_text(cells[at]).strip() for at in (layout.a, layout.b))
+        return Row(record.line, cells, a, b)
+
+    def _problem(self, record: Record, cells: list[object]) -> str | None:
+        names, texts = self.layout.names, (self.layout.a, self.layout.b)
+        if len(cells) > len(names):
+            return (
+                f"the row has {len(cells)} cells for {len(names)} columns. "
+                "Quote any cell that holds the separator, or name the extra column."
+            )
+        for at in texts:
+            if cells[at] is None and not self.short_rows_are_whole:
+                return f"{quoted(names[at])} is missing. Give both texts."
+            if isinstance(cells[at], list | dict):
+                return f"{quoted(names[at])} holds a list or an object. Give a text."
+        if all(is_blank(cells[at]) for at in texts):
+            return "the row has no texts. Give both, or remove it."
+        return None
+
+
+def open_table(
+    file: BinaryIO, name: str, options: ReadOptions, max_unpacked: int = MAX_UNPACKED
+) -> Table:
+    """The format is told from the content, since extensions often lie. `file` must be seekable."""
+    file.seek(0)
+    start = file.read(8)
+    if start.startswith(b"PK\x03\x04"):
+        return _from_workbook(open_sheets(file, options.sheet, max_unpacked), options)
+    for signature, what in OTHER_FORMATS.items():
+        if start.startswith(signature):
+            raise InvalidInputError(f"The file is {what}. {SAVE_AS}")
+    text = TextFile(file, options.encoding)
+    opening, name = text.opening(), name.lower()
+    if re.match(r"<(\?xml|!doctype|html|table)", opening, re.IGNORECASE):
+        raise InvalidInputError(f"The file is HTML or XML. {SAVE_AS}")
+    named_json = name.endswith((".json", ".jsonl", ".ndjson"))
+    if name.startswith("sts.input."):
+        table = semeval_table(text)
+    elif opening.startswith(("{", "[")) if named_json else JSON_OPENING.match(opening):
+        table = _from_json(JsonFile(text), options)
+    else:
+        table = _from_delimited(text, options)
+    table.warnings += text.warnings
+    return table
+
+
+def semeval_table(text: TextFile) -> Table:
+    def records() -> Iterator[Record]:
+        for line, cells, _ in delimited.literal_records(text, "\t"):
+            yield Record(line, cells[:2] if len(cells) == 4 else cells)  # 2016 adds two sources
+
+    return Table(records, Layout(["a", "b"], 0, 0, 1), [])
+
+
+def _sample(records: Records) -> list[Record]:
+    sample = list(islice(records(), SAMPLE_ROWS))
+    for record in sample:
+        if filled_width(record.cells) > MOST_COLUMNS:
+            raise InvalidInputError(
+                f"line {record.line} has over {MOST_COLUMNS:,} cells. Give each pair its own row."
+            )
+    return sample
+
+
+def _from_records(records: Records, options: ReadOptions) -> Table:
+    sample = _sample(records)
+    if not sample:
+        raise InvalidInputError(NO_ROWS)
+    layout = columns.named_layout(sample, options) or columns.guessed_layout(sample, options)
+    return Table(records, layout, sample)
+
+
+def _from_json(source: JsonFile, options: ReadOptions) -> Table:
+    if not source.keys:
+        if (first := next(source.records(), None)) and first.problem:
+            raise InvalidInputError(f"line {first.line}: {first.problem}")
+        return _from_records(source.records, options)
+    sample = _sample(source.records)
+    return Table(source.records, columns.layout_of(source.keys, sample, options), sample)
+
+
+def _from_delimited(text: TextFile, options: ReadOptions) -> Table:
+    readings: list[Records] = []
+    for delimiter in delimited.possible_delimiters(text):
+        literal = delimiter == "\t" and not delimited.uses_quoting(text)
+        read = delimited.literal_records if literal else delimited.quoted_records
+        readings.append(partial(read, text, delimiter))
+    samples = [list(islice(records(), SAMPLE_ROWS)) for records in readings]
+    if samples[0] and all(map(_is_stsb, samples[0][:3])) and not options.a_column:
+        layout = Layout(STSB_NAMES + STSB_EXTRAS, 0, a=5, b=6, gold=4)
+        return Table(partial(delimited.literal_records, text, "\t"), layout, samples[0])
+    ranked = sorted(zip(samples, readings, strict=True), key=lambda both: -_regularity(both[0]))
+    named = (records for sample, records in ranked if columns.named_layout(sample, options))
+    return _from_records(next(named, ranked[0][1]), options)
+
+
+def _regularity(sample: list[Record]) -> float:
+    """The share of rows that split into the same number of cells, two or more."""
+    widths = [len(record.cells) for record in sample]
+    return max((widths.count(width) / len(widths) for width in widths if width > 1), default=0)
+
+
+def _is_stsb(record: Record) -> bool:
+    cells = [cell_text(cell) for cell in record.cells]
+    return (
+        len(cells) >= len(STSB_NAMES)
+        and cells[0].startswith("main-")
+        and as_number(cells[4]) is not None
+    )
+
+
+def _from_workbook(sheets: dict[str, Records], options: ReadOptions) -> Table:
+    tables, errors = {}, []
+    for title, records in sheets.items():
+        try:
+            tables[title] = _from_records(records, options)
+        except InvalidInputError as error:
+            errors.append(f"Sheet {quoted(title)}: {error}")
+    if not tables:
+        raise InvalidInputError(min(errors, key=lambda error: NO_ROWS in error))
+    named = [title for title in tables if columns.named_layout(tables[title].sample, options)]
+    titles = named or list(tables)
+    if len(titles) > 1:
+        raise InvalidInputError(
+            f"Several sheets hold pairs: {listed([quoted(title) for title in titles])}. "
+            f"Set {option('sheet')} to one of them."
+        )
+    table = tables[titles[0]]
+    table.short_rows_are_whole = True
+    return table

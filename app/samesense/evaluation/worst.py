@@ -1,0 +1,96 @@
+"""The pairs that a method got most wrong, and the plot on which they stand."""
+
+import numpy as np
+
+from samesense.evaluation.answer import Plot, WorstPair
+from samesense.evaluation.gold import GoldKind
+from samesense.evaluation.scored import Scored
+from samesense.evaluation.statistics import Floats
+from samesense.evaluation.thresholds import Curve
+from samesense.result import Comparison, Verdict
+
+MOST_POINTS = 1000
+MOST_TERMS = 8
+MIDDLE_SCORE = 2.5
+
+
+def plot(scored: Scored) -> Plot:
+    points = _points(scored)
+    if scored.kind is not GoldKind.GRADED:
+        _, one_for_each_score = np.unique(-scored.scores, return_index=True)
+        points = points[one_for_each_score] if scored.yes.any() else points[:0]
+    kept = np.linspace(0, len(points) - 1, min(len(points), MOST_POINTS)).round().astype(int)
+    return {
+        "kind": "scatter" if scored.kind is GoldKind.GRADED else "precision_recall",
+        "points": points[kept].tolist(),
+    }
+
+
+def worst_pairs(scored: Scored, threshold: float | None, most: int) -> list[WorstPair]:
+    points = _points(scored)
+    plotted = scored.kind is GoldKind.GRADED or scored.yes.any()
+    worst: list[WorstPair] = []
+    for index in np.argsort(-_errors(scored, threshold), kind="stable")[:most]:
+        pair, result = scored.pairs[index], scored.results[index]
+        gold = pair.gold.value if isinstance(pair.gold, Verdict) else pair.gold
+        worst.append(
+            {
+                "place": pair.place,
+                "dataset": pair.dataset,
+                "a": pair.a,
+                "b": pair.b,
+                "gold": bool(scored.yes[index]) if scored.kind is GoldKind.BINARY else gold,
+                "score": result.score,
+                "verdict": result.verdict and result.verdict.value,
+                "differences": [difference.to_dict() for difference in result.differences],
+                "explanation": explain(result),
+                "point": points[index].tolist() if plotted else None,
+            }
+        )
+    return worst
+
+
+def describe_differences(result: Comparison) -> str:
+    return "; ".join(f"{found.kind}: {found.message}" for found in result.differences)
+
+
+def explain(result: Comparison) -> str:
+    if result.differences:
+        reason = describe_differences(result)
+    elif result.verdict:
+        reason = f"{result.verdict}, with no single difference to name"
+    elif result.breakdown:
+        terms = ", ".join(f"{term.name} {term.value:.3g}" for term in result.breakdown[:MOST_TERMS])
+        covered = f"{result.coverage.a:.0%} of a and {result.coverage.b:.0%} of b matched"
+        reason = f"{covered}; {terms}{', ...' if len(result.breakdown) > MOST_TERMS else ''}"
+    else:
+        reason = ""
+    return ". ".join(filter(None, [reason, " ".join(result.warnings)]))
+
+
+def _points(scored: Scored) -> Floats:
+    """For each pair its gold and score, or the recall and precision when it just passes."""
+    if scored.kind is GoldKind.GRADED:
+        return np.column_stack([scored.gold, scored.scores])
+    curve = Curve.of(scored.scores, scored.yes)
+    places = np.searchsorted(-curve.scores, -scored.scores)
+    return np.column_stack([curve.recall[places], curve.precision[places]]).round(4)
+
+
+def _errors(scored: Scored, threshold: float | None) -> Floats:
+    if scored.on_our_scale:
+        return np.abs(scored.scores - scored.gold)
+    if scored.kind is GoldKind.GRADED:
+        return np.abs(_standardised(scored.scores) - _standardised(scored.gold))
+    margin = scored.scores - (MIDDLE_SCORE if threshold is None else threshold)
+    errors = np.where(scored.yes, -margin, margin)
+    if scored.kind is GoldKind.VERDICT and scored.called_equivalent is not None:
+        # Wrong verdicts come first, and among them the costly one: a wrong `equivalent`.
+        both = zip(scored.pairs, scored.results, strict=True)
+        wrong = np.array([pair.gold != result.verdict for pair, result in both])
+        errors += (np.ptp(errors) + 1) * wrong * (1 + scored.called_equivalent)
+    return errors
+
+
+def _standardised(values: Floats) -> Floats:
+    return np.asarray((values - values.mean()) / (values.std() or 1))
