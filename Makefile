@@ -1,0 +1,57 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check
+COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--fork-strategy fewest --no-annotate --custom-compile-command 'make requirements'
+
+.PHONY: help serve test install lint requirements test-oldest
+.NOTPARALLEL:
+
+help:
+	@echo 'make serve          set up, then serve on 127.0.0.1:8000 (ARGS="--port 9000")'
+	@echo 'make test           set up, then run the tests (ARGS="tests/cli")'
+	@echo 'make install        set up $(VENV) and fetch the default models'
+	@echo 'make lint           check style, types and the direction of imports'
+	@echo 'make requirements   pin the dependencies again (ARGS=--upgrade for the newest)'
+	@echo 'make test-oldest    run the tests at the lower bounds in pyproject.toml'
+
+serve: install
+	exec $(BIN)/samesense serve $(ARGS)
+
+test: install $(VENV)/.dev
+	$(BIN)/python -m pytest $(ARGS)
+
+install: $(VENV)/.runtime
+	$(BIN)/samesense download
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+requirements: $(VENV)/.dev
+	$(COMPILE) $(ARGS) -o requirements.txt
+	$(COMPILE) $(ARGS) --extra dev --constraint requirements.txt -o requirements-dev.txt
+
+test-oldest: install $(VENV)/.dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(VENV)/oldest
+	$(BIN)/uv pip install --python $(VENV)/oldest --resolution lowest-direct -e '.[dev]'
+	$(VENV)/oldest/bin/python -m pytest $(ARGS)
+
+# Each stamp is written last, so a set-up that was cut short starts again.
+$(VENV)/.created:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo 'SameSense needs Python 3.11 or later. Name one: make serve PYTHON=python3.12' >&2; \
+		exit 1; }
+	$(PYTHON) -m venv $(VENV)
+	@touch $@
+
+$(VENV)/.runtime: $(VENV)/.created requirements.txt pyproject.toml
+	$(PIP) install -r requirements.txt -e .
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.runtime requirements-dev.txt
+	$(PIP) install -r requirements-dev.txt
+	@touch $@
