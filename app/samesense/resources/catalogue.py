@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from samesense.errors import UnavailableError
+from samesense.resources.receipt import find_damage
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,19 @@ class Model:
         return root / f"{self.name}-{self.revision[:7]}"
 
     def installed_folder(self, root: Path) -> Path:
-        if not self.folder(root).is_dir():
+        if problem := self._problem(self.folder(root)):
             command = "samesense download --all" if self.optional else "samesense download"
-            raise UnavailableError(f"The model {self.name} is not installed. Run `{command}`.")
+            raise UnavailableError(f"The model {self.name} {problem}. Run `{command}`.")
         return self.folder(root)
+
+    def _problem(self, folder: Path) -> str | None:
+        try:
+            if not folder.is_dir():
+                return "is not installed"
+            damage = find_damage(folder, self.layout, thorough=False)
+        except OSError as error:
+            return f"cannot be read ({error.strerror})"
+        return damage and f"needs repair ({damage})"
 
 
 SPACY = Model("en_core_web_md", "3.8.0")

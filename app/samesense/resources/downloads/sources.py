@@ -72,4 +72,5 @@ class HubRepository:
                 local_dir=scratch,
                 force_download=True,
             )
+            (target / file).parent.mkdir(parents=True, exist_ok=True)
             (scratch / file).rename(target / file)
