@@ -1,0 +1,114 @@
+"""Chunks two passages, links their chunks and labels the links."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from samesense.matching.aligner import linking
+from samesense.matching.aligner.boundaries import find_chunks
+from samesense.matching.aligner.features import View, pair_features, views
+from samesense.matching.aligner.labels import predict_labels
+from samesense.matching.aligner.learned import Model, load_model, revision
+from samesense.matching.aligner.passage import Floats, Passage, Places, word_ties
+from samesense.matching.aligner.phrases import Phrases
+from samesense.matching.aligner.words import Lexicon
+from samesense.resources.store import Resources
+from samesense.result import Link, Relation
+from samesense.text import Analysis, Need, Span
+
+
+class Match(NamedTuple):
+    """A link, with its sides as places among the words of two passages."""
+
+    a: Places
+    b: Places
+    relation: Relation
+    score: float
+
+
+class ChunkAligner:
+    needs = Need.TAGS | Need.PARSE | Need.CHUNKS | Need.VALUES | Need.ENCODING
+
+    def __init__(self, resources: Resources, model: Model | None = None) -> None:
+        """`model` replaces the shipped weights, for cross-validation."""
+        self._resources = resources
+        self._lexicon = Lexicon(resources)
+        self._model = model
+
+    @property
+    def model(self) -> Model:
+        return self._model or load_model()
+
+    @property
+    def revision(self) -> str:
+        return revision()
+
+    def align(self, a: Analysis, b: Analysis, range_a: range, range_b: range) -> tuple[Link, ...]:
+        """Links that hold each token of the two ranges once, punctuation apart.
+
+        They come in the order of a, and then what only b has.
+        """
+        one, other = self.passage(a, range_a), self.passage(b, range_b)
+        return tuple(
+            Link(_spans(one, match.a), _spans(other, match.b), match.relation, match.score)
+            for match in self.match_passages(one, other)
+        )
+
+    def passage(self, analysis: Analysis, within: range) -> Passage:
+        return Passage(analysis, within, self._lexicon, self._resources.vectors)
+
+    def match_passages(self, a: Passage, b: Passage) -> list[Match]:
+        chunks_a = find_chunks(a, self.model.boundaries)
+        if a.wording == b.wording:  # the tagger may read them differently, as it minds the case
+            return [Match(chunk, chunk, Relation.EQUIVALENT, 5.0) for chunk in chunks_a]
+        return self.match_chunks(a, b, chunks_a, find_chunks(b, self.model.boundaries))
+
+    def match_chunks(
+        self, a: Passage, b: Passage, chunks_a: Sequence[Places], chunks_b: Sequence[Places]
+    ) -> list[Match]:
+        linked = self._link(Phrases(a, chunks_a), Phrases(b, chunks_b)) if a and b else []
+        taken_a = {place for match in linked for place in match.a}
+        taken_b = {place for match in linked for place in match.b}
+        only_a = [Match(c, (), Relation.UNMATCHED, 0.0) for c in chunks_a if c[0] not in taken_a]
+        only_b = [Match((), c, Relation.UNMATCHED, 0.0) for c in chunks_b if c[0] not in taken_b]
+        return [*sorted(linked + only_a), *only_b]
+
+    def _link(self, a: Phrases, b: Phrases) -> list[Match]:
+        ties = word_ties(a.passage, b.passage)
+        groups = linking.choose_groups(self._chances(*views(a, b, ties)), linking.identical(a, b))
+        if not groups:
+            return []
+        sides_a = Phrases(a.passage, [a.joined(group.a) for group in groups])
+        sides_b = Phrases(b.passage, [b.joined(group.b) for group in groups])
+        labels = predict_labels(*views(sides_a, sides_b, ties), self.model)
+        return [
+            Match(side_a, side_b, *label)
+            for side_a, side_b, label in zip(sides_a.groups, sides_b.groups, labels, strict=True)
+        ]
+
+    def _chances(self, forth: View, back: View) -> Floats:
+        """For each pair of chunks, the probability that one link holds both."""
+        a, b = forth.own, back.own
+        guesses, chances = np.zeros((2, len(a), len(b)), np.float32)
+        i, j = linking.candidates(a, b)
+        features = pair_features(forth, back, i, j)
+        guesses[i, j] = mean_chance(self.model.guess.predict(features.both_ways()))
+        i, j, rows, cues = linking.second_look(forth, back, features, i, j, guesses)
+        chances[i, j] = mean_chance(self.model.link.predict(rows, cues))
+        return np.asarray(chances)
+
+
+def mean_chance(odds: Floats) -> Floats:
+    """From the log-odds of rows that came both ways."""
+    chances: Floats = expit(odds.reshape(2, -1).mean(axis=0))
+    return chances
+
+
+def _spans(passage: Passage, places: Places) -> tuple[Span, ...]:
+    """One span for each run of words, with the punctuation inside it."""
+    runs = groupby(enumerate(places), lambda pair: pair[1] - pair[0])
+    numbers = [[passage.tokens[place].i for _, place in run] for _, run in runs]
+    return tuple(passage.analysis.span(run[0], run[-1] + 1) for run in numbers)

@@ -1,0 +1,140 @@
+"""Rebuilds the chunk aligner: python -m models.aligner.train DATA [--cross-validate]"""
+
+import argparse
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from models.aligner.examples import Example, read_examples
+from models.aligner.fitting import fit_blend, fit_linear, fit_trees
+
+from samesense import Engine
+from samesense.evaluation.alignment import align_pair
+from samesense.evaluation.alignment_measure import measure
+from samesense.matching.aligner import labels, linking
+from samesense.matching.aligner.aligner import ChunkAligner, mean_chance
+from samesense.matching.aligner.boundaries import boundary_cues
+from samesense.matching.aligner.features import pair_features
+from samesense.matching.aligner.learned import (
+    WEIGHTS_FILE,
+    Blend,
+    CueWeights,
+    Model,
+    save_model,
+)
+from samesense.resources.store import Resources
+from samesense.resources.trees import Trees
+from samesense.result import Relation
+
+FOLDS = 5
+INNER_FOLDS = 3
+
+
+def fit(examples: Sequence[Example]) -> Model:
+    return Model(fit_boundaries(examples), *fit_links(examples), *fit_labels(examples))
+
+
+def fit_boundaries(examples: Sequence[Example]) -> CueWeights:
+    cues, targets = [], []
+    for example in examples:
+        for sentence, chunks in zip((example.a, example.b), example.chunks, strict=True):
+            starts = {chunk[0] for chunk in sentence.our_chunks(chunks)}
+            cues += boundary_cues(sentence.passage)
+            targets += [place in starts for place in range(1, len(sentence.passage))]
+    return fit_linear(np.zeros((len(cues), 1)), cues, np.array(targets), freedom=0.3)[1]
+
+
+class ChunkPairs:
+    """An example's candidate pairs of gold chunks."""
+
+    def __init__(self, example: Example) -> None:
+        self.views = example.chunk_views()
+        self.a, self.b = (view.own for view in self.views)
+        self.i, self.j = linking.candidates(self.a, self.b)
+        self.features = pair_features(*self.views, self.i, self.j)
+        self.linked = example.linked(self.a, self.b)
+
+    def in_context(self, guess: Trees) -> tuple[np.ndarray, list, np.ndarray]:
+        """The rows, cues and targets of the pairs that survive the first guess."""
+        guesses = np.zeros(self.linked.shape, np.float32)
+        guesses[self.i, self.j] = mean_chance(guess.predict(self.features.both_ways()))
+        _, _, rows, cues = linking.second_look(*self.views, self.features, self.i, self.j, guesses)
+        return rows, cues, np.tile(self.linked[guesses >= linking.LEAST_GUESS], 2)
+
+
+def fit_guess(pairs: Sequence[ChunkPairs]) -> Trees:
+    rows = np.concatenate([each.features.both_ways() for each in pairs])
+    targets = np.concatenate([np.tile(each.linked[each.i, each.j], 2) for each in pairs])
+    return fit_trees(rows, targets, rounds=80, depth=5, rate=0.12)
+
+
+def fit_links(examples: Sequence[Example]) -> tuple[Trees, Blend]:
+    """The second model learns from guesses on pairs that the first did not see, as in service."""
+    pairs = [ChunkPairs(example) for example in examples]
+    parts = []
+    for seen, unseen in folds(pairs, INNER_FOLDS):
+        guess = fit_guess(seen)
+        parts += [each.in_context(guess) for each in unseen]
+    return fit_guess(pairs), fit_blend(*stack(parts), rounds=250, depth=5, freedom=0.3)
+
+
+def label_rows(example: Example) -> Iterator[tuple[np.ndarray, list, np.ndarray]]:
+    if links := example.links():
+        sides = example.views([link.a for link in links], [link.b for link in links])
+        relations = [labels.RELATIONS.index(link.relation) for link in links]
+        relations += [labels.MIRRORED[relation] for relation in relations]
+        scores = 2 * [np.clip(link.score, labels.SCORES[0], labels.SCORES[-1]) for link in links]
+        rows = labels.label_features(*sides).both_ways()
+        yield rows, labels.label_cues(*sides), np.column_stack([relations, scores]).astype(int)
+
+
+def fit_labels(examples: Sequence[Example]) -> tuple[Blend, Blend]:
+    rows, cues, targets = stack([part for example in examples for part in label_rows(example)])
+    relations, scores = targets.T
+    graded = np.flatnonzero(relations != labels.RELATIONS.index(Relation.EQUIVALENT))
+    graded_cues = [cues[row] for row in graded]
+    return (
+        fit_blend(rows, cues, relations, rounds=100, depth=4, freedom=0.5),
+        fit_blend(rows[graded], graded_cues, scores[graded], rounds=60, depth=4, freedom=0.3),
+    )
+
+
+def stack(parts: list[tuple[np.ndarray, list, np.ndarray]]) -> tuple[np.ndarray, list, np.ndarray]:
+    rows, cues, targets = zip(*parts, strict=True)
+    return np.concatenate(rows), [own for part in cues for own in part], np.concatenate(targets)
+
+
+def folds(items: Sequence, count: int) -> Iterator[tuple[list, list]]:
+    for fold in range(count):
+        yield [each for n, each in enumerate(items) if n % count != fold], list(items[fold::count])
+
+
+def cross_validate(examples: Sequence[Example], resources: Resources) -> None:
+    runs: dict[tuple[str, str], list] = {}
+    for seen, unseen in folds(examples, FOLDS):
+        aligner = ChunkAligner(resources, fit(seen))
+        for each in unseen:
+            for mode, chunks in (("gold chunks", each.chunks), ("raw text", None)):
+                found = align_pair(each.pair, each.a, each.b, aligner, chunks)
+                runs.setdefault((mode, each.source), []).append((each.pair, found))
+    for (mode, source), pairs in sorted(runs.items()):
+        measures = measure(*zip(*pairs, strict=True))
+        print(f"{mode:12}{source:17}", *(f"{name} {m.f1:.4f}" for name, m in measures.items()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of public data sets")
+    parser.add_argument("--cross-validate", action="store_true", help="report; write nothing")
+    options = parser.parse_args()
+    resources = Engine.load().resources
+    examples = list(read_examples(options.data, resources))
+    if options.cross_validate:
+        cross_validate(examples, resources)
+    else:
+        save_model(fit(examples))
+        print(f"Wrote {WEIGHTS_FILE} ({WEIGHTS_FILE.stat().st_size:,} bytes)")
+
+
+if __name__ == "__main__":
+    main()
