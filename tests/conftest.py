@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from server import running_server
 
 from samesense import Engine
 from samesense.analysis.analyser import analyse as analyse_texts
@@ -30,3 +31,9 @@ def data():
     if not folder.is_dir():
         pytest.skip("the public data sets are absent; set SAMESENSE_DATA to their folder")
     return folder
+
+
+@pytest.fixture(scope="session")
+def server():
+    with running_server() as running:
+        yield running
