@@ -2,16 +2,68 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from fractions import Fraction
+from typing import NamedTuple
 
 
 class ValueKind(StrEnum):
     NUMBER = "number"  # a bare count, or an ordinal
-    QUANTITY = "quantity"  # a number with a unit, durations included
+    QUANTITY = "quantity"  # a number with a unit, durations and rates included
     MONEY = "money"
     PERCENT = "percent"
     DATE = "date"
     TIME = "time"
     IDENTIFIER = "identifier"
+
+
+class Bound(StrEnum):
+    EXACT = ""
+    ABOUT = "about"
+    AT_LEAST = "at least"
+    OVER = "over"
+    AT_MOST = "at most"
+    UNDER = "under"
+
+
+class Unit(NamedTuple):
+    symbol: str
+    dimension: str  # such as mass, duration, money or "per duration"
+    system: str = ""  # conversions within one system are exact; for money, the currency
+    factor: Fraction = Fraction(1)  # to the dimension's base unit
+    offset: Fraction = Fraction(0)  # added before the factor, for temperatures
+
+
+COUNT = Unit("", "count")
+ORDINAL = Unit("", "ordinal")
+PERCENT = Unit("%", "count", factor=Fraction(1, 100))
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    number: Fraction
+    unit: Unit = COUNT
+
+    @property
+    def size(self) -> Fraction:
+        """In the dimension's base unit."""
+        return (self.number + self.unit.offset) * self.unit.factor
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """What a date or time says or implies: 1995 has a year, a decade and a century."""
+
+    parts: frozenset[tuple[str, int | str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    text: str  # without letter case and harmless separators
+    sort: str = "code"  # or email, location, flag
+    prefix: str = ""  # a part that may be left out, such as a URL's scheme
+
+
+Reading = Amount | Moment | Code
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,3 +72,14 @@ class Value:
     first: int  # the tokens first..stop-1, with any bound ("at least") and unit
     stop: int
     canonical: str  # what users see, such as 2031-03-03 or $56.0
+    readings: tuple[Reading, ...] = ()  # likeliest first; "5 pounds" and 03/04/2031 have two
+    until: tuple[Reading, ...] = ()  # the readings of a range's far end
+    bound: Bound = Bound.EXACT
+
+    @property
+    def is_temporal(self) -> bool:
+        """A date, a time, a duration or a frequency."""
+        if self.kind in (ValueKind.DATE, ValueKind.TIME):
+            return True
+        reading = self.readings[0] if self.readings else None
+        return isinstance(reading, Amount) and reading.unit.dimension.endswith("duration")

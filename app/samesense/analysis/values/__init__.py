@@ -1,8 +1,5 @@
-from collections.abc import Sequence
+"""Finds and normalises numbers, amounts, dates, times and codes."""
 
-from samesense.text import Token
-from samesense.value import Value
+from samesense.analysis.values.finder import find_values
 
-
-def find_values(tokens: Sequence[Token]) -> tuple[Value, ...]:
-    return ()
+__all__ = ["find_values"]

@@ -1,0 +1,104 @@
+"""Gives the two ends of a range what only one of them spells out: the kg of "5-10 kg"."""
+
+from fractions import Fraction
+
+from samesense.analysis.values.dates import dated
+from samesense.analysis.values.numbers import SCALES, SUFFIXES
+from samesense.analysis.values.scanner import Found, Scanner
+from samesense.analysis.values.times import time_of_day
+from samesense.value import COUNT, ORDINAL, Amount, Moment, Reading
+
+Readings = tuple[Reading, ...]
+HALF_A_DAY = 12 * 60
+
+
+def join_range(s: Scanner, low: Found, high: Found) -> Found | None:
+    ends: tuple[Readings, Readings] | None = None
+    match low.readings[0], high.readings[0]:
+        case Amount() as start, Amount() as end:
+            ends = _amounts(s, start, end, low, high)
+        case Amount() as start, Moment() as end:
+            ends = _completed(start, end, is_start=True), high.readings
+        case Moment() as start, Amount() as end:
+            ends = low.readings, _completed(end, start, is_start=False)
+        case Moment() as start, Moment() as end:
+            ends = _moments(start, end, low, high)
+    return Found(high.stop, *ends) if ends and all(ends) else None
+
+
+def _amounts(
+    s: Scanner, start: Amount, end: Amount, low: Found, high: Found
+) -> tuple[Readings, Readings] | None:
+    number = start.number
+    for word in s.words[low.stop : high.stop]:
+        scale = SCALES.get(word) or SUFFIXES.get(word)
+        if scale and number * scale < end.number:
+            number *= scale  # 5 to 10 million
+    starts = _in_units_of(number, high if start.unit == COUNT else low)
+    ends = _in_units_of(end.number, low) if end.unit == COUNT else high.readings
+    first, last = starts[0], ends[0]
+    if not (isinstance(first, Amount) and isinstance(last, Amount)):
+        return None
+    if first.unit.dimension == last.unit.dimension and first.size < last.size:
+        return starts, ends
+    hours = [int(each.number) for each in (start, end) if _is_whole(each, 12)]
+    if len(hours) == 2 and hours[0] > max(hours[1], 6) and s.words[low.stop].isalpha():
+        return (time_of_day(hours[0] * 60, True),), (time_of_day(hours[1] * 60 + HALF_A_DAY, True),)
+    return None
+
+
+def _in_units_of(number: Fraction, other: Found) -> Readings:
+    return tuple(Amount(number, each.unit) for each in other.readings if isinstance(each, Amount))
+
+
+def _is_whole(amount: Amount, highest: int) -> bool:
+    is_bare = amount.unit in (COUNT, ORDINAL) and amount.number.denominator == 1
+    return is_bare and 1 <= amount.number <= highest
+
+
+def _completed(bare: Amount, other: Moment, is_start: bool) -> Readings:
+    """The bare end of "9-5 pm", "3-5 March" or "2019-21"."""
+    parts, number = dict(other.parts), int(bare.number)
+    if "hour" in parts and _is_whole(bare, 12):
+        return (_beside(number * 60, other, is_start),)
+    if "day" in parts and _is_whole(bare, 31) and (number < int(parts["day"])) == is_start:
+        kept = {name: parts[name] for name in ("year", "month") if name in parts}
+        found = dated(0, {**kept, "day": number})
+    elif "year" in parts and "month" not in parts and _is_whole(bare, 99) and not is_start:
+        year = int(parts["year"]) // 100 * 100 + number
+        found = dated(0, {"year": year}) if year > int(parts["year"]) else None
+    else:
+        return ()
+    return found.readings if found else ()
+
+
+def _minutes(time: Moment) -> int:
+    parts = dict(time.parts)
+    return int(parts["hour"]) * 60 % HALF_A_DAY + int(parts["minute"])
+
+
+def _beside(minutes: int, other: Moment, is_start: bool) -> Moment:
+    """The time with these clock hands that lies within twelve hours of the range's other end."""
+    half = dict(other.parts).get("half")
+    anchor = _minutes(other) + (HALF_A_DAY if half == "pm" else 0)
+    ahead = (minutes - anchor) % HALF_A_DAY
+    return time_of_day(
+        anchor + (ahead - HALF_A_DAY if is_start else ahead or HALF_A_DAY), bool(half)
+    )
+
+
+def _moments(
+    start: Moment, end: Moment, low: Found, high: Found
+) -> tuple[Readings, Readings] | None:
+    first, last = dict(start.parts), dict(end.parts)
+    if "hour" in first and "hour" in last:
+        if "half" in last and "half" not in first:
+            return (_beside(_minutes(start), end, is_start=True),), high.readings
+        return low.readings, high.readings
+    if "hour" in first or "hour" in last or not first.keys() & last.keys():
+        return None
+    if "year" in last and "year" not in first and "month" in first and "month" in last:
+        year = int(last["year"]) - (int(first["month"]) > int(last["month"]))
+        found = dated(0, {**first, "year": year})
+        return (found.readings, high.readings) if found else None
+    return low.readings, high.readings
