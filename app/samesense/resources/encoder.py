@@ -18,6 +18,8 @@ WORD = re.compile(r"[^\W_]+|\S")
 START_MARKER, END_MARKER = 101, 102
 WINDOW = 254  # pieces; with the two markers, the longest input the model was trained on
 PIECES_PER_CALL = 512
+WORD_TABLE = "words.npy"
+WORD_TABLE_SCALE = 400  # stores the parts of a unit vector in 8 bits
 
 
 class Transformer:
@@ -64,6 +66,14 @@ class Encoder:
     def __init__(self, folder: Path, threads: int) -> None:
         self._transformer = Transformer(folder, threads)
         self._split_word = lru_cache(30_000)(self._pieces_of_word)
+        self._alone = np.load(folder / WORD_TABLE)
+
+    def words_alone(self, spellings: Sequence[tuple[str, str]]) -> Vectors:
+        """For each word, the vector of the first of its spellings that is one piece, else zero."""
+        piece = self._transformer.tokenizer.token_to_id
+        rows = [piece(first) or piece(second) or 0 for first, second in spellings]
+        vectors: Vectors = self._alone[rows] * np.float32(1 / WORD_TABLE_SCALE)
+        return vectors
 
     def encode(self, sentences: Sequence[str]) -> list[Pieces]:
         splits = [self._split(sentence) for sentence in sentences]
@@ -97,3 +107,17 @@ class Encoder:
             pieces.append((piece, min(offset, len(word) - 1)))
             offset += len((tokenizer.id_to_token(piece) or "").removeprefix("##"))
         return pieces
+
+
+def build_word_table(folder: Path) -> None:
+    """Encodes each whole word of the vocabulary on its own, once, at download time."""
+    transformer = Transformer(folder, threads=2)
+    vocabulary = transformer.tokenizer.get_vocab()
+    pieces = sorted(piece for word, piece in vocabulary.items() if word.isascii() and word.isalpha())
+    outputs = transformer.run([[START_MARKER, piece, END_MARKER] for piece in pieces])
+    vectors = np.array([output.sum(axis=0) for output in outputs])
+    vectors -= vectors.mean(axis=0)  # what all single words share says nothing of their meaning
+    vectors *= WORD_TABLE_SCALE / np.linalg.norm(vectors, axis=1, keepdims=True)
+    table = np.zeros((len(vocabulary), vectors.shape[1]), np.int8)
+    table[pieces] = vectors.round().clip(-127, 127)
+    np.save(folder / WORD_TABLE, table)

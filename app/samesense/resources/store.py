@@ -1,4 +1,4 @@
-"""Every loaded resource of one engine. Each loads on first use, so a method pays only for its own."""
+"""Every loaded resource of one engine. Each loads on first use: a method pays only for its own."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,6 +10,7 @@ from samesense.settings import Settings
 if TYPE_CHECKING:
     from samesense.resources.chunker import Chunker
     from samesense.resources.encoder import Encoder
+    from samesense.resources.entailment import Entailment
     from samesense.resources.language import Language
     from samesense.resources.vectors import WordVectors
 
@@ -49,3 +50,10 @@ class Resources:
 
         folder = catalogue.ENCODER.installed_folder(self.settings.models)
         return Encoder(folder, self.settings.threads)
+
+    @cached_property
+    def entailment(self) -> "Entailment":
+        from samesense.resources.entailment import Entailment
+
+        folder = catalogue.ENTAILMENT.installed_folder(self.settings.models)
+        return Entailment(folder, self.settings.threads)

@@ -13,6 +13,8 @@ import numpy as np
 from ctranslate2.specs import common_spec, transformer_spec
 from safetensors.numpy import load_file
 
+from samesense.resources.encoder import build_word_table
+
 
 def build_transformer(source: Path, target: Path) -> None:
     """`source` holds `config.json`, `tokenizer.json` and `model.safetensors`."""
@@ -48,6 +50,8 @@ def build_transformer(source: Path, target: Path) -> None:
             if name.startswith("classifier.")
         }
         np.savez(target / "classifier.npz", **head)
+    else:
+        build_word_table(target)
 
 
 def _fill_embeddings(encoder: Any, weights: dict[str, Any], config: dict[str, Any]) -> None:
