@@ -18,7 +18,7 @@ def needs_key(method: str, path: str) -> bool:
 class RequireKey:
     def __init__(self, app: ASGIApp, key: str) -> None:
         self.app = app
-        self._digest = _digest(key.strip().encode())
+        self._digest = _digest(key.encode())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http" and needs_key(scope["method"], scope["path"]):

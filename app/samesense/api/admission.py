@@ -13,6 +13,7 @@ from samesense.api.settings import ServerSettings
 from samesense.errors import InvalidInputError, OverloadedError, SameSenseError, TooLargeError
 
 SMALL_BODY_BYTES = 64 * 1024  # large bodies cannot crowd these out
+VALUES_PER_PAIR = 25
 
 
 class Admission:
@@ -28,10 +29,13 @@ class Admission:
         if scope["type"] != "http" or scope["method"] != "POST":
             await self.app(scope, receive, send)
             return
+        headers = dict(scope["headers"])
         body = bytearray()
         try:
-            self._check_room(int(dict(scope["headers"]).get(b"content-length", 0)), held=0)
+            self._check_room(int(headers.get(b"content-length", 0)), held=0)
             await self._read(receive, body)
+            if not headers.get(b"content-type", b"").lower().startswith(b"multipart/"):
+                self._check_json_size(body)
             with self._place():
                 await self._run_while_wanted(scope, bytes(body), receive, send)
         except SameSenseError as refusal:
@@ -52,6 +56,15 @@ class Admission:
         crowded = size > SMALL_BODY_BYTES and others and others + size > settings.max_queue_bytes
         if crowded or self._requests >= settings.max_queue_requests:
             raise OverloadedError("The queue is full. Try again in a second, or add workers.")
+
+    def _check_json_size(self, body: bytearray) -> None:
+        """16 MB of `[],` would hold the event loop for seconds and take 400 MB to parse."""
+        pairs = max(self._settings.max_evaluate_pairs, self._settings.max_batch_pairs)
+        if _has_more_values(body, most := VALUES_PER_PAIR * pairs):
+            raise InvalidInputError(
+                f"The body has over {most:,} JSON values, or is nested too deeply. "
+                "Send fewer pairs, with only the fields that /docs lists."
+            )
 
     async def _read(self, receive: Receive, body: bytearray) -> None:
         seconds = self._settings.upload_seconds
@@ -104,3 +117,16 @@ class Admission:
                 raise
         finally:
             watcher.cancel()
+
+
+def _has_more_values(json: bytearray, most: int) -> bool:
+    """Counts, without parsing, the marks outside strings that come before a value."""
+
+    def count(text: bytes | bytearray) -> int:
+        return sum(text.count(mark) for mark in b",[{")
+
+    if len(json) <= most or count(json) <= most:
+        return False
+    unescaped = bytes(json.replace(b"\\\\", b"").replace(b'\\"', b""))
+    # Every other part is the inside of a string. If the split stops early, the rest counts whole.
+    return count(b"".join(unescaped.split(b'"', 2 * most)[::2])) > most

@@ -6,8 +6,9 @@ from typing import Any
 
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
+from starlette.formparsers import MultiPartParser
 
-from samesense.api import metrics, similarity, status
+from samesense.api import compat, evaluate, metrics, page, similarity, status
 from samesense.api.access import RequireKey, needs_key
 from samesense.api.admission import Admission
 from samesense.api.observation import Observation
@@ -18,10 +19,7 @@ from samesense.api.settings import ServerSettings
 from samesense.engine import Engine
 from samesense.version import __version__
 
-ROUTERS = (
-    similarity.router,
-    status.router,
-)
+ROUTERS = (similarity.router, evaluate.router, compat.router, status.router, page.router)
 DESCRIPTION = (
     "How close two English texts are in meaning (0-5), whether they mean the same, "
     "and exactly what differs."
@@ -32,6 +30,8 @@ def create_app(settings: ServerSettings) -> FastAPI:
     """Loads every installed model first, so an app that exists can score."""
     engine = Engine.load(settings)
     available = engine.warm_up()
+    # Starlette would spool an upload over 1 MB to disk, and users' texts are never stored.
+    MultiPartParser.spool_max_size = settings.max_body_bytes
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Service]]:
@@ -48,6 +48,7 @@ def create_app(settings: ServerSettings) -> FastAPI:
         lifespan=lifespan,
         redoc_url=None,
         strict_content_type=False,
+        telemetry={"logs": False},  # FastAPI would export exceptions' messages
         generate_unique_id_function=lambda route: route.name,
         swagger_ui_parameters={"validatorUrl": None},  # the validator is an outside service
     )

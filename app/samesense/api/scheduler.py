@@ -8,9 +8,10 @@ import asyncio
 import threading
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from samesense.api import metrics
 from samesense.engine import Engine, Outcome, Pair, check_options
@@ -28,6 +29,8 @@ SHORT_SLICE_SECONDS = 0.05
 QUIET_AFTER_SECONDS = 2.0
 FIRST_CHARS_PER_SECOND = 10_000.0
 MOST_SLICE_CHARS = 30_000  # cached texts make a method look faster than it is
+
+Result = TypeVar("Result")
 
 
 class Options(NamedTuple):
@@ -59,6 +62,7 @@ class Scheduler:
         self._closed = False
         self._last_small = -QUIET_AFTER_SECONDS
         self._chars_per_second: dict[Options, float] = {}
+        self._side_threads = ThreadPoolExecutor(2, "beside")
         self._thread = threading.Thread(target=self._run, name="engine", daemon=True)
         self._thread.start()
 
@@ -97,10 +101,15 @@ class Scheduler:
             self._changed.notify()
         return await job.answer
 
+    async def beside(self, work: Callable[[], Result]) -> Result:
+        """For slow work that needs no engine, such as reading a file."""
+        return await self._loop.run_in_executor(self._side_threads, work)
+
     async def close(self) -> None:
         with self._changed:
             self._closed = True
             self._changed.notify()
+        self._side_threads.shutdown(wait=False)
         await asyncio.to_thread(self._thread.join)
 
     def _run(self) -> None:

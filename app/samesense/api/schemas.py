@@ -2,12 +2,13 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, SkipValidation, WrapValidator
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation, WrapValidator, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from samesense.options import DEFAULT_METHOD, MethodName, WordSimilarity
 from samesense.result import Kind, Relation, Verdict
 
+MOST_FIELDS = 200
 EXAMPLE_PAIR = {"a": "Refunds take 5 days.", "b": "A refund takes 15 days."}
 
 Score = Annotated[float, Field(ge=0, le=5)]
@@ -48,6 +49,14 @@ class MethodChoice(Closed):
     word_similarity: WordSimilarity | None = Field(
         default=None, description="Only for the `bipartite-*` methods, whose default is `vectors`."
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_few_fields(cls, body: Any) -> Any:
+        """Each unknown field is an error of its own, and a million of those take seconds."""
+        if isinstance(body, dict) and len(body) > MOST_FIELDS:
+            raise ValueError("too many fields")
+        return body
 
 
 class PairRequest(MethodChoice):

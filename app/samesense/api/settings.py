@@ -2,17 +2,26 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, PositiveInt, SecretStr, ValidationError
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    field_validator,
+)
 
 from samesense.errors import InvalidInputError
 from samesense.settings import MEGABYTE, Settings
+
+DEFAULT_PORT = 8000
 
 LogLevel = Annotated[Literal["info", "warning", "error"], BeforeValidator(str.lower)]
 
 
 class ServerSettings(Settings):
     host: str = "127.0.0.1"
-    port: int = Field(default=8000, ge=0, le=65535)
+    port: int = Field(default=DEFAULT_PORT, ge=0, le=65535)
     workers: PositiveInt = 1
     api_key: SecretStr | None = None
     log_level: LogLevel = "info"
@@ -21,6 +30,22 @@ class ServerSettings(Settings):
     max_queue_bytes: PositiveInt = 64 * MEGABYTE
     upload_seconds: PositiveInt = 120
     shutdown_seconds: PositiveInt = 60
+
+    @field_validator("port", mode="before")
+    @classmethod
+    def _ignore_service_link(cls, value: object) -> object:
+        """Kubernetes sets SAMESENSE_PORT=tcp://... in every pod beside a Service of that name."""
+        return DEFAULT_PORT if str(value).startswith("tcp://") else value
+
+    @field_validator("api_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        if key is None:
+            return None
+        text = key.get_secret_value().strip()  # a key read from a file ends in a line break
+        if not (text and text.isascii() and text.isprintable()):
+            raise ValueError("a key must be printable ASCII, and not blank")
+        return SecretStr(text)
 
 
 def load_server_settings() -> ServerSettings:

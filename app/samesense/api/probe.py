@@ -1,0 +1,21 @@
+"""The container's health check. Exits with 0 only if the local service can score."""
+
+import sys
+from http.client import HTTPConnection, HTTPException
+
+from samesense.api.settings import load_server_settings
+
+
+def is_healthy(port: int) -> bool:
+    connection = HTTPConnection("127.0.0.1", port, timeout=5)  # unlike urllib, ignores HTTP_PROXY
+    try:
+        connection.request("GET", "/health")
+        return connection.getresponse().status == 200
+    except (OSError, HTTPException):
+        return False
+    finally:
+        connection.close()
+
+
+if __name__ == "__main__":
+    sys.exit(0 if is_healthy(load_server_settings().port) else 1)
