@@ -7,7 +7,9 @@ from samesense.result import Verdict
 
 Confusion = dict[str, dict[str, int]]  # gold verdict, then given verdict
 
-NOT_EQUIVALENT: list[Verdict] = [verdict for verdict in Verdict if verdict is not Verdict.EQUIVALENT]
+NOT_EQUIVALENT: list[Verdict] = [
+    verdict for verdict in Verdict if verdict is not Verdict.EQUIVALENT
+]
 RELATED_OR_MORE = [Verdict.RELATED, Verdict.A_SAYS_MORE, Verdict.B_SAYS_MORE]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import BinaryIO
 
 from samesense.errors import InvalidInputError
-from samesense.evaluation.files import columns
+from samesense.evaluation.files import columns, semeval
 from samesense.evaluation.files.options import ReadOptions, option
 from samesense.evaluation.files.records import cell_text
 from samesense.evaluation.files.table import MAX_UNPACKED, NO_ROWS, Row, open_table
@@ -49,6 +49,11 @@ class Collector:
         label: str | None = None,
     ) -> None:
         """`label` tells this file's pairs from those of others in the same evaluation."""
+        if any(semeval.has_role(name, role) for role in (semeval.INPUT, semeval.GOLD)):
+            raise InvalidInputError(
+                "A SemEval file has only the texts or only the gold. "
+                "Give its folder to `samesense evaluate`, or join the two in one table."
+            )
         max_unpacked = MAX_UNPACKED if max_pairs is None else MAX_UNPACKED_UPLOAD
         table = open_table(file, name, options, max_unpacked)
         layout = table.layout

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from samesense.result import Comparison
+
 LONGEST_VALUE = 40
 MOST_LISTED = 10
 
@@ -24,3 +26,7 @@ def listed(items: Sequence[str], most: int = MOST_LISTED) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def describe_differences(result: Comparison) -> str:
+    return "; ".join(f"{found.kind}: {found.message}" for found in result.differences)

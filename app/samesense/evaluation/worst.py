@@ -7,6 +7,7 @@ from samesense.evaluation.gold import GoldKind
 from samesense.evaluation.scored import Scored
 from samesense.evaluation.statistics import Floats
 from samesense.evaluation.thresholds import Curve
+from samesense.evaluation.wording import describe_differences
 from samesense.result import Comparison, Verdict
 
 MOST_POINTS = 1000
@@ -48,10 +49,6 @@ def worst_pairs(scored: Scored, threshold: float | None, most: int) -> list[Wors
             }
         )
     return worst
-
-
-def describe_differences(result: Comparison) -> str:
-    return "; ".join(f"{found.kind}: {found.message}" for found in result.differences)
 
 
 def explain(result: Comparison) -> str:

@@ -1,6 +1,7 @@
 """What a user can say about a file where guessing is not enough."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +16,14 @@ class ReadOptions:
     encoding: str | None = None
     header: bool = True
     skip_bad_rows: bool = False
+
+
+class OutputFormat(StrEnum):
+    CSV = "csv"
+    EXCEL_CSV = "excel-csv"
+    TSV = "tsv"
+    JSONL = "jsonl"
+    SEMEVAL = "semeval"
 
 
 def option(name: str) -> str:

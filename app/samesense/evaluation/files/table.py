@@ -8,7 +8,7 @@ from itertools import islice
 from typing import BinaryIO, NamedTuple
 
 from samesense.errors import InvalidInputError
-from samesense.evaluation.files import columns, delimited
+from samesense.evaluation.files import columns, delimited, semeval
 from samesense.evaluation.files.columns import Layout
 from samesense.evaluation.files.decoding import SAVE_AS, TextFile
 from samesense.evaluation.files.json_records import JsonFile
@@ -56,11 +56,20 @@ class Table:
     short_rows_are_whole: bool = False  # a workbook does not store a row's last empty cells
 
     def rows(self) -> Iterator[Row]:
-        names = self.layout.names
-        for record in islice(self.records(), self.layout.start, None):
+        names, start = self.layout.names, self.layout.start
+        for record in islice(self.records(), start, None):
             # Files joined end to end repeat the header.
-            if [cell_text(cell).strip() for cell in record.cells[: len(names)]] != names:
+            if (
+                not start
+                or [cell_text(cell).strip() for cell in record.cells[: len(names)]] != names
+            ):
                 yield self._row(record)
+
+    def count_rows(self) -> int:
+        """Reads the whole file, so a fault that stops the reading shows before any work is done."""
+        if not (count := sum(1 for _ in self.rows())):
+            raise InvalidInputError(NO_ROWS)
+        return count
 
     def _row(self, record: Record) -> Row:
         layout, width = self.layout, len(self.layout.names)
@@ -104,22 +113,14 @@ def open_table(
     if re.match(r"<(\?xml|!doctype|html|table)", opening, re.IGNORECASE):
         raise InvalidInputError(f"The file is HTML or XML. {SAVE_AS}")
     named_json = name.endswith((".json", ".jsonl", ".ndjson"))
-    if name.startswith("sts.input."):
-        table = semeval_table(text)
+    if semeval.has_role(name, semeval.INPUT):
+        table = Table(partial(semeval.pair_records, text), Layout(["a", "b"], 0, 0, 1), [])
     elif opening.startswith(("{", "[")) if named_json else JSON_OPENING.match(opening):
         table = _from_json(JsonFile(text), options)
     else:
         table = _from_delimited(text, options)
     table.warnings += text.warnings
     return table
-
-
-def semeval_table(text: TextFile) -> Table:
-    def records() -> Iterator[Record]:
-        for line, cells, _ in delimited.literal_records(text, "\t"):
-            yield Record(line, cells[:2] if len(cells) == 4 else cells)  # 2016 adds two sources
-
-    return Table(records, Layout(["a", "b"], 0, 0, 1), [])
 
 
 def _sample(records: Records) -> list[Record]:

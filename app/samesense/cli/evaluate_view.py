@@ -1,0 +1,45 @@
+"""An evaluation as plain text."""
+
+from collections.abc import Iterator
+
+from samesense.evaluation import summary
+from samesense.evaluation.answer import Answer
+from samesense.evaluation.gold import show_gold
+from samesense.evaluation.significance import Gap
+from samesense.evaluation.wording import printable
+
+LONGEST_TEXT = 300
+
+
+def render(answers: summary.Answers, gaps: list[Gap]) -> str:
+    """The tables come last, where the terminal leaves them in view."""
+    blocks = [list(_worst(name, answer)) for name, answer in answers.items() if answer["worst"]]
+    blocks.append([f"{summary.headline(answers)}."])
+    blocks += [list(_table(section)) for section in summary.sections(answers, gaps)]
+    blocks.append([f"Warning: {warning}" for warning in summary.warnings(answers)])
+    blocks.append([answer["signature"] for answer in answers.values()])
+    return "\n\n".join("\n".join(map(printable, lines)) for lines in blocks if lines)
+
+
+def _table(section: summary.Section) -> Iterator[str]:
+    rows = [section.header, *section.rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    yield section.title
+    for row in rows:
+        yield "  " + "  ".join(
+            cell.ljust(width) if place < section.labels else cell.rjust(width)
+            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+    if section.note:
+        yield f"  {section.note}"
+
+
+def _worst(name: str, answer: Answer) -> Iterator[str]:
+    yield f"Worst pairs of {name}"
+    for pair in answer["worst"]:
+        verdict = f", {pair['verdict']}" if pair["verdict"] else ""
+        gold = show_gold(pair["gold"])
+        yield f"  {pair['place']}: gold {gold}, score {pair['score']:.2f}{verdict}"
+        for label, text in (("a", pair["a"]), ("b", pair["b"]), ("why", pair["explanation"])):
+            if text:
+                yield f"    {label}: {text[:LONGEST_TEXT]}{'...' * (len(text) > LONGEST_TEXT)}"

@@ -1,0 +1,31 @@
+"""A progress bar on standard error, and a clean end when the process is told to stop."""
+
+import signal
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+
+def with_progress(items: Iterable[Item], total: int, label: str) -> Iterable[Item]:
+    from tqdm import tqdm
+
+    # Into a log, a line now and then. A quick run leaves nothing.
+    interval, delay = (0.1, 0) if sys.stderr.isatty() else (10, 10)
+    return tqdm(items, label, total, leave=False, unit=" pairs", mininterval=interval, delay=delay)
+
+
+@contextmanager
+def stopping_cleanly() -> Iterator[None]:
+    """SIGTERM acts as Ctrl-C does, so that a half-written file is removed."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)

@@ -1,0 +1,106 @@
+"""The evaluation as one HTML page that needs no script and no network."""
+
+import math
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, StrictUndefined
+
+from samesense.evaluation import summary
+from samesense.evaluation.answer import Answer, WorstPair
+from samesense.evaluation.gold import show_gold
+from samesense.evaluation.significance import Gap
+
+TEMPLATE = Path(__file__).with_name("report.html.jinja")
+LEFT, RIGHT, TOP, BOTTOM = 52, 404, 16, 336  # the plot's frame, in the drawing's units
+MARKER_RADIUS = 9
+
+
+class Axis(NamedTuple):
+    label: str
+    ticks: list[float]
+    start: int
+    end: int
+
+    def place(self, value: float) -> float:
+        along = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+        return round(self.start + along * (self.end - self.start), 1)
+
+
+class Marker(NamedTuple):
+    rank: int
+    point: tuple[float, float]
+    label: tuple[float, float]
+
+
+class Drawing(NamedTuple):
+    x: Axis
+    y: Axis
+    points: list[tuple[float, float]]
+    markers: list[Marker]
+
+
+def render_report(title: str, answers: summary.Answers, gaps: list[Gap]) -> str:
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    return environment.from_string(TEMPLATE.read_text(encoding="utf-8")).render(
+        title=title,
+        answers=answers,
+        headline=summary.headline(answers),
+        sections=summary.sections(answers, gaps),
+        warnings=summary.warnings(answers),
+        draw=_draw,
+        pieces=_pieces,
+        show_gold=show_gold,
+        radius=MARKER_RADIUS,
+    )
+
+
+def _draw(answer: Answer) -> Drawing:
+    worst = [(rank, at) for rank, pair in enumerate(answer["worst"], 1) if (at := pair["point"])]
+    points = answer["plot"]["points"]
+    if answer["plot"]["kind"] == "scatter":
+        golds, scores = zip(*points, *(at for _, at in worst), strict=True)
+        x = Axis("Gold", _ticks(min(golds), max(golds)), LEFT, RIGHT)
+        y = Axis("Score", _ticks(min(0, *scores), max(5, *scores)), BOTTOM, TOP)
+    else:
+        x = Axis("Recall", _ticks(0, 1), LEFT, RIGHT)
+        y = Axis("Precision", _ticks(0, 1), BOTTOM, TOP)
+    markers: list[Marker] = []
+    for rank, at in worst:
+        point = x.place(at[0]), y.place(at[1])
+        markers.append(Marker(rank, point, _free_spot(point, markers)))
+    return Drawing(x, y, [(x.place(at[0]), y.place(at[1])) for at in points], markers)
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    if high - low < 1e-9 * max(abs(low), 1):
+        low, high = low - max(abs(low), 1), high + max(abs(low), 1)
+    unit = 10.0 ** math.floor(math.log10((high - low) / 5))
+    step = next(unit * size for size in (1, 2, 5, 10) if (high - low) / (unit * size) <= 6)
+    return [step * count for count in range(math.floor(low / step), math.ceil(high / step) + 1)]
+
+
+def _free_spot(point: tuple[float, float], markers: list[Marker]) -> tuple[float, float]:
+    """The nearest place on a spiral where a number covers no other."""
+    for turn in range(200):
+        reach = MARKER_RADIUS * (2 + turn / 5)
+        x, y = round(point[0] + reach * math.cos(turn)), round(point[1] + reach * math.sin(turn))
+        taken = [point, *(at for marker in markers for at in (marker.point, marker.label))]
+        inside = LEFT < x < RIGHT and TOP < y < BOTTOM - MARKER_RADIUS
+        if inside and all(math.dist((x, y), at) > 2 * MARKER_RADIUS for at in taken):
+            return x, y
+    return point
+
+
+def _pieces(pair: WorstPair, side: str) -> list[tuple[str, bool]]:
+    """The text cut where a difference starts or ends, with whether each piece lies in one."""
+    text = pair["a"] if side == "a" else pair["b"]
+    spans: list[dict[str, Any]] = [found[side] for found in pair["differences"] if found[side]]
+    marked = {at for span in spans for at in range(span["start"], span["end"])}
+    return [
+        ("".join(text[at] for at in run), inside)
+        for inside, run in groupby(range(len(text)), marked.__contains__)
+    ]

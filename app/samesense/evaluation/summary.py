@@ -1,0 +1,167 @@
+"""An evaluation's figures as tables of text, which the terminal and the report both show."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from samesense.evaluation.answer import Answer, Retrieval
+from samesense.evaluation.gold import GoldKind
+from samesense.evaluation.significance import Gap
+from samesense.evaluation.wording import counted
+
+Answers = Mapping[str, Answer]  # by method
+
+UNDEFINED = "-"
+GOLD_NAMES = {"graded": "graded", "binary": "yes/no", "verdict": "verdict"}
+SIGNIFICANT = {True: "yes", False: "no", None: "too few pairs"}
+RATES = {
+    "accuracy": "Right verdict",
+    "balanced_accuracy": "Balanced accuracy, equivalent or not",
+    "false_equivalent": "Non-equivalent called equivalent",
+    "equivalent_called_conflict": "Equivalent called conflict",
+    "related_or_more_called_conflict": "Related or says-more called conflict",
+    "first_kind": "Conflicts with the right first kind",
+}
+
+
+class Section(NamedTuple):
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    note: str = ""
+    labels: int = 1  # how many columns hold names rather than figures
+
+
+def headline(answers: Answers) -> str:
+    answer = next(iter(answers.values()))
+    parts = [f"{counted(answer['count'], 'pair')} with {GOLD_NAMES[answer['gold']]} gold"]
+    if len(answer["datasets"]) > 1:
+        parts.append(f" in {len(answer['datasets']):,} datasets")
+    if "binary" in answer:
+        yes = "equivalent" if answer["gold"] == GoldKind.VERDICT else "yes"
+        parts.append(f", {answer['binary']['positives']:,} of them {yes}")
+    if answer["skipped"]:
+        parts.append(f"; {answer['skipped']:,} more skipped")
+    return "".join(parts)
+
+
+def sections(answers: Answers, gaps: list[Gap]) -> list[Section]:
+    first = next(iter(answers.values()))
+    found = [_correlations(answers) if first["gold"] == GoldKind.GRADED else _decisions(answers)]
+    found += [_for_precision(answers), *_verdicts(answers), _gaps(gaps)]
+    if len(first["datasets"]) > 1:
+        found.append(_datasets(answers))
+    return [section for section in found if section.rows]
+
+
+def warnings(answers: Answers) -> list[str]:
+    """Each once, with the method's name where it does not hold for all."""
+    found = (
+        text if all(text in other["warnings"] for other in answers.values()) else f"{name}: {text}"
+        for name, answer in answers.items()
+        for text in answer["warnings"]
+    )
+    return list(dict.fromkeys(found))
+
+
+def number(value: float | None, interval: list[float] | None = None) -> str:
+    if value is None:
+        return UNDEFINED
+    return f"{value:.4f}" + (f" [{interval[0]:.3f}, {interval[1]:.3f}]" if interval else "")
+
+
+def _correlations(answers: Answers) -> Section:
+    first = next(iter(answers.values()))
+    several, on_scale = len(first["datasets"]) > 1, first["mean_absolute_error"] is not None
+    header = ["Method", "Pearson (ALL)" if several else "Pearson", "Spearman"]
+    header += ["ALLnorm", "Mean"] * several + ["Mean error"] * on_scale
+    rows = [
+        [
+            name,
+            number(answer["pearson"], answer["intervals"]["pearson"]),
+            number(answer["spearman"], answer["intervals"]["spearman"]),
+            *[number(answer["all_normalized"]), number(answer["weighted_mean"])] * several,
+            *[number(answer["mean_absolute_error"])] * on_scale,
+        ]
+        for name, answer in answers.items()
+    ]
+    return Section("Agreement with the gold", header, rows, "Brackets hold 95% intervals.")
+
+
+def _decisions(answers: Answers) -> Section:
+    def figures(found: Retrieval, interval: list[float] | None = None) -> list[str]:
+        plain = [number(value) for value in (found["precision"], found["recall"], found["f1"])]
+        return [*plain, number(found["average_precision"], interval)]
+
+    rows = []
+    for name, answer in answers.items():
+        binary = answer["binary"]
+        interval = answer["intervals"]["average_precision"]
+        rows.append([name, f"score >= {number(binary['threshold'])}", *figures(binary, interval)])
+        if binary["verdict"]:
+            rows.append([name, "verdict is equivalent", *figures(binary["verdict"])])
+    header = ["Method", "Passes if", "Precision", "Recall", "F1", "Average precision"]
+    note = "The threshold is the one with the best F1"
+    if all(answer["binary"]["cross_validated"] for answer in answers.values()):
+        note += "; its figures are cross-validated"
+    return Section("Same or not", header, rows, f"{note}. Brackets hold 95% intervals.", labels=2)
+
+
+def _for_precision(answers: Answers) -> Section:
+    rows = [
+        [name, f"{found['requested']:g}"]
+        + [number(value) for value in (found["threshold"], found["precision"], found["recall"])]
+        for name, answer in answers.items()
+        if "binary" in answer and (found := answer["binary"]["for_precision"])
+    ]
+    header = ["Method", "Requested", "Threshold", "Precision", "Recall"]
+    return Section("Threshold for the requested precision", header, rows)
+
+
+def _verdicts(answers: Answers) -> Iterator[Section]:
+    judged = {name: found for name, answer in answers.items() if (found := answer.get("verdicts"))}
+    if judged:
+        rows = [
+            [label, *(_percent(dict(figures)[key]) for figures in judged.values())]
+            for key, label in RATES.items()
+        ]
+        yield Section("Verdicts", ["Measure", *judged], rows)
+    for name, figures in judged.items():
+        table = answers[name].get("confusion") or {}
+        rows = [
+            [gold, *map(str, given.values()), _percent(figures["recall"][gold])]
+            for gold, given in table.items()
+        ]
+        note = "Rows are the gold, columns what the method said."
+        yield Section(f"Confusion table of {name}", ["Gold", *table, "Recall"], rows, note)
+
+
+def _gaps(gaps: list[Gap]) -> Section:
+    rows = [
+        [
+            gap["measure"].replace("_", " ").capitalize(),
+            gap["best"],
+            gap["other"],
+            number(gap["difference"], gap["interval"]),
+            number(gap["p_value"]).replace("0.0000", "<0.0001"),
+            SIGNIFICANT[gap["significant"]],
+        ]
+        for gap in gaps
+    ]
+    header = ["Measure", "Best", "Against", "Gap", "p", "Significant"]
+    note = "A paired bootstrap; p is corrected for the number of methods."
+    return Section("Is the gap real?", header, rows, note, labels=3)
+
+
+def _datasets(answers: Answers) -> Section:
+    rows = [
+        [name, dataset, f"{part['count']:,}", number(part["pearson"]), number(part["spearman"])]
+        for name, answer in answers.items()
+        for dataset, part in answer["datasets"].items()
+    ]
+    return Section(
+        "By dataset", ["Method", "Dataset", "Pairs", "Pearson", "Spearman"], rows, labels=2
+    )
+
+
+def _percent(value: object) -> str:
+    return f"{value:.1%}" if isinstance(value, float) else UNDEFINED
