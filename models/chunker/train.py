@@ -1,4 +1,4 @@
-"""Trains the chunker on CoNLL-2000 and reports its F1: python models/chunker/train.py DATA"""
+"""Trains the chunker on CoNLL-2000 and reports its F1: python -m models.chunker.train DATA"""
 
 import re
 import sys

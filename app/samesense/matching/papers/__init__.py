@@ -1,0 +1,1 @@
+"""How the two papers compare words, multi-word tokens and chunks."""

@@ -1,0 +1,80 @@
+"""Trains chunk-corpus on the 2012 training sets: python -m models.chunk_corpus.train DATA"""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from models.overlap import pair_key, reported_keys
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import KFold, cross_val_predict
+
+from samesense.analysis.analyser import analyse
+from samesense.matching.papers.ladder import Ladder
+from samesense.methods.chunk_base import ChunkMethod, length
+from samesense.methods.chunk_corpus import CLASSIFIER_WEIGHTS, align, classifier_inputs, table_2
+from samesense.resources.store import Resources
+from samesense.settings import load_settings
+
+STRENGTHS = (0.01, 0.03, 0.1, 0.3, 1.0)  # scikit-learn's C: the lower, the more regularised
+SHARE_SCALE = 10  # the few real-valued inputs need less regularising than the many one-hot ones
+
+
+def read(folder: Path) -> Iterator[tuple[str, str, float]]:
+    for path in sorted(folder.glob("STS.input.*.txt")):
+        gold = path.with_name(path.name.replace(".input.", ".gs.")).read_text().split()
+        lines = path.read_text(encoding="utf-8").rstrip("\n").split("\n")
+        for line, score in zip(lines, gold, strict=True):
+            a, b = line.split("\t")
+            yield a, b, float(score)
+
+
+def inputs(a: str, b: str, resources: Resources, ladder: Ladder) -> dict[str, float]:
+    sides = [(each, ladder.pieces(each)) for each in analyse([a, b], ChunkMethod.needs, resources)]
+    (_, shorter), (_, longer) = sorted(sides, key=lambda side: length(*side))
+    return classifier_inputs(table_2(longer, shorter, align(ladder, longer, shorter)))
+
+
+def cross_validate(model: LogisticRegression, table: np.ndarray, gold: np.ndarray) -> float:
+    folds = KFold(5, shuffle=True, random_state=0)
+    odds = cross_val_predict(model, table, classes(gold), cv=folds, method="predict_proba")
+    expected, likeliest = (
+        np.corrcoef(scores, gold)[0, 1] for scores in (odds @ np.arange(6), odds.argmax(axis=1))
+    )
+    print(f"C {model.C}: Pearson {expected:.4f} (with the likeliest class {likeliest:.4f})")
+    return float(expected)
+
+
+def classes(gold: np.ndarray) -> np.ndarray:
+    return np.floor(gold + 0.5).astype(int)
+
+
+def main(data: Path) -> None:
+    reported = reported_keys(data)
+    pairs = list(read(data / "sts2012" / "train"))
+    kept = [(a, b, gold) for a, b, gold in pairs if pair_key(a, b) not in reported]
+    print(f"Dropped {len(pairs) - len(kept)} of {len(pairs)} pairs that stand in a reported set.")
+
+    resources = Resources(load_settings())
+    ladder = Ladder(resources.wordnet)
+    vectorizer = DictVectorizer()
+    table = vectorizer.fit_transform(inputs(a, b, resources, ladder) for a, b, _ in kept)
+    names = vectorizer.feature_names_
+    scales = np.array([1 if "=" in name else SHARE_SCALE for name in names])
+    table = table.multiply(scales).tocsr()
+    gold = np.array([score for _, _, score in kept])
+
+    models = [LogisticRegression(C=each, fit_intercept=False, max_iter=2000) for each in STRENGTHS]
+    model = max(models, key=lambda each: cross_validate(each, table, gold))
+    weights = (model.fit(table, classes(gold)).coef_ * scales).T.round(4).tolist()
+    rows = (f"{json.dumps(name)}: {row}" for name, row in zip(names, weights, strict=True))
+    CLASSIFIER_WEIGHTS.write_text("{\n" + ",\n".join(rows) + "\n}\n", encoding="utf-8")
+    print(f"Wrote the weights of {len(names)} inputs, fitted with C {model.C}.")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    main(Path(sys.argv[1]))
