@@ -3,7 +3,7 @@ import logging
 import pytest
 from typer.testing import CliRunner
 
-from samesense.cli.main import app
+from samesense.cli.commands import app
 from samesense.errors import UnavailableError
 
 

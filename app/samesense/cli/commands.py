@@ -1,0 +1,46 @@
+"""The subcommands, and the reading of their arguments."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from samesense.cli.terminal import report_error
+from samesense.version import __version__
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+for name in ("serve", "download", "compare", "score", "evaluate", "evaluate_alignment"):
+    if find_spec(f"samesense.cli.{name}"):
+        app.command()(getattr(import_module(f"samesense.cli.{name}"), name))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"samesense {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _samesense(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """How close two English texts are in meaning, whether they mean the same, and what differs."""
+
+
+def run(arguments: list[str]) -> int:
+    """Returns the exit status. Typer's own runner would spread a usage error over several lines."""
+    command = typer.main.get_command(app)
+    try:
+        with command.make_context("samesense", arguments or ["--help"]) as context:
+            command.invoke(context)
+    except typer.Exit as stop:
+        return stop.exit_code
+    except typer.TyperException as error:
+        place = getattr(getattr(error, "ctx", None), "command_path", "samesense")
+        report_error(f"{error.format_message()} (see `{place} --help`)")
+        return error.exit_code
+    return 0
