@@ -19,10 +19,17 @@ NARROWER_BOUNDS = {
     (Bound.UNDER, Bound.AT_MOST),
 }
 # Dimensions that answer the same question, though they do not convert.
-RIVALS = ({"mass", "volume"}, {"duration", "working duration"}, {"count", "points"})
+RIVALS = (
+    {"mass", "volume"},
+    {"duration", "working duration"},
+    {"duration", "nights"},
+    {"per duration", "per nights"},
+    {"count", "points"},
+    {"temperature", "degrees"},
+)
 # A moment's grain is the first of these of which it has a part.
 GRAINS = (
-    {"day", "weekday", "week part", "days ahead", "holiday"},
+    {"day", "weekday", "week part", "days ahead"},
     {"hour", "day part"},
     {"month", "quarter", "half year", "season"},
     {"year", "decade", "century"},
@@ -123,12 +130,18 @@ def _compare_amounts(a: Amount, b: Amount) -> Agreement:
         return Agreement.SAME
     rates = sum(each.unit.dimension.startswith("per ") for each in (a, b))
     if a.number == b.number and ORDINAL not in (a.unit, b.unit) and not rates:
-        if a.unit == COUNT:
+        if _leaves_open(a, b):
             return Agreement.B_MORE_PRECISE
-        return Agreement.A_MORE_PRECISE if b.unit == COUNT else Agreement.DIFFERENT
+        return Agreement.A_MORE_PRECISE if _leaves_open(b, a) else Agreement.DIFFERENT
     if len(dimensions) == 1 or (dimensions in RIVALS and COUNT not in (a.unit, b.unit)):
         return Agreement.DIFFERENT
     return Agreement.UNRELATED
+
+
+def _leaves_open(vague: Amount, other: Amount) -> bool:
+    """Whether the first lacks the other's unit: 20 beside 20 kg, or 20 degrees beside 20 °C."""
+    dimensions = vague.unit.dimension, other.unit.dimension
+    return vague.unit == COUNT or dimensions == ("degrees", "temperature")
 
 
 def _equal(a: Amount, b: Amount) -> bool:

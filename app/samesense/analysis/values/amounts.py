@@ -9,8 +9,7 @@ from samesense.analysis.values.scanner import Found, Scanner, cues, labelled_phr
 from samesense.analysis.values.units import (
     CURRENCY_PREFIXES,
     DURATION_WORDS,
-    UNITS,
-    YEAR,
+    named_unit,
     per,
     read_unit,
 )
@@ -25,7 +24,7 @@ IDIOMS = {tuple(idiom.split()) for idiom in cues("ordinal idiom")}
 VAGUE = Unit("s", "multitude")
 ONE = Fraction(1)
 FEET_AND_INCHES = re.compile(r"""([1-8])' ?(\d|1[01])(?:"|''|(?![\w']))""", re.ASCII)
-INCH = UNITS.by_first_word["inch"][0][2][0]
+INCH, FOOT, YEAR = map(named_unit, ("inch", "foot", "year"))
 OPENERS = frozenset().union(
     *(numbers.CARDINALS, numbers.ORDINALS, numbers.SCALES, numbers.MULTIPLES, numbers.VAGUE),
     *(FREQUENCIES.by_first_word, CURRENCY_PREFIXES.by_first_word, ARTICLES, RATE_OPENERS),
@@ -61,40 +60,55 @@ def _counted(s: Scanner, i: int) -> Found | None:
     if s.words[stop] in ("times", "time", "x") and (repeated := _repeated(s, value, stop + 1)):
         return repeated
     measured = _measured(s, value, s.skip(stop, "+"))
-    if s.words[stop] in numbers.SUFFIXES and not s.gap(stop):
-        scaled = value * numbers.SUFFIXES[s.words[stop]]
-        if not measured or measured.stop == stop + 1:
-            count = _measured(s, scaled, stop + 1) if s.gap(stop + 1) == " " else None
-            if count or not measured:
-                return count or _amounts(scaled, (COUNT,), stop + 1)
-            both = (*measured.readings, Amount(scaled))  # 5m: metres, minutes or millions
-            return Found(stop + 1, both[::-1] if s.tag(stop + 1) == "NNS" else both)
-    if found := measured or _ratio(s, value, stop):
+    if found := _abbreviated(s, number, measured) or measured or _ratio(s, value, stop):
         return found
     if s.words[i] == "one" and stop == i + 1 and _is_pronoun(s, i):
         return None
+    if s.words[stop] in ("more", "extra", "additional") and (unit := read_unit(s, stop + 1)):
+        return _amounts(value, unit[0], stop)  # "more" is content, and stays outside
     is_age = not AGE.isdisjoint((*s.words[max(i - 2, 0) : i], s.words[stop + 1]))
-    stop += s.words[stop] == "times" or (s.words[stop] == "x" and not s.gap(stop))
+    if s.words[stop] in ("times", "time") or (s.words[stop] == "x" and not s.gap(stop)):
+        stop += not (s.words[stop] == "time" and (value != 1 or s.is_noun(stop + 1)))
     return _amounts(value, (COUNT, YEAR) if is_age else (COUNT,), stop)
+
+
+def _abbreviated(s: Scanner, number: Number, measured: Found | None) -> Found | None:
+    """5k, or 5m, which may be millions, metres or minutes."""
+    suffix, stop = s.words[number.stop], number.stop + 1
+    if suffix not in numbers.SUFFIXES or s.gap(number.stop) or (measured and measured.stop > stop):
+        return None
+    scaled = number.value * numbers.SUFFIXES[suffix]
+    if s.gap(stop) == " " and (with_unit := _measured(s, scaled, stop)):
+        return with_unit
+    readings = (*(measured.readings if measured else ()), Amount(scaled))
+    return Found(stop, readings[::-1] if s.tag(stop) == "NNS" else readings)
 
 
 def _is_pronoun(s: Scanner, i: int) -> bool:
     if s.words[i - 1] in BEFORE_PRONOUN_ONE or s.words[i + 1] in ("another", "'"):
         return True
-    if s.tag(i - 1).startswith("JJ") and s.words[i - 1] not in ("least", "most"):
-        return not s.opens_noun_phrase(i + 1)  # a new one
-    return s.tag(i) == "PRP" or s.tag(i + 1) == "MD"
+    if s.opens_noun_phrase(i + 1) or s.words[i - 1] in ("least", "most"):
+        return False
+    is_described = s.tag(i - 1) in ("NN", "VBG", "VBN") and s.tag(i - 2) in ("DT", "PRP$")
+    if is_described or s.tag(i - 1).startswith("JJ"):
+        return True  # a new one, the gas one
+    return s.tag(i) == "PRP" or s.tag(i + 1) in ("MD", "PRP", "WDT", "WP")
 
 
 def _measured(s: Scanner, number: Fraction, i: int) -> Found | None:
     """A number's unit, with any smaller parts: 1 hour 30 minutes, an hour and a half."""
-    if s.words[i] in ("more", "extra", "additional") or not (found := read_unit(s, i)):
+    if not (found := read_unit(s, i)):
         return None
     units, stop = found
     if (added := numbers.read_added_fraction(s, stop)) and not read_unit(s, added.stop):
         return _amounts(number + added.value, units, added.stop)
     while smaller := _smaller_part(s, number, units, stop):
         number, units, stop = smaller
+    inches = numbers.read_below_hundred(s, stop) if units == (FOOT,) and number < 9 else None
+    if inches and inches[0] < 12 and not s.is_noun(inches[1]):  # 6 foot 2
+        return _amounts(number * 12 + inches[0], (INCH,), inches[1])
+    if s.words[stop : stop + 2] == ["below", "zero"]:
+        return _amounts(-number, units, stop + 2)
     if units[0].dimension == "duration":
         stop += 2 if s.words[stop : stop + 2] == ["of", "age"] else s.words[stop] in ("old", "olds")
     return _amounts(number, units, stop)
@@ -119,6 +133,8 @@ def _share(s: Scanner, i: int, share: Number) -> Found | None:
     if s.words[i] in ("half", "quarter") and (s.tag(i - 1) == "JJ" or s.words[i - 1] == "the"):
         return None  # the second half
     measured = _measured(s, share.value, s.skip(s.skip(share.stop, "of"), *ARTICLES))
+    if not measured and s.gap(share.stop) == "-":
+        return None  # half-time
     return measured or _amounts(share.value * 100, (PERCENT,), share.stop)
 
 
@@ -170,7 +186,10 @@ def _one_unit(s: Scanner, i: int) -> Found | None:
     if word in ("second", "minute") and s.opens_noun_phrase(i + 2):
         return None
     found = None if word in numbers.DENOMINATORS else _measured(s, ONE, i + 1)
-    if not found or not (s.tag(i - 1) in ("NN", "NNS", "CD") or s.words[i - 1] == "%"):
+    after_number = any(word.isdigit() for word in s.words[max(i - 2, 0) : i])
+    if not found or not (
+        s.is_noun(i - 1) or (after_number and s.tag(i - 1) not in ("IN", "CC", ","))
+    ):
         return found
     rate = _period(s, i + 1)
     if not rate or rate.stop != found.stop or s.words[found.stop] in ("ago", "later", "earlier"):
@@ -181,13 +200,12 @@ def _one_unit(s: Scanner, i: int) -> Found | None:
 def _rate(s: Scanner, i: int) -> Found | None:
     if frequency := FREQUENCIES.read(s, i):
         periods = (period.split() for period in frequency[0].split(" or "))
-        readings = (
-            Amount(Fraction(number), per(UNITS.by_first_word[name][0][2][0]))
-            for number, name in periods
-        )
+        readings = (Amount(Fraction(number), per(named_unit(name))) for number, name in periods)
         return Found(frequency[1], tuple(readings))
-    if s.words[i] not in RATE_OPENERS:
+    if s.words[i] not in RATE_OPENERS or s.words[i + 1] == "cent":
         return None
+    if s.words[i] == "/" and not any(word.isdigit() for word in s.words[max(i - 5, 0) : i]):
+        return None if s.gap(i + 1) or not s.gap(i) else _period(s, i + 1)  # day/week
     found = _period(s, i + 1)
     if found and s.words[i] in ("every", "each") and s.words[found.stop - 1] not in DURATION_WORDS:
         return found if found.stop > i + 2 else None

@@ -17,7 +17,9 @@ def kind_of(reading: Reading) -> ValueKind:
         return ValueKind.IDENTIFIER
     if isinstance(reading, Moment):
         names = {name for name, _ in reading.parts}
-        return ValueKind.TIME if "hour" in names or names == {"day part"} else ValueKind.DATE
+        return (
+            ValueKind.TIME if "hour" in names or names <= {"day part", "recurs"} else ValueKind.DATE
+        )
     if reading.unit in (COUNT, ORDINAL) or reading.unit.dimension == "multitude":
         return ValueKind.NUMBER
     if reading.unit == PERCENT:
@@ -41,7 +43,10 @@ def _spell(reading: Reading) -> str:
     if "hour" in parts:
         return _time(parts)
     shift = SHIFTS[int(parts["shift"])] if "shift" in parts else ""
-    words = (shift, _relative(parts), _date(parts), parts.get("day part"))
+    if "day part" in parts and parts.get("days ahead") == 0:
+        return f"this {parts['day part']}"
+    every = "every" if "recurs" in parts else ""
+    words = (every, shift, _relative(parts), _date(parts), parts.get("day part"))
     return " ".join(str(word) for word in words if word)
 
 
@@ -70,12 +75,14 @@ def _amount(amount: Amount) -> str:
             times = "" if number == 1 else f"{number.denominator} times "
             return f"{times}per {unit.symbol}"
         return f"per {_measure(amount)}"
-    return _decimal(number) + unit.symbol if unit.dimension == "multitude" else _measure(amount)
+    if unit.dimension == "multitude":
+        return "dozens" if number == 12 else f"{number}s"
+    return _measure(amount)
 
 
 def _measure(amount: Amount) -> str:
     symbol = amount.unit.symbol
-    is_word = amount.unit.dimension.endswith(("duration", "points")) and len(symbol) > 2
+    is_word = amount.unit.dimension.endswith(("duration", "points", "nights")) and len(symbol) > 2
     plural = "s" if is_word and amount.number != 1 else ""
     return f"{_decimal(amount.number)} {symbol}{plural}".rstrip()
 
@@ -101,13 +108,15 @@ def _date(parts: dict[str, int | str]) -> str:
     year = str(parts.get("year", "XXXX"))
     if "month" in parts:
         return f"{year}-{parts['month']:02}" + (f"-{parts['day']:02}" if "day" in parts else "")
+    if "day" in parts:
+        return f"XXXX-XX-{parts['day']:02}"
     if "quarter" in parts:
         return f"{year}-Q{parts['quarter']}"
     if "half year" in parts:
         return f"{year}-H{parts['half year']}"
     if "weekday" in parts:
         return WEEKDAYS[int(parts["weekday"])]
-    if name := parts.get("season") or parts.get("holiday") or parts.get("week part"):
+    if name := parts.get("season") or parts.get("week part"):
         return f"{name} {parts.get('year', '')}".rstrip()
     if "year" in parts:
         return f"{year[1:]} BC" if year.startswith("-") else year

@@ -26,8 +26,14 @@ ALSO_WORDS = cues("also a word")
 BEFORE_DATE = cues("before date")
 PERIODS = ("week", "month", "quarter", "year", "decade", "century")
 OPENERS = frozenset().union(
-    MONTHS, WEEKDAYS, DECADES, SHIFTS, NAMED.by_first_word, ("q", "h", "fy", "'")
+    MONTHS,
+    WEEKDAYS,
+    DECADES,
+    SHIFTS,
+    NAMED.by_first_word,
+    ("q", "h", "fy", "ad", "every", "each", "'"),
 )
+PLURALS = {f"{word}s" for word in (*WEEKDAYS, *NAMED.by_first_word)} | {"nightly"}
 LEAP_YEAR = 2000
 CENTURY_PIVOT = 69  # as in POSIX: 68 is 2068, and 69 is 1969
 
@@ -36,15 +42,28 @@ YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2([12]\d{3}|(?<!\.)\d\d)(?![./-]?
 NO_YEAR = re.compile(r"(\d\d?)/(\d\d?)(?![\d/])", re.ASCII)
 NO_DAY = re.compile(r"(0[1-9]|1[0-2])/([12]\d{3})\b|([12]\d{3})-(0[1-9]|1[0-2])\b", re.ASCII)
 DECADE = re.compile(r"'?([12]\d\d0|[2-9]0)'?s\b", re.ASCII)
-ERA = re.compile(r"([1-9]\d{0,3}) ?(bce?|ad|ce)\b", re.ASCII | re.IGNORECASE)
+ERA = re.compile(
+    r"([1-9]\d{0,3}) ?((?i:bce?|b\.c\.)|AD|A\.D\.|CE)(?!\w)|AD ([1-9]\d{0,3})\b", re.ASCII
+)
 PART_OF_YEAR = re.compile(r"q[1-4]\b|h[12]\b", re.IGNORECASE)
 FISCAL_YEAR = re.compile(r"fy ?(\d{4}|\d\d)\b", re.ASCII | re.IGNORECASE)
 
 
 def read_date(s: Scanner, i: int) -> Found | None:
-    return longest(
+    if s.words[i] in ("every", "each"):
+        found = _weekday(s, i + 1) or _named(s, i + 1)
+        return Found(found.stop, _recurring(found)) if found else None
+    found = longest(
         _in_digits(s, i), _calendar_day(s, i), _weekday(s, i), _long_period(s, i), _named(s, i)
     )
+    if found and s.words[i] in PLURALS:  # "Mondays" may stand for "every Monday" or for "Monday"
+        return Found(found.stop, found.readings + _recurring(found))
+    return found
+
+
+def _recurring(found: Found) -> tuple[Moment, ...]:
+    moments = (each for each in found.readings if isinstance(each, Moment))
+    return tuple(Moment(each.parts | {("recurs", 1)}) for each in moments)
 
 
 def moment(parts: Parts) -> Moment:
@@ -177,7 +196,8 @@ def _is_calendar_word(s: Scanner, i: int) -> bool:
         other = s.words[i - 1 if s.gap(i) == "-" else i - 2]
         if other in MONTHS or other in WEEKDAYS:
             return True
-    following = s.words[s.skip(i + 1, "to", "-", "and", "or")]
+    link = s.skip(i + 1, "to", "-", "and", "or")
+    following = s.words[link] if link > i + 1 or s.gap(link) == "-" else ""
     if (word in MONTHS and following in MONTHS) or (word in WEEKDAYS and following in WEEKDAYS):
         return True
     if before in BEFORE_DATE or before in SHIFTS:
@@ -203,11 +223,14 @@ def _long_period(s: Scanner, i: int) -> Found | None:
         decade = int(found[0][1])
         if decade > 100 or s.words[i - 1] in ("the", "early", "mid", "late"):
             return dated(found[1], {"decade": decade if decade > 100 else 1900 + decade})
+    if s.words[i] in ("eighteen", "nineteen", "twenty") and s.words[i + 1] in DECADES:
+        return dated(i + 2, {"decade": CARDINALS[s.words[i]] * 100 + DECADES[s.words[i + 1]] % 100})
     if s.words[i] in DECADES and s.tag(i - 1) != "PRP$":
         return dated(i + 1, {"decade": DECADES[s.words[i]]})
     if found := s.match(ERA, i):
-        sign = -1 if found[0][2][0] in "bB" else 1
-        return dated(found[1], {"year": sign * int(found[0][1])})
+        year, era, year_last = found[0].groups("")
+        sign = -1 if era.lower().startswith("b") else 1
+        return dated(found[1], {"year": sign * int(year or year_last)})
     if found := s.match(PART_OF_YEAR, i):
         name = "quarter" if s.words[i] == "q" else "half year"
         return _with_year(s, found[1], {name: int(s.words[i + 1])})
@@ -232,7 +255,7 @@ def _named(s: Scanner, i: int) -> Found | None:
     if not named or not (named[1] > i + 1 or _is_named_time(s, i)):
         return None
     readings = [_parse_parts(reading) for reading in named[0].split(" or ")]
-    if "season" in readings[0] or "holiday" in readings[0]:
+    if "season" in readings[0]:
         return _with_year(s, named[1], readings[0])
     return dated(named[1], *readings)
 
@@ -242,7 +265,8 @@ def _is_named_time(s: Scanner, i: int) -> bool:
         return False  # a greeting
     if s.words[i] in ALSO_WORDS and s.words[i - 1] == "the":
         return s.words[i - 2] in BEFORE_DATE and s.words[i + 1] != "of"
-    return s.words[i] not in ALSO_WORDS or s.words[i - 1] in BEFORE_DATE | SHIFTS.keys()
+    before = s.words[i - 1]
+    return s.words[i] not in ALSO_WORDS or before in BEFORE_DATE or before in SHIFTS
 
 
 def _parse_parts(text: str) -> Parts:
@@ -253,8 +277,8 @@ def _parse_parts(text: str) -> Parts:
 def _shifted(s: Scanner, i: int) -> Found | None:
     """Next week, last Friday, this summer."""
     shift, word = SHIFTS[s.words[i]], s.words[i + 1]
-    if s.words[i + 2] == "of" and s.words[i - 1] == "the":
-        return None  # the last week of May
+    if (s.words[i + 2] == "of" and s.words[i - 1] == "the") or s.tag(i - 1) == "PRP$":
+        return None  # the last week of May, her last year
     if word in PERIODS:
         return dated(i + 2, {"relative": f"{shift:+} {word}"})
     if word in SHIFTS:

@@ -8,8 +8,8 @@ from samesense.value import Code
 
 LABELS = cues("label")
 LETTER_LABELS = cues("letter label")
-NUMBER_SIGNS = ("#", "no", "nr", "number", "id")
-PLAIN_PREFIXES = cues("plain prefix")
+NAMING = cues("naming")
+VERSIONING = cues("versioning")
 ROMAN = {"ii": 2, "iii": 3, "iv": 4, "vi": 6, "vii": 7, "viii": 8, "ix": 9, "xi": 11, "xii": 12}
 EXTENSIONS = "|".join(sorted(cues("file extension")))
 DOMAINS = "|".join(sorted(cues("domain")))
@@ -53,6 +53,13 @@ LABEL_NUMBER = re.compile(
     r"(?:[A-Z]{2,3} )?\d{1,200}(?:\.\d{1,9})?(?:[a-zA-Z]|(?:\(\w{1,3}\)){1,3})?(?![\w%]|[-.,:/]\d)",
     re.ASCII,
 )
+# Postcodes, number plates and bank accounts, which are written in groups.
+GROUPED = re.compile(
+    r"(?i:[a-z]{1,2}\d[a-z\d]? \d(?![ap]m|st|nd|rd|th)[a-z]{2})\b|[A-Z]{2}\d\d [A-Z]{3}\b"
+    r"|[A-Z]{2}\d\d(?: [A-Z\d]{4}){2,7}(?: \d{1,3})?\b",
+    re.ASCII,
+)
+SCORE = re.compile(r"(\d{1,3})-(\d{1,3})(?![\w%]|[-.,:/]\d)", re.ASCII)
 HARMLESS = re.compile(r"(?<![0-9])[-_ ]|[-_ ](?![0-9])")
 FEWEST_PHONE_DIGITS = 7
 LONGEST_AMOUNT = 24
@@ -77,6 +84,10 @@ def read_identifier(s: Scanner, i: int) -> Found | None:
         digits = re.sub(r"\D", "", found[0][0].replace("(0)", ""))
         if len(digits) >= FEWEST_PHONE_DIGITS:
             return Found(found[1], (Code(digits),))
+    if found := s.match(GROUPED, i):
+        return _code(found[0][0].replace(" ", ""), found[1])
+    if (found := s.match(SCORE, i)) and int(found[0][1]) >= int(found[0][2]):
+        return _code(found[0][0], found[1])  # a score, since a range runs upwards
     if found := s.match(VERSION, i):
         return _code(found[0][1], found[1])
     found = s.match(WORD, i)
@@ -92,7 +103,7 @@ def _is_code(word: str) -> bool:
         return True
     if not any(character.isdigit() for character in word) or DESCRIPTION.fullmatch(word):
         return False  # a 3-bedroom flat
-    return word.partition("-")[0].lower() not in PLAIN_PREFIXES
+    return not word.lower().startswith("top-")
 
 
 def _code(text: str, stop: int) -> Found:
@@ -104,32 +115,42 @@ def _code(text: str, stop: int) -> Found:
 
 def read_label(s: Scanner, i: int) -> Found | None:
     """The 12 of "room 12", the B of "gate B", or #4471."""
-    if s.words[i] == "#" and (found := s.match(WORD, i + 1)) and s.words[i + 1].isdigit():
+    word = s.words[i]
+    if word == "#" and (found := s.match(WORD, i + 1)) and not found[0][0].isalpha():
         return _code(found[0][0], found[1])
-    noun = i - 2 if s.words[i - 1] == ":" or s.words[i - 2 : i] == ["no", "."] else i - 1
-    label, word = s.words[noun], s.words[i]
-    if s.gap(i) != " " and noun == i - 1:
+    if s.gap(i) != " " and s.words[i - 1] not in (":", "."):
         return None
-    if word.isalpha() and label in LETTER_LABELS and _is_label_letter(s, i):
+    if word.isalpha() and s.words[i - 1] in LETTER_LABELS and _is_label_letter(s, i):
         return _code(str(ROMAN.get(word, word)), i + 1)
-    numbered = label in NUMBER_SIGNS and (
-        label != "no" or noun == i - 2 or s.words[i - 2] in LABELS
-    )
-    if not (label in LABELS or numbered or _is_version(s, i)):
+    if not (_is_labelled(s, i) or _is_version(s, i)):
         return None
+    after_verb = s.tag(i - 1).startswith("VB")
     if word in CARDINALS and (number := read_below_hundred(s, i)):
-        counts = s.tag(noun).startswith("VB") or s.opens_noun_phrase(number[1])
+        counts = after_verb or s.opens_noun_phrase(number[1]) or s.words[number[1]] == "of"
         return None if counts else _code(str(number[0]), number[1])
-    found = s.match(LABEL_NUMBER, i)
-    if not found or (s.tag(found[1]) == "NNS" and len(word) < 4 and s.tag(noun)[:2] == "VB"):
-        return None  # order 3 pizzas
+    if not (found := s.match(LABEL_NUMBER, i)):
+        return None
+    counts = s.opens_noun_phrase(found[1]) if after_verb else s.tag(found[1]) == "NNS"
+    if counts and found[0][0].isdigit() and len(word) < 4:
+        return None  # order 3 pizzas, give the patient 2 tablets
     return _code(found[0][0], found[1])
 
 
+def _is_labelled(s: Scanner, i: int) -> bool:
+    before, earlier = s.words[i - 1], s.words[i - 2]
+    if before in (":", "is", "was"):
+        return earlier in NAMING or (before == ":" and earlier in LABELS)
+    if before == "no" or (before, earlier) == (".", "no"):
+        return before == "." or earlier in LABELS
+    return before in LABELS or before in NAMING
+
+
 def _is_version(s: Scanner, i: int) -> bool:
-    """A name and a number with a point, such as Django 4.10, which is not 4.1."""
-    is_decimal = s.words[i + 1] == "." and not s.gap(i + 2) and s.words[i + 2].isdigit()
-    return is_decimal and s.tag(i - 1) == "NNP" and s.words[i - 1].isalpha()
+    """A number with a point whose last zero matters: Django 4.10 is not Django 4.1."""
+    if s.words[i + 1] != "." or s.gap(i + 2) or not s.words[i + 2].isdigit():
+        return False
+    after_name = s.tag(i - 1) == "NNP" or (s.tag(i - 1) == "NN" and s.words[i + 2] in ("10", "20"))
+    return (after_name and s.words[i - 1].isalpha()) or s.follows(i, VERSIONING)
 
 
 def _is_label_letter(s: Scanner, i: int) -> bool:

@@ -28,9 +28,10 @@ MOST_SPOKEN_DECIMALS = 6
 # Longer runs of digits are codes, not amounts.
 DIGITS = re.compile(
     r"""(?: (?P<grouped> [1-9]\d{0,2} (?: (?:,\d\d){1,4},\d{3} | (?:,\d{3}){1,7} ) (?:\.\d{1,20})? )
-          | (?P<continental> [1-9]\d{0,2} (?:\.\d{3}){1,7} ,\d\d? | [1-9]\d{0,2} (?:\.\d{3}){2,7}
+          | (?P<continental> [1-9]\d{0,2} (?:\.\d{3}){1,7} ,\d\d?
+                           | [1-9]\d{0,2} (?:\.\d{3}){2}(?!\.\d)
                            | (?<!,) \d{1,9},\d\d?(?!,\d) )
-          | (?P<spaced> [1-9]\d{0,2} (?:\ \d{3}){0,4} \ [0-9]00 )
+          | (?P<spaced> [1-9]\d{0,2} (?: (?:\ \d{3}){2,4} | \ 000 ) )
           | (?P<plain> (?: \d{1,24} (?:\.\d{1,20})? | (?<![\w.])\.\d{1,20} ) (?:e[-+]?\d\d?\b)? )
         )(?!\d)""",
     re.VERBOSE | re.ASCII,
@@ -65,6 +66,13 @@ def read_ordinal(s: Scanner, i: int) -> tuple[int, int] | None:
         return (int(digits[0][1]), digits[1]) if digits else None
     if _is_tens(word) and ORDINALS.get(s.words[i + 1], 10) < 10:
         return CARDINALS[word] + ORDINALS[s.words[i + 1]], i + 2
+    place = i + 1 if word in CARDINALS else i
+    if (
+        s.words[place : place + 2] == ["hundred", "and"]
+        and "hundred" not in s.words[place + 2 : place + 4]
+    ):
+        rest = read_ordinal(s, place + 2)
+        return (CARDINALS.get(word, 1) * 100 + rest[0], rest[1]) if rest else None
     return None
 
 
@@ -102,6 +110,8 @@ def _scaled(s: Scanner, number: Number) -> Number:
     value, stop = number.value, number.stop
     while s.words[stop] in SCALES and value < LARGEST_SCALED:
         value, stop = value * SCALES[s.words[stop]], stop + 1
+    if s.words[stop] == "grand" and not s.opens_noun_phrase(stop + 1):
+        return Number(value * 1000, stop + 1)
     return Number(value, stop)
 
 
@@ -142,6 +152,8 @@ def _words(s: Scanner, i: int) -> Number | None:
         return _whole(s, 1, i)
     if word in ARTICLES and following in SCALES:
         return _whole(s, 1, i + 1)
+    if word == "a" and following == "single" and s.opens_noun_phrase(i + 2):
+        return Number(Fraction(1), i + 2)
     if word == "a" and following == "couple":
         counts = s.words[i + 2] == "of" or s.tag(i + 2) == "NNS" or s.words[i + 2] in SCALES
         return Number(Fraction(2), s.skip(i + 2, "of")) if counts else None

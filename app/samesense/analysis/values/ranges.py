@@ -1,8 +1,9 @@
 """Gives the two ends of a range what only one of them spells out: the kg of "5-10 kg"."""
 
 from fractions import Fraction
+from itertools import groupby, product
 
-from samesense.analysis.values.dates import dated
+from samesense.analysis.values.dates import Parts, dated
 from samesense.analysis.values.numbers import SCALES, SUFFIXES
 from samesense.analysis.values.scanner import Found, Scanner
 from samesense.analysis.values.times import time_of_day
@@ -12,18 +13,36 @@ Readings = tuple[Reading, ...]
 HALF_A_DAY = 12 * 60
 
 
-def join_range(s: Scanner, low: Found, high: Found) -> Found | None:
-    ends: tuple[Readings, Readings] | None = None
+def join_range(s: Scanner, i: int, low: Found, high: Found) -> Found | None:
+    """Every way to read two values as a range: 1500-2000 may be years or counts."""
+    starts: list[Reading] = []
+    ends: list[Reading] = []
+    for one, other in product(_by_type(low), _by_type(high)):
+        if (joined := _ends(s, i, one, other)) and all(joined):
+            starts += joined[0]
+            ends += joined[1]
+    if not starts:
+        return None
+    return Found(high.stop, tuple(dict.fromkeys(starts)), tuple(dict.fromkeys(ends)))
+
+
+def _by_type(found: Found) -> list[Found]:
+    return [Found(found.stop, tuple(own)) for _, own in groupby(found.readings, type)]
+
+
+def _ends(s: Scanner, i: int, low: Found, high: Found) -> tuple[Readings, Readings] | None:
     match low.readings[0], high.readings[0]:
         case Amount() as start, Amount() as end:
-            ends = _amounts(s, start, end, low, high)
+            if start.unit != COUNT and end.unit == COUNT and s.words[i][0].isdigit():
+                return None  # up 2% to 980
+            return _amounts(s, start, end, low, high) or _working_hours(s, i, start, end)
         case Amount() as start, Moment() as end:
-            ends = _completed(start, end, is_start=True), high.readings
+            return _completed(start, end, is_start=True), high.readings
         case Moment() as start, Amount() as end:
-            ends = low.readings, _completed(end, start, is_start=False)
+            return low.readings, _completed(end, start, is_start=False)
         case Moment() as start, Moment() as end:
-            ends = _moments(start, end, low, high)
-    return Found(high.stop, *ends) if ends and all(ends) else None
+            return _moments(start, end, low, high)
+    return None
 
 
 def _amounts(
@@ -41,10 +60,20 @@ def _amounts(
         return None
     if first.unit.dimension == last.unit.dimension and first.size < last.size:
         return starts, ends
-    hours = [int(each.number) for each in (start, end) if _is_whole(each, 12)]
-    if len(hours) == 2 and hours[0] > max(hours[1], 6) and s.words[low.stop].isalpha():
-        return (time_of_day(hours[0] * 60, True),), (time_of_day(hours[1] * 60 + HALF_A_DAY, True),)
     return None
+
+
+def _working_hours(
+    s: Scanner, i: int, start: Amount, end: Amount
+) -> tuple[Readings, Readings] | None:
+    """From 9 to 5: only hours run downwards."""
+    if not (start.unit == end.unit == COUNT and _is_whole(start, 12) and _is_whole(end, 6)):
+        return None
+    opens, closes = int(start.number), int(end.number)
+    is_usual = 8 <= opens <= 10 and closes >= 4
+    if not (is_usual or (opens > 6 and s.words[i - 1] in ("from", "between"))):
+        return None
+    return (time_of_day(opens * 60, True),), (time_of_day(closes * 60 + HALF_A_DAY, True),)
 
 
 def _in_units_of(number: Fraction, other: Found) -> Readings:
@@ -59,10 +88,10 @@ def _is_whole(amount: Amount, highest: int) -> bool:
 def _completed(bare: Amount, other: Moment, is_start: bool) -> Readings:
     """The bare end of "9-5 pm", "3-5 March" or "2019-21"."""
     parts, number = dict(other.parts), int(bare.number)
-    if "hour" in parts and _is_whole(bare, 12):
+    if "hour" in parts and _is_whole(bare, 12) and bare.unit == COUNT:
         return (_beside(number * 60, other, is_start),)
     if "day" in parts and _is_whole(bare, 31) and (number < int(parts["day"])) == is_start:
-        kept = {name: parts[name] for name in ("year", "month") if name in parts}
+        kept: Parts = {name: parts[name] for name in ("year", "month") if name in parts}
         found = dated(0, {**kept, "day": number})
     elif "year" in parts and "month" not in parts and _is_whole(bare, 99) and not is_start:
         year = int(parts["year"]) // 100 * 100 + number
@@ -96,6 +125,8 @@ def _moments(
             return (_beside(_minutes(start), end, is_start=True),), high.readings
         return low.readings, high.readings
     if "hour" in first or "hour" in last or not first.keys() & last.keys():
+        return None
+    if first.get("year") and last.get("year") and int(first["year"]) > int(last["year"]):
         return None
     if "year" in last and "year" not in first and "month" in first and "month" in last:
         year = int(last["year"]) - (int(first["month"]) > int(last["month"]))

@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 # A hyphen inside a word is no piece but a gap, so that "30-day" reads like "30 day".
 PIECE = re.compile(r"[0-9]+|[^\W\d_]+|(?<![^\W_])-|-(?![^\W_])|[^\s-]")
+REACH = 8  # tokens between a cue, such as "weighs", and its number
 LOOKAHEAD = 8  # readers may look this far beyond either end, and find empty pieces there
 
 
@@ -50,6 +51,16 @@ class Scanner:
     def place(self, i: int) -> int:
         """Which of the tokens holds a piece."""
         return bisect_right(self._token_starts, self.starts[i]) - 1
+
+    def last_place(self, stop: int) -> int:
+        """Which token holds the end of the piece before `stop`: spaCy cuts Wed into We and d."""
+        end = self.starts[stop - 1] + len(self.written[stop - 1])
+        return bisect_right(self._token_starts, end - 1) - 1
+
+    def follows(self, i: int, lemmas: frozenset[str]) -> bool:
+        """Whether one of these words stands shortly before a piece."""
+        place = self.place(i)
+        return any(token.lemma in lemmas for token in self.tokens[max(place - REACH, 0) : place])
 
     def tag(self, i: int) -> str:
         return self.tokens[self.place(i)].tag if 0 <= i < self.size else ""

@@ -13,6 +13,7 @@ ZONES = labelled_phrases("time-zones")
 CLOCK_WORDS = labelled_phrases("clock")
 BEFORE_TIME = cues("before time")
 NAMED_HOURS = {"noon": 12, "midday": 12, "midnight": 0}
+HALVES = {"morning": "am", "afternoon": "pm", "evening": "pm", "tonight": "night"}
 OPENERS = frozenset((*NAMED_HOURS, "half", "quarter", "a"))
 MINUTES_A_DAY = 24 * 60
 DAY_PARTS = ((21, "night"), (17, "evening"), (12, "afternoon"), (4, "morning"), (0, "night"))
@@ -36,7 +37,10 @@ def read_time(s: Scanner, i: int) -> Found | None:
         return None
     half, stop = _half_of_day(s, clock)
     zone, end = _zone(s, stop)
-    if end == clock.stop and not clock.is_certain:
+    is_cued = clock.is_certain or stop > clock.stop or s.words[i - 1] in BEFORE_TIME
+    if is_cued and half not in ("am", "pm") and not clock.is_24_hour:
+        half = _half_from_context(s, i, end, clock) or half
+    if end == clock.stop and not clock.is_certain and not half:
         return None
     hour = clock.hour
     if half in ("am", "pm") and hour <= 12:
@@ -104,10 +108,9 @@ def _relative(s: Scanner, i: int) -> Clock | None:
         return None
     if read_unit(s, clock.stop) or (word == "after" and not named):
         return None
-    if word == "to" and not named and place == minutes[1]:
-        # Without "at", "five to ten" is a range.
-        if s.words[i - 1] != "at" or s.words[i] not in CARDINALS or minutes[0] % 5:
-            return None
+    is_spoken = s.words[i - 1] == "at" and s.words[i] in CARDINALS and minutes[0] % 5 == 0
+    if word == "to" and not named and place == minutes[1] and not is_spoken:
+        return None  # without "at", "five to ten" is a range
     minute = -minutes[0] if word == "to" else minutes[0]
     return clock._replace(minute=minute, is_certain=True)
 
@@ -121,11 +124,23 @@ def _half_of_day(s: Scanner, clock: Clock) -> tuple[str, int]:
             break
         half, stop = found[0] if half not in ("am", "pm") else half, found[1]
     if half == "night":
-        half = "pm" if 5 < clock.hour < 12 else "am"
+        half = _at_night(clock)
     # The last full stop of "p.m." is ours unless it also ends the sentence.
     if s.words[stop - 2 : stop + 1] == [".", "m", "."] and s.place(stop) == s.place(stop - 1):
         stop += 1
     return half, stop
+
+
+def _half_from_context(s: Scanner, i: int, stop: int, clock: Clock) -> str:
+    """At 6 this evening, or tomorrow morning at 9."""
+    following = s.words[s.skip(stop, "this", "tomorrow", "yesterday")]
+    before = s.words[i - 2] if s.words[i - 1] == "at" and not s.is_noun(stop) else ""
+    half = HALVES.get(following) or HALVES.get(before, "")
+    return _at_night(clock) if half == "night" else half
+
+
+def _at_night(clock: Clock) -> str:
+    return "pm" if 5 < clock.hour < 12 else "am"
 
 
 def _zone(s: Scanner, i: int) -> tuple[str, int]:

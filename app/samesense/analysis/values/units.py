@@ -14,8 +14,9 @@ ATTACHED_ONLY = cues("attached unit")
 def _spellings(names: tuple[str, ...]) -> Iterator[str]:
     """Spells out the plurals marked (s) and the two endings of metre and litre."""
     for name in names:
-        for number in {name.replace("(s)", ""), name.replace("(s)", "s")}:
-            yield from {number, number.replace("metre", "meter").replace("litre", "liter")}
+        british = name.replace("(s)", ""), name.replace("(s)", "s")
+        american = (each.replace("metre", "meter").replace("litre", "liter") for each in british)
+        yield from dict.fromkeys((*british, *american))
 
 
 def _measures() -> Iterator[tuple[str, Unit]]:
@@ -38,7 +39,8 @@ def _phrases(*entries: tuple[str, Unit]) -> Phrases[tuple[Unit, ...]]:
     return Phrases(meanings.items())
 
 
-UNITS = _phrases(*_measures(), *_currencies())
+MEASURES = tuple(_measures())
+UNITS = _phrases(*MEASURES, *_currencies())
 # Signs and codes may also stand before their number.
 CURRENCY_PREFIXES = _phrases(
     *(
@@ -48,7 +50,7 @@ CURRENCY_PREFIXES = _phrases(
     )
 )
 DURATION_WORDS = frozenset(
-    name for name, unit in _measures() if unit.dimension.endswith("duration") and len(name) > 2
+    name for name, unit in MEASURES if unit.dimension.endswith("duration") and len(name) > 2
 )
 
 
@@ -58,8 +60,15 @@ def read_unit(s: Scanner, i: int) -> tuple[tuple[Unit, ...], int] | None:
     if not found:
         return None
     stop = found[1]
-    if stop == i + 1 and s.words[i] in ATTACHED_ONLY and s.gap(i):
+    if stop == i + 1 and s.written[i] in ATTACHED_ONLY and s.gap(i):
+        is_inches = s.words[i] == "in" and s.words[i - 2] in ("ft", "feet", "foot")
+        return found if is_inches else None
+    if s.written[i] == "A" and s.gap(i) and s.opens_noun_phrase(stop):
         return None
+    if s.words[i] == "p" and len(s.words[i - 1]) > 2:
+        return None  # 1080p
+    if s.words[i] == "m" and s.gap(i):
+        found = found[0][:1], stop  # only 5m may be minutes
     if stop == i + 1 and len(s.words[i]) == 1 and s.words[i].isalpha():
         if s.written[i] in ("G", "D", "S"):
             return None  # 5G and 3D are names
@@ -73,4 +82,5 @@ def per(unit: Unit) -> Unit:
     return unit._replace(dimension=f"per {unit.dimension}")
 
 
-YEAR = next(unit for name, unit in _measures() if name == "year")
+def named_unit(name: str) -> Unit:
+    return next(units[0] for words, _, units in UNITS.by_first_word[name] if len(words) == 1)
