@@ -75,6 +75,7 @@ class Value:
     readings: tuple[Reading, ...] = ()  # likeliest first; "5 pounds" and 03/04/2031 have two
     until: tuple[Reading, ...] = ()  # the readings of a range's far end
     bound: Bound = Bound.EXACT
+    detached: range = range(0)  # the tokens of a bound that stands apart: 8 letters "or more"
 
     @property
     def is_temporal(self) -> bool:

@@ -65,6 +65,10 @@ def test_extent_and_spelling(read, text, expected):
         ("it weighs 5 pounds", ValueKind.QUANTITY),
         ("it costs 5 pounds", ValueKind.MONEY),
         ("one in four", ValueKind.PERCENT),
+        ("they won 3-1", ValueKind.NUMBER),
+        ("look at one of them", ValueKind.NUMBER),
+        ("The current is 2 A.", ValueKind.QUANTITY),
+        ("stay one more night", ValueKind.QUANTITY),
     ],
 )
 def test_likeliest_kind(read, text, kind):
@@ -102,3 +106,10 @@ def test_ordinary_words_are_no_values(read, text):
 )
 def test_temporal_values(read, text, expected):
     assert read(text).values[0].is_temporal is expected
+
+
+def test_a_bound_after_the_noun_counts_but_leaves_the_noun_outside(read):
+    analysis = read("use 8 letters or more")
+    (value,) = analysis.values
+    assert found(analysis) == [("8", "at least 8")]
+    assert [analysis.tokens[i].text for i in value.detached] == ["or", "more"]

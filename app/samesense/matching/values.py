@@ -18,6 +18,7 @@ NARROWER_BOUNDS = {
     (Bound.OVER, Bound.AT_LEAST),
     (Bound.UNDER, Bound.AT_MOST),
 }
+WEEK_PARTS = {"Monday to Friday": "weekday", "Saturday to Sunday": "weekend"}
 # Dimensions that answer the same question, though they do not convert.
 RIVALS = (
     {"mass", "volume"},
@@ -60,6 +61,8 @@ def compare_values(a: Value, b: Value) -> Agreement:
     if a.until and b.until:
         start = _both(start, _compare_readings(a.until, b.until))
     elif a.until or b.until:
+        if _is_working_week(a, b) or _is_working_week(b, a):
+            return Agreement.SAME
         return start if start is Agreement.UNRELATED else Agreement.DIFFERENT
     if start is Agreement.DIFFERENT and _rounds_to(a, b):
         return Agreement.A_MORE_PRECISE
@@ -68,6 +71,11 @@ def compare_values(a: Value, b: Value) -> Agreement:
     if start in (Agreement.DIFFERENT, Agreement.UNRELATED):
         return start
     return _both(start, _compare_bounds(a.bound, b.bound))
+
+
+def _is_working_week(days: Value, name: Value) -> bool:
+    """Monday to Friday is "weekdays", and Saturday to Sunday the weekend."""
+    return WEEK_PARTS.get(days.canonical) == name.canonical
 
 
 def _both(one: Agreement, other: Agreement) -> Agreement:

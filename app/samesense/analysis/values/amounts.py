@@ -64,10 +64,12 @@ def _counted(s: Scanner, i: int) -> Found | None:
         return found
     if s.words[i] == "one" and stop == i + 1 and _is_pronoun(s, i):
         return None
+    if s.words[stop : stop + 2] == ["below", "zero"]:
+        return _amounts(-value, (COUNT,), stop + 2)
     if s.words[stop] in ("more", "extra", "additional") and (unit := read_unit(s, stop + 1)):
         return _amounts(value, unit[0], stop)  # "more" is content, and stays outside
     is_age = not AGE.isdisjoint((*s.words[max(i - 2, 0) : i], s.words[stop + 1]))
-    if s.words[stop] in ("times", "time") or (s.words[stop] == "x" and not s.gap(stop)):
+    if s.words[stop] in ("times", "time", "fold") or (s.words[stop] == "x" and not s.gap(stop)):
         stop += not (s.words[stop] == "time" and (value != 1 or s.is_noun(stop + 1)))
     return _amounts(value, (COUNT, YEAR) if is_age else (COUNT,), stop)
 
@@ -104,14 +106,26 @@ def _measured(s: Scanner, number: Fraction, i: int) -> Found | None:
         return _amounts(number + added.value, units, added.stop)
     while smaller := _smaller_part(s, number, units, stop):
         number, units, stop = smaller
-    inches = numbers.read_below_hundred(s, stop) if units == (FOOT,) and number < 9 else None
-    if inches and inches[0] < 12 and not s.is_noun(inches[1]):  # 6 foot 2
-        return _amounts(number * 12 + inches[0], (INCH,), inches[1])
+    if bare := _bare_part(s, number, units, stop):
+        return bare
     if s.words[stop : stop + 2] == ["below", "zero"]:
         return _amounts(-number, units, stop + 2)
     if units[0].dimension == "duration":
         stop += 2 if s.words[stop : stop + 2] == ["of", "age"] else s.words[stop] in ("old", "olds")
     return _amounts(number, units, stop)
+
+
+def _bare_part(s: Scanner, number: Fraction, units: tuple[Unit, ...], i: int) -> Found | None:
+    """The unnamed inches of "6 foot 2", or the pence of "twelve pounds fifty"."""
+    part = numbers.read_below_hundred(s, i) if s.gap(i) == " " and number.denominator == 1 else None
+    if not part or s.opens_noun_phrase(part[1]) or s.tag(part[1]) == "CD" or read_unit(s, part[1]):
+        return None
+    if units == (FOOT,) and number < 9 and part[0] < 12:
+        return _amounts(number * 12 + part[0], (INCH,), part[1])
+    money = tuple(unit for unit in units if unit.dimension == "money" and unit.factor == 1)
+    if money and part[0] >= 10 and s.words[i - 1].isalpha() and s.gap(part[1] + 1):
+        return _amounts(number + Fraction(part[0], 100), money, part[1])
+    return None
 
 
 def _smaller_part(
@@ -173,7 +187,7 @@ def _ordinal(s: Scanner, i: int) -> Found | None:
     opens_clause = i == 0 and (s.words[1] == "," or s.tag(0) == "RB")
     if s.words[i] in numbers.ORDINALS and (opens_clause or s.words[i - 1] in ("at", "per")):
         return _amounts(Fraction(ordinal[0]), (ORDINAL,), i + 1) if s.is_noun(i + 1) else None
-    if (s.words[i], s.words[i + 1]) in IDIOMS:
+    if (s.words[i], s.words[i + 1]) in IDIOMS and s.words[i + 2] != "the":
         return None
     return _amounts(Fraction(ordinal[0]), (ORDINAL,), ordinal[1])
 
@@ -241,7 +255,7 @@ def _multiple(s: Scanner, i: int) -> Found | None:
     if repeated := _repeated(s, times, i + 1):
         return repeated
     if s.words[i] == "once":  # also a conjunction, and "formerly"
-        ends_phrase = not s.words[i + 1].isalpha() or s.tag(i + 1) in ("IN", "CC")
+        ends_phrase = not s.words[i + 1].isalpha() or s.tag(i + 1) in ("IN", "CC", "TO")
         limited = s.words[i - 1] in ("only", "just", "than", "least", "exactly", "most")
         if s.words[i - 1] == "at" or not (ends_phrase or (limited and s.tag(i) == "RB")):
             return None

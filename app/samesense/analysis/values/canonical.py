@@ -1,5 +1,6 @@
 """The one spelling in which users see a value."""
 
+import re
 from decimal import Context, Decimal
 from fractions import Fraction
 
@@ -9,12 +10,13 @@ from samesense.value import COUNT, ORDINAL, PERCENT, Amount, Code, Moment, Readi
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 SHIFTS = {-1: "last", 0: "this", 1: "next"}
 DAYS_AHEAD = {-1: "yesterday", 0: "today", 1: "tomorrow"}
+NUMBER_PAIR = re.compile(r"\d{1,3}[-/:]\d{1,3}")  # a score, a ratio or a blood pressure
 EXACT, ROUNDED = Context(prec=60), Context(prec=6)
 
 
 def kind_of(reading: Reading) -> ValueKind:
     if isinstance(reading, Code):
-        return ValueKind.IDENTIFIER
+        return ValueKind.NUMBER if NUMBER_PAIR.fullmatch(reading.text) else ValueKind.IDENTIFIER
     if isinstance(reading, Moment):
         names = {name for name, _ in reading.parts}
         return (

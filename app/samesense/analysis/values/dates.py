@@ -23,6 +23,7 @@ DECADES = _table("decade")
 SHIFTS = _table("shift")
 NAMED = labelled_phrases("named-times")
 ALSO_WORDS = cues("also a word")
+DATED_NOUNS = cues("dated noun")
 BEFORE_DATE = cues("before date")
 PERIODS = ("week", "month", "quarter", "year", "decade", "century")
 OPENERS = frozenset().union(
@@ -145,6 +146,8 @@ def _with_year(s: Scanner, stop: int, parts: Parts) -> Found | None:
     year = read_year(s, place)
     if year and not read_unit(s, year[1]):
         return dated(year[1], {**parts, "year": year[0]})
+    if s.words[stop] == "'" and s.gap(stop) and re.fullmatch("[0-9]{2}", s.words[stop + 1]):
+        return dated(stop + 2, {**parts, "year": _full_year(s.words[stop + 1])})  # 5 Sep '24
     if s.gap(stop) == s.gap(stop - 1) == "-" and re.fullmatch("[0-9]{2}", s.words[stop]):
         return dated(stop + 1, {**parts, "year": _full_year(s.words[stop])})  # 3-Mar-31
     return dated(stop, parts)
@@ -202,8 +205,16 @@ def _is_calendar_word(s: Scanner, i: int) -> bool:
         return True
     if before in BEFORE_DATE or before in SHIFTS:
         return not (s.tag(i + 1) == "NNP" and s.written[i + 1].istitle())
-    capital = i > 0 and s.written[i].istitle() and not s.written[i - 1].istitle()
-    return capital and word != "sun" and not s.written[i + 1].istitle()
+    if word in ("may", "march", "august") and _dates_a_noun(s, i):
+        return True
+    is_name = s.written[i + 1].istitle() or (i > 1 and s.written[i - 1].istitle())
+    is_capital = s.written[i].istitle() and s.tag(i) == "NNP" and not (i == 1 and s.is_noun(0))
+    return is_capital and word != "sun" and not is_name
+
+
+def _dates_a_noun(s: Scanner, i: int) -> bool:
+    """The march invoice, or the fall semester."""
+    return s.words[i + 1] in DATED_NOUNS
 
 
 def _weekday(s: Scanner, i: int) -> Found | None:
@@ -255,14 +266,16 @@ def _named(s: Scanner, i: int) -> Found | None:
     if not named or not (named[1] > i + 1 or _is_named_time(s, i)):
         return None
     readings = [_parse_parts(reading) for reading in named[0].split(" or ")]
-    if "season" in readings[0]:
+    if readings[0].keys() & {"season", "month"}:
         return _with_year(s, named[1], readings[0])
     return dated(named[1], *readings)
 
 
 def _is_named_time(s: Scanner, i: int) -> bool:
-    if s.words[i - 1] == "good":
-        return False  # a greeting
+    if s.words[i - 1] in ("good", "more", "extra", "additional"):
+        return False  # a greeting, or a length of stay
+    if _dates_a_noun(s, i):
+        return True
     if s.words[i] in ALSO_WORDS and s.words[i - 1] == "the":
         return s.words[i - 2] in BEFORE_DATE and s.words[i + 1] != "of"
     before = s.words[i - 1]

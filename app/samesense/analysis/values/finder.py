@@ -5,21 +5,21 @@ from itertools import groupby
 from operator import attrgetter
 
 from samesense.analysis.values import amounts, dates, identifiers, times
+from samesense.analysis.values.bounds import with_bound, with_bound_after, with_detached_bound
 from samesense.analysis.values.canonical import canonical, kind_of
 from samesense.analysis.values.ranges import join_range
 from samesense.analysis.values.scanner import Found, Scanner, cues, labelled_phrases
 from samesense.analysis.values.single import read_plain, read_single
-from samesense.analysis.values.units import UNITS, per, read_unit
+from samesense.analysis.values.units import UNITS, per
 from samesense.text import Token
-from samesense.value import COUNT, ORDINAL, Amount, Bound, Code, Moment, Reading, Value
+from samesense.value import COUNT, Amount, Bound, Code, Value
 
 BOUNDS_BEFORE = labelled_phrases("bounds-before")
-BOUNDS_AFTER = labelled_phrases("bounds-after")
 RANGE_WORDS = cues("range")
 CHANGES = cues("change")
 WIDEST_CHANGE = 3  # "rose 5 to 10 percent" is a range; "rose 5 to 1,046" is not
 PLAIN_PUNCTUATION = frozenset((".", ",", "?", "!", ";", ":", "'s", "n't", '"', "'", "(", ")"))
-IDLE_PIECES = {*".,;:!?'\"`()[]{}<>=*-", "s", "top"}
+IDLE_PIECES = {*".,;:!?'\"`()[]{}<>=*-", "s", "top", "no"}
 # Words that open a value only before a number or a unit, which is itself a sign of one.
 WEAK_OPENERS = {"a", "an", "per", "every", "each", ".", "'", *dates.SHIFTS}
 SIGNS = (
@@ -48,7 +48,7 @@ def _may_hold_value(sentence: list[Token]) -> bool:
         word = token.lower
         if word in SIGNS or not (word.isalpha() or word in PLAIN_PUNCTUATION):
             return True
-        if (len(word) == 1 and before in identifiers.LETTER_LABELS) or token.text[1:] != word[1:]:
+        if (len(word) <= 3 and before in identifiers.LETTER_LABELS) or token.text[1:] != word[1:]:
             return True
         before = word
     return False
@@ -67,9 +67,17 @@ def _sentence_values(s: Scanner) -> Iterator[Value]:
         else:
             found = _whole_tokens(s, i, found)
             last = s.last_place(found.stop)
-        kind = kind_of(found.readings[0])
-        span = s.tokens[first].i, s.tokens[last].i + 1
-        yield Value(kind, *span, canonical(found), found.readings, found.until, found.bound)
+        found, detached = with_detached_bound(s, found)
+        yield Value(
+            kind_of(found.readings[0]),
+            s.tokens[first].i,
+            s.tokens[last].i + 1,
+            canonical(found),
+            found.readings,
+            found.until,
+            found.bound,
+            detached,
+        )
         i = found.stop
 
 
@@ -93,7 +101,12 @@ def _whole_tokens(s: Scanner, i: int, found: Found) -> Found:
 
 def _may_open_value(s: Scanner, i: int) -> bool:
     word = s.words[i]
-    if word in OPENERS or not word.isalpha() or s.written[i][1:] != word[1:]:
+    if (
+        word in OPENERS
+        or word in identifiers.ROMAN
+        or not word.isalpha()
+        or s.written[i][1:] != word[1:]
+    ):
         return True
     return s.gap(i + 1) != " " or s.words[i - 1] in identifiers.LETTER_LABELS
 
@@ -101,41 +114,10 @@ def _may_open_value(s: Scanner, i: int) -> bool:
 def _bounded(s: Scanner, i: int) -> Found | None:
     if before := BOUNDS_BEFORE.read(s, i):
         found = _ranged(s, before[1])
-        if found and (bounded := _with_bound(found, Bound(before[0]))):
+        if found and (bounded := with_bound(found, Bound(before[0]))):
             return bounded
     found = _ranged(s, i)
-    return (_bounded_after(s, i, found) or found) if found else None
-
-
-def _bounded_after(s: Scanner, i: int, found: Found) -> Found | None:
-    if "+" in s.words[i + 1 : found.stop]:  # 5+ years
-        return _with_bound(found, Bound.AT_LEAST)
-    after = BOUNDS_AFTER.read(s, found.stop)
-    if not after or (s.words[found.stop] == "+" and s.gap(found.stop)):
-        return None
-    if s.words[after[1]] == "than" or s.tag(after[1]) in ("CD", "$"):
-        return None  # 5 or more than 10
-    bounded = _with_bound(found._replace(stop=after[1]), Bound(after[0]))
-    if not bounded or bounded.until or not (unit := read_unit(s, bounded.stop)):
-        return bounded
-    count = bounded.readings[0]
-    if not isinstance(count, Amount) or count.unit != COUNT:
-        return bounded
-    readings = tuple(Amount(count.number, each) for each in unit[0])  # 5 or more days
-    return bounded._replace(stop=unit[1], readings=readings)
-
-
-def _with_bound(found: Found, bound: Bound) -> Found | None:
-    """Keeps the readings that can have the bound: "over 2000" is no year."""
-    readings = tuple(each for each in found.readings if _takes(bound, each))
-    until = tuple(each for each in found.until if _takes(bound, each))
-    return Found(found.stop, readings, until, bound) if readings else None
-
-
-def _takes(bound: Bound, reading: Reading) -> bool:
-    if isinstance(reading, Moment):
-        return bound is Bound.ABOUT and "hour" in dict(reading.parts)
-    return isinstance(reading, Amount) and reading.unit != ORDINAL
+    return (with_bound_after(s, i, found) or found) if found else None
 
 
 def _ranged(s: Scanner, i: int) -> Found | None:

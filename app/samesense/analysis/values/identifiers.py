@@ -8,6 +8,7 @@ from samesense.value import Code
 
 LABELS = cues("label")
 LETTER_LABELS = cues("letter label")
+LETTER_GROUPS = cues("letter group")
 NAMING = cues("naming")
 VERSIONING = cues("versioning")
 ROMAN = {"ii": 2, "iii": 3, "iv": 4, "vi": 6, "vii": 7, "viii": 8, "ix": 9, "xi": 11, "xii": 12}
@@ -36,7 +37,7 @@ PHONE = re.compile(
           | \(\d{2,5}\)[ -]?\d{3,4}[ .-]?\d{3,4}
           | (?:1-)?\d{3}[ .-]\d{3}[ .-]\d{4}
           | 0\d{2,4}(?:[ -]\d{3,6}){1,2}
-          | \d{3}-(?!\d\d00)\d{4}
+          | \d{3}-(?!\d\d00)\d{4} | \d{3}\ 0\d{3}
           | \d{4}(?:[ -]\d{4}){3} )(?![\w]|[.,-]\d)""",
     re.VERBOSE | re.ASCII,
 )
@@ -59,6 +60,7 @@ GROUPED = re.compile(
     r"|[A-Z]{2}\d\d(?: [A-Z\d]{4}){2,7}(?: \d{1,3})?\b",
     re.ASCII,
 )
+DOTTED_NAME = re.compile(r"[a-z_]\w{1,40}(?:\.[a-z_]\w{1,40}){2,8}|[a-z_][\w.]{1,80}(?=\(\))")
 SCORE = re.compile(r"(\d{1,3})-(\d{1,3})(?![\w%]|[-.,:/]\d)", re.ASCII)
 HARMLESS = re.compile(r"(?<![0-9])[-_ ]|[-_ ](?![0-9])")
 FEWEST_PHONE_DIGITS = 7
@@ -84,6 +86,8 @@ def read_identifier(s: Scanner, i: int) -> Found | None:
         digits = re.sub(r"\D", "", found[0][0].replace("(0)", ""))
         if len(digits) >= FEWEST_PHONE_DIGITS:
             return Found(found[1], (Code(digits),))
+    if found := s.match(DOTTED_NAME, i):
+        return _code(found[0][0], found[1])
     if found := s.match(GROUPED, i):
         return _code(found[0][0].replace(" ", ""), found[1])
     if (found := s.match(SCORE, i)) and int(found[0][1]) >= int(found[0][2]):
@@ -122,6 +126,10 @@ def read_label(s: Scanner, i: int) -> Found | None:
         return None
     if word.isalpha() and s.words[i - 1] in LETTER_LABELS and _is_label_letter(s, i):
         return _code(str(ROMAN.get(word, word)), i + 1)
+    if word in ROMAN and s.written[i].isupper() and s.tag(i - 1) == "NNP":
+        return _code(str(ROMAN[word]), i + 1)  # Henry VIII
+    if s.written[i].isupper() and word.isalpha() and s.words[i - 1] in NAMING and len(word) > 3:
+        return _code(word, i + 1)  # code WELCOME
     if not (_is_labelled(s, i) or _is_version(s, i)):
         return None
     after_verb = s.tag(i - 1).startswith("VB")
@@ -161,4 +169,4 @@ def _is_label_letter(s: Scanner, i: int) -> bool:
         return s.written[i] == "I" and not s.tag(i + 1).startswith(("VB", "MD", "RB"))
     if word == "a" and s.written[i] == "a":
         return not s.words[i + 1].isalnum() or s.tag(i + 1) in ("IN", "CC", "VBZ", "TO", "MD")
-    return len(word) == 1 or word in ROMAN
+    return len(word) == 1 or word in ROMAN or word in LETTER_GROUPS

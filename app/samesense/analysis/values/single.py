@@ -21,7 +21,11 @@ def read_single(s: Scanner, i: int) -> Found | None:
         years = tuple(each for each in plain.readings if _has(each, "year"))
         return label._replace(readings=label.readings + years)  # Windows 2000
     if code and plain and code.stop == plain.stop and not (label and label.stop > code.stop):
-        if s.words[i].startswith("0") and code.stop == i + 1:
+        if (
+            s.words[i].startswith("0")
+            and code.stop == i + 1
+            and not _has(plain.readings[0], "hour")
+        ):
             return code  # 007 is not 7
         return plain._replace(readings=plain.readings + code.readings)  # 5g may be 5G
     return longest(label, plain, code)
@@ -43,7 +47,7 @@ def read_plain(s: Scanner, i: int) -> Found | None:
         return Found(found.stop, _count(s, i, found, first))
     if first.unit == ORDINAL:
         return Found(found.stop, _ordinal(s, i, found.stop, first))
-    if s.words[found.stop - 1] in ("pound", "pounds"):
+    if s.words[found.stop - 1] in ("pound", "pounds") and len(found.readings) == 2:
         is_mass = s.follows(i, WEIGHING) or s.words[found.stop] == "of"
         return found if is_mass else found._replace(readings=found.readings[::-1])
     return found
@@ -62,7 +66,7 @@ def _year(s: Scanner, i: int, year: int, stop: int) -> Found:
 def _count(s: Scanner, i: int, found: Found, count: Amount) -> tuple[Reading, ...]:
     """A bare number may also be an hour, or a code whose every digit matters."""
     written, before = "".join(s.words[i : found.stop]), s.words[i - 1]
-    if s.tag(found.stop) == "NNS":
+    if s.tag(found.stop) == "NNS" or s.words[found.stop] == "of":
         return found.readings
     if before in times.BEFORE_TIME and count.number in range(1, 13) and not s.is_noun(found.stop):
         hour = times.time_of_day(int(count.number) * 60, knows_half=False)

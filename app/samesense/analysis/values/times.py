@@ -19,6 +19,7 @@ MINUTES_A_DAY = 24 * 60
 DAY_PARTS = ((21, "night"), (17, "evening"), (12, "afternoon"), (4, "morning"), (0, "night"))
 
 CLOCK = re.compile(r"([01]?\d|2[0-4])([:.])([0-5]\d)(?::([0-5]\d))?(?![:.]?\d)", re.ASCII)
+COMPACT = re.compile(r"([01]\d|2[0-3])(h?)([0-5]\d)( ?(?:hours|hrs))?\b", re.ASCII)
 UTC_OFFSET = re.compile(r"([-+])(\d\d?)(?::?([0-5]\d))?(?!\d)", re.ASCII)
 
 
@@ -32,7 +33,7 @@ class Clock(NamedTuple):
 
 
 def read_time(s: Scanner, i: int) -> Found | None:
-    clock = _relative(s, i) or _in_digits(s, i) or _in_words(s, i)
+    clock = _relative(s, i) or _in_digits(s, i) or _without_colon(s, i) or _in_words(s, i)
     if not clock:
         return None
     half, stop = _half_of_day(s, clock)
@@ -83,6 +84,16 @@ def _in_digits(s: Scanner, i: int) -> Clock | None:
     return Clock(int(hour), int(minute), found[1], separator == ":", padded, int(second or 0))
 
 
+def _without_colon(s: Scanner, i: int) -> Clock | None:
+    """At 0900, at 1430 hours or at 18h30."""
+    found = s.match(COMPACT, i) if s.words[i - 1] in BEFORE_TIME else None
+    if not found:
+        return None
+    hour, letter, minute, hours = found[0].groups()
+    is_time = letter or hour.startswith("0") or (hours and s.words[i - 1] == "at")
+    return Clock(int(hour), int(minute), found[1], True, True) if is_time else None
+
+
 def _in_words(s: Scanner, i: int) -> Clock | None:
     clock = _hour(s, i)
     if not clock or s.words[i] not in CARDINALS:
@@ -104,6 +115,8 @@ def _relative(s: Scanner, i: int) -> Clock | None:
         return None
     place = s.skip(minutes[1], "minutes")
     word = s.words[place]
+    if named == 30 and s.words[i - 1] in BEFORE_TIME and (clock := _hour(s, place)):
+        return None if s.is_noun(clock.stop) else clock._replace(minute=30, is_certain=True)
     if word not in ("past", "after", "to") or not (clock := _hour(s, place + 1)):
         return None
     if read_unit(s, clock.stop) or (word == "after" and not named):

@@ -63,7 +63,7 @@ def read_unit(s: Scanner, i: int) -> tuple[tuple[Unit, ...], int] | None:
     if stop == i + 1 and s.written[i] in ATTACHED_ONLY and s.gap(i):
         is_inches = s.words[i] == "in" and s.words[i - 2] in ("ft", "feet", "foot")
         return found if is_inches else None
-    if s.written[i] == "A" and s.gap(i) and s.opens_noun_phrase(stop):
+    if s.written[i] == "A" and s.gap(i) and s.words[stop].isalpha() and s.is_noun(stop):
         return None
     if s.words[i] == "p" and len(s.words[i - 1]) > 2:
         return None  # 1080p
