@@ -1,10 +1,16 @@
 """Word lists and trained weights that ship in the package."""
 
+import hashlib
 from functools import cache
 from pathlib import Path
 
 DATA = Path(__file__).parent / "data"
 WEIGHTS = Path(__file__).parent / "weights"
+
+
+def short_hash(*files: Path) -> str:
+    """Names the files' contents in a signature."""
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:7]
 
 
 @cache
@@ -27,3 +33,17 @@ def words(name: str) -> frozenset[str]:
 def labelled(name: str) -> dict[str, str]:
     """Each entry of a list whose rows open with a label, mapped to that label."""
     return {entry: row[0] for row in rows(name) for entry in row[1:]}
+
+
+@cache
+def facing(name: str) -> dict[str, frozenset[str]]:
+    """Each entry of a list of `left, left | right, right` rows, mapped to those across the bar."""
+    across: dict[str, frozenset[str]] = {}
+    for row in rows(name):
+        left, right = (
+            [entry.strip() for entry in side.split(",")] for side in ",".join(row).split("|")
+        )
+        for own, other in ((left, right), (right, left)):
+            for entry in own:
+                across[entry] = across.get(entry, frozenset()).union(other)
+    return across

@@ -1,0 +1,66 @@
+"""Another person, place, product or organisation in the same place."""
+
+from samesense.differences.finding import Inquiry
+from samesense.matching.items import Item, Sort
+from samesense.matching.pairing import View
+from samesense.result import Kind
+
+
+def check_names(inquiry: Inquiry) -> None:
+    view, other_view = inquiry.pairing
+    own_names, other_names = _new_names(inquiry, view), _new_names(inquiry, other_view)
+    for own in own_names:
+        partner = view.partner(own)
+        if not inquiry.is_open(own) or not other_names:
+            continue
+        other = partner if partner in other_names else other_names[0]
+        other_names.remove(other)
+        firm = (
+            other is partner and _is_surely_name(view, own) and _is_surely_name(other_view, other)
+        )
+        inquiry.report(
+            Kind.NAME, view, _whole_name(view, own), _whole_name(other_view, other), firm=firm
+        )
+        other_names = [item for item in other_names if inquiry.is_open(item)]
+    if not any(finding.kind is Kind.NAME for finding in inquiry.findings):
+        _check_names_against_words(inquiry)
+
+
+def _check_names_against_words(inquiry: Inquiry) -> None:
+    """A name that opens a sentence, or is typed in lower case, passes for an ordinary word."""
+    for view in inquiry.pairing:
+        for own in _new_names(inquiry, view):
+            other = view.partner(own)
+            if other and other.sort in (Sort.WORD, Sort.VALUE) and inquiry.is_open(other):
+                shows_capital = other.head.text != other.head.lower
+                if shows_capital or own.head.text == own.head.lower:
+                    inquiry.report(Kind.NAME, view, [own], [other], firm=False)
+                    return
+
+
+def _new_names(inquiry: Inquiry, view: View) -> list[Item]:
+    return [
+        item
+        for item in view.leftovers
+        if item.sort is Sort.NAME and inquiry.is_open(item) and not _has_variant(view, item)
+    ]
+
+
+def _has_variant(view: View, item: Item) -> bool:
+    return any(kinship.closeness >= 0.7 for kinship in view.relatives.get(item, ()))
+
+
+def _is_surely_name(view: View, item: Item) -> bool:
+    has_capital = item.head.text != item.head.lower
+    return has_capital or view.own.entry(item).known
+
+
+def _whole_name(view: View, item: Item) -> list[Item]:
+    name = [item]
+    for step in (-1, 1):
+        edge = item
+        while (near := view.own.beside(edge, step)) and near.sort is Sort.NAME:
+            if edge.stop != near.first and near.stop != edge.first:
+                break
+            name.append(edge := near)
+    return name

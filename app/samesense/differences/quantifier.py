@@ -1,0 +1,38 @@
+"""How many and how often: all, most, many, some, few."""
+
+from samesense.differences.finding import Inquiry
+from samesense.matching.items import Item, Sort
+from samesense.matching.pairing import View
+from samesense.result import Kind
+
+NEIGHBOURING = ({"most", "many"}, {"some", "few"}, {"some", "many"})
+
+
+def check_quantifiers(inquiry: Inquiry) -> None:
+    view, other_view = inquiry.pairing
+    own, other = _unechoed(inquiry, view), _unechoed(inquiry, other_view)
+    if own and other:
+        x = next((item for item in own if view.partner(item) in other), own[0])
+        y = partner if (partner := view.partner(x)) in other else other[0]
+        firm = not any(x.meanings | y.meanings <= pair for pair in NEIGHBOURING)
+        inquiry.report(Kind.QUANTIFIER, view, [x], [y], firm=firm)
+        return
+    for side, opposite_side, quantifiers in ((view, other_view, own), (other_view, view, other)):
+        counts = [
+            item
+            for item in opposite_side.leftovers
+            if inquiry.is_open(item)
+            and (item.key == "only" or item.value)
+            and not opposite_side.twin(item)
+        ]
+        if quantifiers and counts:  # "all" against "half", "both" against "only one"
+            inquiry.report(Kind.QUANTIFIER, side, quantifiers[:1], counts[:1], firm=False)
+            return
+
+
+def _unechoed(inquiry: Inquiry, view: View) -> list[Item]:
+    return [
+        item
+        for item in view.leftovers
+        if item.sort is Sort.QUANTIFIER and inquiry.is_open(item) and not view.twin(item)
+    ]

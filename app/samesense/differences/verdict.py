@@ -1,0 +1,133 @@
+"""From the checks' findings and the model's opinion to one passage's verdict and differences."""
+
+from typing import NamedTuple
+
+from samesense.differences.evidence import Evidence
+from samesense.differences.finding import Finding, Inquiry
+from samesense.differences.network import Opinion
+from samesense.differences.unstated import describe_unstated
+from samesense.matching.items import Item, Sort
+from samesense.matching.pairing import View
+from samesense.result import Difference, Kind, Verdict
+
+# A wrong `equivalent` is the costly mistake, so it needs more than to be the likeliest verdict.
+EQUIVALENT_FROM = 0.55
+UNSTATED_FROM = 0.5
+DECISIVE_FIRST = (
+    Kind.NEGATION,
+    Kind.IDENTIFIER,
+    Kind.NUMBER,
+    Kind.TIME,
+    Kind.NAME,
+    Kind.OPPOSITE,
+    Kind.QUANTIFIER,
+    Kind.MODALITY,
+    Kind.ROLE,
+    Kind.CONDITION,
+    Kind.SUBSTITUTION,
+    Kind.ADDITION,
+)
+
+
+class Judgement(NamedTuple):
+    verdict: Verdict
+    differences: list[Difference]
+    stated_a: float  # the share of a's content that b states
+    stated_b: float
+
+
+def judge(inquiry: Inquiry, evidence: Evidence, opinion: Opinion) -> Judgement:
+    pairing = inquiry.pairing
+    unstated_a = dict(zip(evidence.a.items, opinion.unstated_a, strict=True))
+    unstated_b = dict(zip(evidence.b.items, opinion.unstated_b, strict=True))
+    for view, unstated in zip(pairing, (unstated_a, unstated_b), strict=True):
+        unstated.update((item, 1.0) for item in unstated if _is_unreadable(view, item))
+    findings = sorted(inquiry.findings, key=lambda f: (not f.firm, DECISIVE_FIRST.index(f.kind)))
+    verdict = _choose(opinion.chances, findings, unstated_a, unstated_b)
+    if verdict is Verdict.CONFLICT:
+        findings = findings or [_likeliest_opposite(pairing.a, unstated_a, unstated_b)]
+        findings = [finding for finding in findings if finding.firm] or findings[:1]
+    else:
+        findings = [f for f in findings if f.firm and verdict is Verdict.RELATED]
+
+    disputed = {item for finding in findings for item in (*finding.a, *finding.b)}
+    # A verdict that claims extra content must show some.
+    needed = verdict is Verdict.RELATED and not findings
+    extra_a = _extras(unstated_a, disputed, needed or verdict is Verdict.A_SAYS_MORE)
+    extra_b = _extras(unstated_b, disputed, needed or verdict is Verdict.B_SAYS_MORE)
+    if verdict in (Verdict.EQUIVALENT, Verdict.B_SAYS_MORE):
+        extra_a, unstated_a = [], {}
+    if verdict in (Verdict.EQUIVALENT, Verdict.A_SAYS_MORE):
+        extra_b, unstated_b = [], {}
+    differences = [finding.difference(pairing) for finding in findings]
+    if verdict is not Verdict.UNRELATED:
+        differences += by_decisiveness(describe_unstated(pairing, extra_a, extra_b))
+    return Judgement(
+        verdict,
+        differences,
+        _stated(pairing.a, unstated_a, disputed | inquiry.reported),
+        _stated(pairing.b, unstated_b, disputed | inquiry.reported),
+    )
+
+
+def by_decisiveness(differences: list[Difference]) -> list[Difference]:
+    return sorted(differences, key=lambda difference: DECISIVE_FIRST.index(difference.kind))
+
+
+def _is_unreadable(view: View, item: Item) -> bool:
+    """The encoder cannot tell one symbol or unknown word from another, so it gets no say."""
+    edge = view.edges.get(item)
+    if not edge or view.twin(item) or not (item.is_content and edge.other.is_content):
+        return False
+    return all(
+        each.sort is Sort.SYMBOL or (not each.value and not side.entry(each).known)
+        for side, each in ((view.own, item), (view.other, edge.other))
+    )
+
+
+def _choose(
+    chances: dict[Verdict, float],
+    findings: list[Finding],
+    unstated_a: dict[Item, float],
+    unstated_b: dict[Item, float],
+) -> Verdict:
+    has_firm = any(finding.firm for finding in findings)
+    is_certain_a, is_certain_b = 1.0 in unstated_a.values(), 1.0 in unstated_b.values()
+    ruled_out = {
+        Verdict.EQUIVALENT: has_firm
+        or is_certain_a
+        or is_certain_b
+        or chances[Verdict.EQUIVALENT] < EQUIVALENT_FROM,
+        Verdict.A_SAYS_MORE: has_firm or is_certain_b or not unstated_a,
+        Verdict.B_SAYS_MORE: has_firm or is_certain_a or not unstated_b,
+        Verdict.CONFLICT: not findings
+        and not (unstated_a and unstated_b and chances[Verdict.CONFLICT] > 0.5),
+    }
+    return max(
+        (verdict for verdict in chances if not ruled_out.get(verdict)), key=chances.__getitem__
+    )
+
+
+def _likeliest_opposite(
+    view: View, unstated_a: dict[Item, float], unstated_b: dict[Item, float]
+) -> Finding:
+    """The model sees a contradiction that no check names: point at the least repeated words."""
+    x = max(unstated_a, key=unstated_a.__getitem__)
+    partner = view.partner(x)
+    y = partner if partner in unstated_b else max(unstated_b, key=unstated_b.__getitem__)
+    return Finding(Kind.NAME if x.sort is y.sort is Sort.NAME else Kind.OPPOSITE, (x,), (y,), False)
+
+
+def _extras(unstated: dict[Item, float], disputed: set[Item], needed: bool) -> list[Item]:
+    chances = {item: chance for item, chance in unstated.items() if item not in disputed}
+    floor = min(UNSTATED_FROM, 0.7 * max(chances.values())) if needed and chances else UNSTATED_FROM
+    return [item for item, chance in chances.items() if chance >= floor]
+
+
+def _stated(view: View, unstated: dict[Item, float], disputed: set[Item]) -> float:
+    weights = view.own.weights.tolist()
+    lost = sum(
+        weight * (1.0 if item in disputed else unstated.get(item, 0.0))
+        for item, weight in zip(view.own.items, weights, strict=True)
+    )
+    return float(1 - lost / sum(weights))

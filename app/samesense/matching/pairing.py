@@ -1,0 +1,185 @@
+"""The maximum-weight bipartite match between the items of two statements."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
+
+from samesense.matching.items import Item, Sort
+from samesense.matching.lexicon import SAME, STRANGERS, Kinship
+from samesense.matching.statement import Statement
+from samesense.matching.values import Agreement, compare_values
+
+WEAKEST_EDGE = 0.2
+CLOSE = 0.45  # from this closeness on, two items count as the same participant or predicate
+MOST_LOOKUPS = 2_500  # pairs of items in one passage; beyond that only likely pairs are looked up
+VALUE_KINSHIP = {
+    Agreement.SAME: SAME,
+    Agreement.A_MORE_PRECISE: Kinship(similar=1.0, narrower=1.0),
+    Agreement.B_MORE_PRECISE: Kinship(similar=1.0, broader=1.0),
+    Agreement.DIFFERENT: Kinship(sister=1.0),
+    Agreement.OPPOSITE_BOUND: Kinship(opposite=1.0),
+    Agreement.UNRELATED: STRANGERS,
+}
+
+
+class Edge(NamedTuple):
+    own: Item
+    other: Item
+    cosine: float
+    kinship: Kinship
+
+    @property
+    def is_close(self) -> bool:
+        return self.kinship.closeness >= CLOSE and not self.kinship.opposite
+
+
+@dataclass(frozen=True)
+class View:
+    """The match as one of the two statements sees it."""
+
+    own: Statement
+    other: Statement
+    cosines: NDArray[np.float32]  # a row for each own item
+    edges: dict[Item, Edge]
+    relatives: dict[Item, list[Kinship]]  # also with the items that it was not matched to
+
+    def partner(self, item: Item | None) -> Item | None:
+        return self.edges[item].other if item in self.edges else None
+
+    def twin(self, item: Item | None) -> Item | None:
+        """The partner, if it says the same."""
+        return self.edges[item].other if item in self.edges and self.edges[item].is_close else None
+
+    @cached_property
+    def leftovers(self) -> list[Item]:
+        """The items that the other statement does not simply repeat."""
+        edges = self.edges
+        return [
+            item for item in self.own.items if item not in edges or not edges[item].kinship.same
+        ]
+
+    def shared_neighbours(self, edge: Edge) -> int:
+        """On how many sides, of two, both items have the same thing next to them."""
+        return sum(
+            self._corresponds(self.own.beside(edge.own, step), self.other.beside(edge.other, step))
+            for step in (-1, 1)
+        )
+
+    def _corresponds(self, own: Item | None, other: Item | None) -> bool:
+        return self.twin(own) is other if own and other else own is other
+
+
+class Pairing(NamedTuple):
+    a: View
+    b: View
+
+
+def pair_items(a: Statement, b: Statement) -> Pairing:
+    cosines = a.vectors @ b.vectors.T
+    weights = cosines.copy()
+    kinships = _repeats(a, b, weights) | _relatives(a, b, cosines)
+    for (row, column), kinship in kinships.items():
+        weights[row, column] += _attraction(kinship)
+    sorts_a, sorts_b = ([item.sort for item in side.items] for side in (a, b))
+    weights += 0.15 * np.equal.outer(sorts_a, sorts_b)
+    weights[weights < WEAKEST_EDGE] = 0
+
+    view_a, view_b = View(a, b, cosines, {}, {}), View(b, a, cosines.T, {}, {})
+    rows, columns = linear_sum_assignment(weights, maximize=True)
+    for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
+        if weights[row, column]:
+            x, y, kinship = a.items[row], b.items[column], kinships.get((row, column), STRANGERS)
+            view_a.edges[x] = Edge(x, y, float(cosines[row, column]), kinship)
+            view_b.edges[y] = Edge(y, x, float(cosines[row, column]), kinship.mirrored())
+    for (row, column), kinship in kinships.items():
+        view_a.relatives.setdefault(a.items[row], []).append(kinship)
+        view_b.relatives.setdefault(b.items[column], []).append(kinship.mirrored())
+    return Pairing(view_a, view_b)
+
+
+def _attraction(kinship: Kinship) -> float:
+    """What kinship adds to the contextual cosine. Opposites attract: they fill the same place."""
+    contrast = max(kinship.opposite, kinship.converse)
+    loose = max(kinship.similar, kinship.broader, kinship.narrower, kinship.sister)
+    return max(2 * kinship.same, 0.7 * kinship.closeness, 0.6 * contrast, 0.15 * loose)
+
+
+def _repeats(
+    a: Statement, b: Statement, weights: NDArray[np.float32]
+) -> dict[tuple[int, int], Kinship]:
+    """Items with one key. Where a word stands twice, its neighbours decide which goes with which."""
+    columns: dict[str, list[int]] = {}
+    for column, item in enumerate(b.items):
+        columns.setdefault(item.key, []).append(column)
+    keys_a, keys_b = (["", *(item.key for item in side.items), ""] for side in (a, b))
+    found = {}
+    for row, item in enumerate(a.items):
+        for column in columns.get(item.key, ()):
+            found[row, column] = SAME
+            alike = (keys_a[row] == keys_b[column]) + (keys_a[row + 2] == keys_b[column + 2])
+            weights[row, column] += 0.2 * alike - 1e-4 * abs(row - column)
+    return found
+
+
+def _relatives(
+    a: Statement, b: Statement, cosines: NDArray[np.float32]
+) -> dict[tuple[int, int], Kinship]:
+    """Kinship among the items that one statement has more often than the other."""
+    counts_a, counts_b = (Counter(item.key for item in side.items) for side in (a, b))
+    rows = [i for i, item in enumerate(a.items) if counts_a[item.key] > counts_b[item.key]]
+    columns = [i for i, item in enumerate(b.items) if counts_b[item.key] > counts_a[item.key]]
+    if not rows or not columns:
+        return {}
+    candidates = [(row, column) for row in rows for column in columns]
+    if len(candidates) > MOST_LOOKUPS:
+        likeliest = np.argsort(-cosines[np.ix_(rows, columns)], axis=None)[:MOST_LOOKUPS]
+        candidates = [candidates[place] for place in likeliest]
+    entries_a = {row: a.entry(a.items[row]) for row in rows}
+    entries_b = {column: b.entry(b.items[column]) for column in columns}
+    found = {}
+    for row, column in candidates:
+        x, y = a.items[row], b.items[column]
+        if x.value and y.value:
+            kinship = VALUE_KINSHIP[compare_values(x.value, y.value)]
+        elif x.meanings and y.meanings and x.sort is y.sort:
+            kinship = Kinship(listed=1.0) if x.meanings & y.meanings else Kinship(sister=1.0)
+        else:
+            kinship = a.lexicon.kinship(entries_a[row], entries_b[column])
+        if kinship != STRANGERS:
+            found[row, column] = kinship
+    found |= _short_forms(a, rows, b, columns)
+    return found | {(x, y): SAME for y, x in _short_forms(b, columns, a, rows)}
+
+
+def _short_forms(
+    short: Statement, rows: list[int], long: Statement, columns: list[int]
+) -> dict[tuple[int, int], Kinship]:
+    """One word that stands for several of the other statement: WHO, e-mail, air plane."""
+    wanted = {
+        item.head.lower.replace(".", ""): (row, item)
+        for row in rows
+        if (item := short.items[row]).sort in (Sort.WORD, Sort.NAME)
+    }
+    found = {}
+    for first in columns:
+        initials = joined = ""
+        members = []
+        for column in range(first, min(first + 7, len(long.items))):
+            item = long.items[column]
+            joined += item.head.lower
+            if item.is_content:
+                initials += item.head.lower[0]
+            members.append(column)
+            row, word = wanted.get(joined) or wanted.get(initials) or (0, None)
+            if word and len(members) > 1 and (joined in wanted or _may_abbreviate(short, word)):
+                found.update({(row, member): SAME for member in members})
+    return found
+
+
+def _may_abbreviate(statement: Statement, item: Item) -> bool:
+    return len(item.key) > 1 and (item.head.text.isupper() or statement.lexicon.is_name(item.key))

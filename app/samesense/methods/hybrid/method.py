@@ -1,0 +1,122 @@
+"""Sentences are matched first, then the items inside them; checks and a model give the verdict."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from samesense.differences.checks import inquire
+from samesense.differences.evidence import Evidence, gather
+from samesense.differences.finding import Inquiry
+from samesense.differences.network import Network, Opinion
+from samesense.differences.verdict import judge
+from samesense.matching.aligner import ChunkAligner
+from samesense.matching.lexicon import Lexicon
+from samesense.matching.pairing import pair_items
+from samesense.matching.passages import Passage, match_sentences
+from samesense.matching.statement import Statement
+from samesense.methods.base import Method
+from samesense.methods.hybrid.features import score_features
+from samesense.methods.hybrid.score import ScoreModel, limits, total
+from samesense.methods.hybrid.whole import IDENTICAL, combine
+from samesense.resources import catalogue
+from samesense.result import Comparison, Coverage, Link
+from samesense.text import Analysis, Need
+from samesense.wordlists import DATA, WEIGHTS, short_hash
+
+SCORE_WEIGHTS = WEIGHTS / "score.json"
+VERDICT_WEIGHTS = WEIGHTS / "verdict.npz"
+
+
+class Study(NamedTuple):
+    """All that is known of one passage."""
+
+    inquiry: Inquiry
+    evidence: Evidence
+    opinion: Opinion
+
+
+class Hybrid(Method):
+    summary = "Sentence encoder, word alignment and checks: a score, a verdict and what differs"
+    needs = Need.TAGS | Need.PARSE | Need.VALUES | Need.ENCODING
+    link_needs = Need.CHUNKS
+    gives_verdict = True
+
+    def sources(self) -> dict[str, str]:
+        return {
+            "encoder": catalogue.ENCODER.label,
+            "spacy": catalogue.SPACY.label,
+            "wordnet": catalogue.WORDNET.revision,
+            "weights": short_hash(SCORE_WEIGHTS, VERDICT_WEIGHTS, *sorted(DATA.glob("*.txt"))),
+            "aligner": self._aligner.revision,
+        }
+
+    def compare(self, a: Analysis, b: Analysis, *, links: bool) -> Comparison:
+        return self.compare_many([(a, b)], links=links)[0]
+
+    def compare_many(
+        self, pairs: Sequence[tuple[Analysis, Analysis]], *, links: bool
+    ) -> list[Comparison]:
+        passages = [match_sentences(a, b, self._lexicon) for a, b in pairs]
+        studies = [
+            self.study(a, b, passage)
+            for (a, b), own in zip(pairs, passages, strict=True)
+            for passage in own
+            if passage.differs
+        ]
+        results = map(self._conclude, studies, self._final_opinions(studies))
+        comparisons = []
+        for (a, b), own in zip(pairs, passages, strict=True):
+            parts = [(p, next(results) if p.differs else IDENTICAL) for p in own]
+            comparison = combine(a, b, parts, self._lexicon)
+            comparisons.append(
+                replace(comparison, links=self._links(a, b, own)) if links else comparison
+            )
+        return comparisons
+
+    def inquire(self, a: Analysis, b: Analysis, passage: Passage) -> Inquiry:
+        statements = Statement(a, passage.a, self._lexicon), Statement(b, passage.b, self._lexicon)
+        return inquire(pair_items(*statements))
+
+    def study(self, a: Analysis, b: Analysis, passage: Passage) -> Study:
+        inquiry = self.inquire(a, b, passage)
+        evidence = gather(inquiry, self.resources)
+        return Study(inquiry, evidence, self._network.weigh(evidence))
+
+    def _final_opinions(self, studies: Sequence[Study]) -> list[Opinion]:
+        return [study.opinion for study in studies]
+
+    def _conclude(self, study: Study, opinion: Opinion) -> Comparison:
+        judgement = judge(study.inquiry, study.evidence, opinion)
+        word_for_word = not any(view.leftovers for view in study.inquiry.pairing)
+        breakdown = (
+            *self._score_model.terms(score_features(*study)),
+            *limits(judgement.verdict, word_for_word=word_for_word),
+        )
+        return Comparison(
+            total(breakdown),
+            judgement.verdict,
+            tuple(judgement.differences),
+            coverage=Coverage(judgement.stated_a, judgement.stated_b),
+            breakdown=breakdown,
+        )
+
+    def _links(self, a: Analysis, b: Analysis, passages: list[Passage]) -> tuple[Link, ...]:
+        in_order = sorted(passages, key=lambda passage: (not passage.a, passage.a.start))
+        return tuple(link for p in in_order for link in self._aligner.align(a, b, p.a, p.b))
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(self.resources)
+
+    @cached_property
+    def _network(self) -> Network:
+        return Network(VERDICT_WEIGHTS)
+
+    @cached_property
+    def _score_model(self) -> ScoreModel:
+        return ScoreModel(SCORE_WEIGHTS)
+
+    @cached_property
+    def _aligner(self) -> ChunkAligner:
+        return ChunkAligner(self.resources)

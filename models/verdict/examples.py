@@ -1,0 +1,89 @@
+"""The labelled pairs that the verdict model is fitted on, and their evidence."""
+
+import json
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from models.overlap import pair_key, reported_keys
+from samesense.result import Verdict
+
+FOLDER = Path(__file__).parent
+CASES = FOLDER.parent.parent / "tests" / "cases"
+NOT_EQUIVALENT = frozenset(Verdict) - {Verdict.EQUIVALENT}
+OTHER_STATEMENT = frozenset({Verdict.RELATED, Verdict.UNRELATED})
+
+
+class Example(NamedTuple):
+    a: str
+    b: str
+    verdicts: frozenset[Verdict]  # a public label often allows several
+    source: str
+    weight: float = 1.0
+    kind: str | None = None
+    group: str = ""
+
+
+def training_examples(data: Path) -> list[Example]:
+    own = [example for path in sorted(FOLDER.glob("development-*.jsonl")) for example in read(path)]
+    examples = [*own, *_shuffled(own), *_graded(data), *_paws(data)]
+    reported = reported_keys(data)
+    reported |= {
+        pair_key(e.a, e.b)
+        for name in ("contrast", "held-out")
+        for e in read(CASES / f"{name}.jsonl")
+    }
+    kept = [example for example in examples if pair_key(example.a, example.b) not in reported]
+    print(f"Dropped {len(examples) - len(kept)} pairs that stand in a set we report on.")
+    return kept
+
+
+def read(path: Path) -> Iterator[Example]:
+    for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+        verdicts = frozenset({Verdict(row["verdict"])})
+        yield Example(row["a"], row["b"], verdicts, "own", 1.0, row["kind"], row["group"])
+
+
+def _shuffled(examples: Sequence[Example]) -> Iterator[Example]:
+    """The same words in a random order are no longer the same statement."""
+    chance = random.Random(0)
+    for example in examples[::25]:
+        words = example.a.rstrip(".?!").lower().split()
+        if len(words) >= 6 and "." not in example.a[:-1]:
+            text = " ".join(chance.sample(words, len(words))).capitalize() + "."
+            verdicts = frozenset({Verdict.RELATED, Verdict.CONFLICT})
+            yield Example(example.a, text, verdicts, "shuffled")
+
+
+def graded_pairs(data: Path, split: str) -> Iterator[tuple[str, str, float, str]]:
+    """STS-B's pairs with their gold score and source, without the non-commercial MSR ones."""
+    for line in (data / "stsb" / f"sts-{split}.csv").read_text(encoding="utf-8").splitlines():
+        _, source, _, _, gold, a, b, *_ = line.split("\t")
+        if not source.startswith("MSR"):
+            yield a, b, float(gold), source
+
+
+def _graded(data: Path) -> Iterator[Example]:
+    for a, b, gold, _ in graded_pairs(data, "train"):
+        if gold >= 4.8:
+            yield Example(a, b, frozenset({Verdict.EQUIVALENT}), "stsb", 0.5)
+        elif gold <= 0.4:
+            yield Example(a, b, OTHER_STATEMENT, "stsb", 0.2)
+        elif gold <= 3.2:
+            yield Example(a, b, NOT_EQUIVALENT, "stsb", 0.2)
+
+
+def paws_pairs(data: Path) -> list[Example]:
+    lines = (data / "paws" / "dev.tsv").read_text(encoding="utf-8").splitlines()[1:]
+    return [
+        Example(
+            a, b, frozenset({Verdict.EQUIVALENT}) if same == "1" else NOT_EQUIVALENT, "paws", 0.2
+        )
+        for _, a, b, same in (line.split("\t") for line in lines)
+    ]
+
+
+def _paws(data: Path) -> list[Example]:
+    """The first half; the second is kept for measuring."""
+    return paws_pairs(data)[:4000]
