@@ -168,7 +168,7 @@ def _score_table(
     for warning in table.warnings:
         _tell(f"{name}: {warning}")
     write = open_writer(stream, layout.names, chosen)
-    failed = 0
+    failed = warned = 0
     scored = score_rows(table.rows(), scorer)
     for row, outcome in (
         scored if stream.isatty() else with_progress(scored, total, printable(name))
@@ -176,6 +176,9 @@ def _score_table(
         write(row, outcome)
         if isinstance(outcome, SameSenseError) and (failed := failed + 1) <= MOST_ERRORS_SHOWN:
             _tell(f"{name}: {outcome}")
+        for warning in getattr(outcome, "warnings", ()):
+            if (warned := warned + 1) <= MOST_ERRORS_SHOWN:
+                _tell(f"{name}: line {row.line}: {warning}")
     stream.flush()
     a, b = quoted(layout.names[layout.a]), quoted(layout.names[layout.b])
     _tell(f"{name}: scored {counted(total - failed, 'pair')}, comparing {a} with {b}.")

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -14,6 +15,7 @@ Gold = float | bool | Verdict
 
 ONE_DATASET = "all"
 LARGEST_GOLD = 1e15  # squares of more would lose every digit that matters
+FULL_WIDTH = "\uff00"  # only these digits are folded, since NFKC would read "3²" as 32
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII)
 YES = ("yes", "y", "true", "t", "same", "duplicate", "paraphrase", "match", "correct", "pass")
 NO = ("no", "n", "false", "f", "different", "incorrect", "wrong", "fail", "mismatch")
@@ -104,6 +106,7 @@ def as_gold(value: object) -> Gold | None:
 
 def as_number(text: str) -> float | None:
     """A comma is always a decimal one: no scale of similarity runs into the thousands."""
+    text = unicodedata.normalize("NFKC", text) if text.strip()[:1] >= FULL_WIDTH else text
     text = text.strip().lower().replace("\N{MINUS SIGN}", "-").removeprefix("'")
     digits = text.removesuffix("%").rstrip()
     if len(digits) > 64 or not NUMBER.fullmatch(digits):

@@ -7,13 +7,11 @@ from typing import BinaryIO
 from samesense.errors import InvalidInputError
 from samesense.evaluation.files import columns, semeval
 from samesense.evaluation.files.options import ReadOptions, option
-from samesense.evaluation.files.records import cell_text
-from samesense.evaluation.files.table import MAX_UNPACKED, NO_ROWS, Row, open_table
-from samesense.evaluation.files.workbook import MEGABYTE
+from samesense.evaluation.files.records import cell_text, too_many_pairs
+from samesense.evaluation.files.table import NO_ROWS, Row, open_table
 from samesense.evaluation.gold import ONE_DATASET, GoldSet, LabelledPair, parse_gold
 from samesense.evaluation.wording import counted, listed, printable
 
-MAX_UNPACKED_UPLOAD = 64 * MEGABYTE
 NO_VALUE = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null"}
 
 
@@ -54,8 +52,7 @@ class Collector:
                 "A SemEval file has only the texts or only the gold. "
                 "Give its folder to `samesense evaluate`, or join the two in one table."
             )
-        max_unpacked = MAX_UNPACKED if max_pairs is None else MAX_UNPACKED_UPLOAD
-        table = open_table(file, name, options, max_unpacked)
+        table = open_table(file, name, options, max_pairs)
         layout = table.layout
         gold = columns.gold_column(layout, table.sample, options)
         kind = columns.optional_column(layout, "kind")
@@ -102,10 +99,7 @@ def read_gold(
 def _at_most(rows: Iterable[Row], limit: int | None) -> Iterable[Row]:
     for count, row in enumerate(rows, 1):
         if limit is not None and count > limit:
-            raise InvalidInputError(
-                f"The file has more than {limit:,} pairs, which is the limit. Send a sample, use "
-                "`samesense evaluate`, or raise SAMESENSE_MAX_EVALUATE_PAIRS."
-            )
+            raise too_many_pairs(limit)
         yield row
 
 

@@ -46,6 +46,7 @@ class Layout:
     a: int
     b: int
     gold: int | None = None  # only where the format fixes it
+    guessed: bool = False  # from what the columns hold, not from their names
 
 
 def key(name: object) -> str:
@@ -56,8 +57,11 @@ def named_layout(sample: Sequence[Record], options: ReadOptions) -> Layout | Non
     """The first row that names both texts. What stands above it is a title."""
     if not options.header:
         return None
+    width = _widest(sample)
     for place, record in enumerate(sample):
-        names = _names(record)
+        names = _names(record, width)
+        if place and any(isinstance(as_gold(name), float) for name in names) and is_wide(sample[0]):
+            continue  # a pair whose texts happen to be "a" and "b"
         if options.a_column and options.b_column:
             a, b = _by_name(names, options.a_column), _by_name(names, options.b_column)
             found = [(first, second) for first in a for second in b]
@@ -72,16 +76,16 @@ def named_layout(sample: Sequence[Record], options: ReadOptions) -> Layout | Non
 
 def guessed_layout(sample: Sequence[Record], options: ReadOptions) -> Layout:
     """For unusual names, or none: sure only if exactly two columns hold text."""
-    start = table_start(sample)
+    start = next((place for place, record in enumerate(sample) if is_wide(record)), 0)
     first, rest = sample[start], sample[start + 1 :]
-    width = max(filled_width(record.cells) for record in sample[start:])
+    width = _widest(sample[start:])
     labels = _label_columns(rest, width)
     first_labels = _label_columns([first], width)
     if not options.header or (labels and labels == first_labels):
-        width = max(filled_width(first.cells), usual_width(sample))
+        width = max(filled_width(first.cells), _usual_width(sample))
         names = [f"column{number}" for number in range(1, width + 1)]
         return _choose_texts(names, start, _text_columns(sample[start:], width), options)
-    names = _names(first)
+    names = _names(first, width)
     # Without a column of numbers or labels, nothing shows that the first row is not a pair.
     evident = labels or (all(len(name.split()) == 1 for name in names) and _are_sentences(rest))
     texts = _text_columns(rest, len(names)) if evident else []
@@ -91,19 +95,19 @@ def guessed_layout(sample: Sequence[Record], options: ReadOptions) -> Layout:
 def layout_of(names: list[str], sample: Sequence[Record], options: ReadOptions) -> Layout:
     """For records that carry their own names."""
     found = _usual_pairs(names)
-    texts = _text_columns(sample, len(names)) if not found else []
-    return _choose_texts(names, 0, list(found[0]) if len(found) == 1 else texts, options)
+    if len(found) == 1 and not (options.a_column or options.b_column):
+        return Layout(names, 0, *found[0])
+    return _choose_texts(names, 0, [] if found else _text_columns(sample, len(names)), options)
 
 
-def usual_width(sample: Sequence[Record]) -> int:
+def _usual_width(sample: Sequence[Record]) -> int:
     widths = Counter(filled_width(record.cells) for record in sample)
     return max(widths, key=lambda width: (width > 1, widths[width], width), default=0)
 
 
-def table_start(sample: Sequence[Record]) -> int:
-    """A title fills one cell."""
-    filled = [sum(not is_blank(cell) for cell in record.cells) for record in sample]
-    return next((place for place, count in enumerate(filled) if count > 1), 0)
+def is_wide(record: Record) -> bool:
+    """A title fills only one cell."""
+    return sum(not is_blank(cell) for cell in record.cells) > 1
 
 
 def gold_column(layout: Layout, sample: Sequence[Record], options: ReadOptions) -> int:
@@ -155,7 +159,7 @@ def _choose_texts(names: list[str], start: int, texts: list[int], options: ReadO
     if a is not None and b is not None:
         return Layout(names, start, a, b)
     if len(texts) == 2 and a is None and b is None:
-        return Layout(names, start, texts[0], texts[1])
+        return Layout(names, start, texts[0], texts[1], guessed=options.header)
     raise InvalidInputError(
         f"It is not clear which two columns hold the texts. {_columns(names)} "
         f"Set both {option('a_column')} and {option('b_column')}, "
@@ -178,8 +182,13 @@ def _usual_pairs(names: list[str]) -> list[tuple[int, int]]:
     ]
 
 
-def _names(record: Record) -> list[str]:
-    return [cell_text(cell).strip() for cell in record.cells[: filled_width(record.cells)]]
+def _widest(sample: Sequence[Record]) -> int:
+    return max((filled_width(record.cells) for record in sample), default=0)
+
+
+def _names(header: Record, width: int) -> list[str]:
+    """A last column without a name counts if it holds anything."""
+    return [cell_text(cell).strip() for cell in header.cells[:width]]
 
 
 def _by_name(names: list[str], wanted: str) -> list[int]:

@@ -22,6 +22,8 @@ MARKS = {  # UTF-32's little-endian mark starts with UTF-16's
 }
 WINDOWS, MAC = "windows-1252", "mac_roman"
 UTF8_PUNCTUATION_OR_LETTER = re.compile(rb"\xe2[\x80-\x82][\x80-\xbf]|[\xc2\xc3][\xa0-\xbf]")
+CONTROL_BYTE = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined")
 SAVE_AS = "Save it as CSV (UTF-8), JSON Lines or xlsx."
 
 
@@ -56,11 +58,12 @@ class TextFile:
                         f"line {number} has over {LONGEST_RECORD:,} characters. "
                         "Put each pair on a line of its own."
                     )
-                # Files joined end to end have a mark at each seam; DOS tools end with Ctrl-Z.
-                line = line.lstrip("\ufeff").rstrip("\x1a")
-                if "\0" in line:
-                    raise InvalidInputError(f"line {number} holds binary data, not text. {SAVE_AS}")
-                yield number, line
+                # Joined files have a mark at each seam. Old tools end with Ctrl-Z and pad with NUL.
+                yield number, line.lstrip("\ufeff").rstrip("\x1a").replace("\0", "")
+
+    def count_lines(self) -> int:
+        with self.open() as stream:
+            return sum(block.count("\n") for block in iter(lambda: stream.read(BLOCK), ""))
 
     def opening(self) -> str:
         with self.open() as stream:
@@ -79,7 +82,7 @@ class TextFile:
         even, odd = start[::2].count(0), start[1::2].count(0)
         if max(even, odd) > len(start) / 4 > 5 * min(even, odd):
             return "utf-16-be" if even > odd else "utf-16-le"
-        if b"\0" in start:
+        if len(CONTROL_BYTE.findall(start)) > len(start) / 50:
             raise InvalidInputError(f"The file holds binary data, not text. {SAVE_AS}")
         if self._undecodable_line("utf-8") is None:
             return "utf-8"
@@ -107,7 +110,9 @@ class TextFile:
 
 def _known(encoding: str) -> str:
     try:
-        io.TextIOWrapper(io.BytesIO(b"a"), encoding, errors="replace").read()
+        io.TextIOWrapper(io.BytesIO(), encoding)
+        if codecs.lookup(encoding).name in NOT_FOR_FILES:
+            raise LookupError
     except (LookupError, ValueError):
         raise InvalidInputError(
             f"Unknown encoding {quoted(encoding)}. Use a name such as utf-8 or windows-1252."

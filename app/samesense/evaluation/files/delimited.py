@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from samesense.errors import InvalidInputError
 from samesense.evaluation.files.decoding import TextFile
-from samesense.evaluation.files.records import LONGEST_RECORD, Record, filled_width
+from samesense.evaluation.files.records import LONGEST_RECORD, MOST_COLUMNS, Record, is_fence
 
-DELIMITERS = "\t,;|"
+DELIMITERS = "\t;|,"  # in a tie the comma loses, since texts and decimals are full of commas
 DECLARATION = re.compile(r'"?sep=([^\w\n"])"?\s*$', re.IGNORECASE)  # Excel's first line
 MOST_LINES_IN_A_ROW = 2000
 MOST_REREAD_LINES = 200_000
@@ -29,8 +29,8 @@ def possible_delimiters(text: TextFile) -> str:
 def literal_records(text: TextFile, delimiter: str) -> Iterator[Record]:
     """One row a line, and quote marks are text."""
     for number, line in text.lines():
-        if line.replace(delimiter, "").strip():
-            yield Record(number, list(line.rstrip("\n").split(delimiter)))
+        if line.replace(delimiter, "").strip() and not is_fence(line):
+            yield _record(number, line.rstrip("\n").split(delimiter))
 
 
 def quoted_records(text: TextFile, delimiter: str) -> Iterator[Record]:
@@ -40,14 +40,14 @@ def quoted_records(text: TextFile, delimiter: str) -> Iterator[Record]:
     while True:
         lines.start_row()
         try:
-            cells: list[object] = list(next(reader))
+            cells = next(reader)
         except StopIteration:
             return
         except csv.Error:
-            cells = list(_split_leniently(lines.keep_first_line(), delimiter))
+            cells = _split_leniently(lines.keep_first_line(), delimiter)
         number, first_line = lines.taken[0]
-        if filled_width(cells) and not DECLARATION.match(first_line):
-            yield Record(number, cells)
+        if "".join(cells).strip() and not (DECLARATION.match(first_line) or is_fence(first_line)):
+            yield _record(number, cells)
 
 
 def uses_quoting(text: TextFile) -> bool:
@@ -78,6 +78,12 @@ def uses_quoting(text: TextFile) -> bool:
         pending, tabs, rows = "", [], rows + 1
     # Quotes round a cell that needs none are text, unless every row has them.
     return not pending and not joins_whole_rows and (needed > 0 or quoted >= max(rows - 1, 1))
+
+
+def _record(line: int, cells: list[str]) -> Record:
+    """All cells past the limit become one, which is enough to refuse the row."""
+    excess = ["".join(cells[MOST_COLUMNS:])] if len(cells) > MOST_COLUMNS else []
+    return Record(line, [*cells[:MOST_COLUMNS], *excess])
 
 
 def _split_leniently(line: str, delimiter: str) -> list[str]:

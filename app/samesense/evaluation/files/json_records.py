@@ -9,12 +9,20 @@ from typing import Any, NamedTuple, TextIO
 
 from samesense.errors import InvalidInputError
 from samesense.evaluation.files.decoding import BLOCK, TextFile
-from samesense.evaluation.files.records import LONGEST_RECORD, MOST_COLUMNS, Record, filled_width
+from samesense.evaluation.files.records import (
+    LONGEST_RECORD,
+    MOST_COLUMNS,
+    Record,
+    filled_width,
+    too_many_pairs,
+)
 from samesense.evaluation.wording import quoted
 
 DEEPEST = 32
 TOO_DEEP = f"the JSON is nested more than {DEEPEST} levels deep. Give a flat list of pairs."
-SPACE = re.compile(r"[\s\ufeff\x1a]*")
+# Comments and Markdown's code fences count as space between records.
+SPACE = re.compile(r"(?:[\s\ufeff\x1a]+|(?://|#|```).*(?:\n|$))*+")
+OPENING = re.compile(r'\{\s*["}]|\[\s*[\[{"\]]')
 LIST_OF_ROWS = re.compile(r"\[\s*[\[{]")
 
 
@@ -25,11 +33,14 @@ class Item(NamedTuple):
 
 
 class JsonFile:
-    def __init__(self, text: TextFile) -> None:
+    def __init__(self, text: TextFile, max_pairs: int | None) -> None:
         self.text = text
         self.by_line = _is_json_lines(text)
         keys: dict[str, None] = {}
-        for item in self._items():  # a later record may have a field that the first one lacks
+        # A later record may have a field that the first one lacks.
+        for earlier, item in enumerate(self._items()):
+            if max_pairs is not None and earlier > max_pairs:
+                raise too_many_pairs(max_pairs)
             if isinstance(item.value, dict):
                 keys.update(dict.fromkeys(item.value))
             if len(keys) > MOST_COLUMNS:
@@ -57,8 +68,19 @@ class JsonFile:
                 yield from _Document(stream).items()
             return
         for number, line in self.text.lines():
-            if line.strip():
+            if _without_space(line):
                 yield _parse_line(number, line)
+
+
+def looks_like_json(text: TextFile, name: str) -> bool:
+    opening = _without_space(text.opening())
+    if name.lower().endswith((".json", ".jsonl", ".ndjson")):
+        return opening.startswith(("{", "[")) or bool(re.search(r'(?m)^[ \t]*\{\s*"', opening))
+    return bool(OPENING.match(opening))
+
+
+def _without_space(text: str) -> str:
+    return SPACE.sub("", text, count=1)
 
 
 def _object(fields: list[tuple[str, object]]) -> dict[str, object]:
@@ -116,11 +138,11 @@ def _parse_line(number: int, line: str) -> Item:
 
 def _is_json_lines(text: TextFile) -> bool:
     """By content, since either sort is often saved under the other's extension."""
-    opening = text.opening()
+    opening = _without_space(text.opening()).rstrip()
     if LIST_OF_ROWS.match(opening) or ("\n" not in opening and opening.startswith("[")):
         return False
     with text.open() as stream:
-        lines = filter(str.strip, iter(lambda: stream.readline(LONGEST_RECORD), ""))
+        lines = filter(_without_space, iter(lambda: stream.readline(LONGEST_RECORD), ""))
         first = [line.lstrip("\ufeff") for line in islice(lines, 3)]
     if len(first) < 2 or re.search(r"[\[{]\s*$", first[0]):
         return False

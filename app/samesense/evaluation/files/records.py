@@ -1,7 +1,10 @@
 """What each format's reader yields."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
+
+from samesense.errors import InvalidInputError
 
 LONGEST_RECORD = 4_000_000  # characters; keeps memory bounded whatever a file holds
 MOST_COLUMNS = 1000
@@ -16,6 +19,18 @@ class Record(NamedTuple):
 Records = Callable[[], Iterator[Record]]  # each call reads from the start; empty rows are left out
 
 
+def too_many_pairs(limit: int) -> InvalidInputError:
+    return InvalidInputError(
+        f"The file has more than {limit:,} pairs, which is the limit. Send a sample, use "
+        "`samesense evaluate`, or raise SAMESENSE_MAX_EVALUATE_PAIRS."
+    )
+
+
+def is_fence(line: str) -> bool:
+    """Tables copied from a chat come between Markdown's code fences."""
+    return re.fullmatch(r"```\w*\s*", line) is not None
+
+
 def cell_text(cell: object) -> str:
     return "" if cell is None else str(cell)
 
@@ -26,6 +41,8 @@ def is_blank(cell: object) -> bool:
 
 def filled_width(cells: list[object]) -> int:
     width = len(cells)
+    while width and cells[width - 1] == "":  # the common case, without a call for each cell
+        width -= 1
     while width and is_blank(cells[width - 1]):
         width -= 1
     return width

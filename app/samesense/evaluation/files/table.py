@@ -11,7 +11,7 @@ from samesense.errors import InvalidInputError
 from samesense.evaluation.files import columns, delimited, semeval
 from samesense.evaluation.files.columns import Layout
 from samesense.evaluation.files.decoding import SAVE_AS, TextFile
-from samesense.evaluation.files.json_records import JsonFile
+from samesense.evaluation.files.json_records import JsonFile, looks_like_json
 from samesense.evaluation.files.options import ReadOptions, option
 from samesense.evaluation.files.records import (
     MOST_COLUMNS,
@@ -27,13 +27,14 @@ from samesense.evaluation.wording import listed, quoted
 
 SAMPLE_ROWS = 50
 MAX_UNPACKED = 1024 * MEGABYTE
+MAX_UNPACKED_UPLOAD = 64 * MEGABYTE
+MOST_LINES_A_PAIR = 25
 OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook",
     b"%PDF-": "a PDF document",
     b"\x1f\x8b": "compressed with gzip",
     b"PAR1": "in Parquet format",
 }
-JSON_OPENING = re.compile(r'\{\s*["}]|\[\s*[\[{"\]]')
 STSB_NAMES = ["genre", "source", "year", "id", "gold", "sentence1", "sentence2"]
 STSB_EXTRAS = ["source1", "source2"]  # only some of its rows have these
 NO_ROWS = "The file has no pairs. It needs a row with two texts for each."
@@ -56,13 +57,8 @@ class Table:
     short_rows_are_whole: bool = False  # a workbook does not store a row's last empty cells
 
     def rows(self) -> Iterator[Row]:
-        names, start = self.layout.names, self.layout.start
-        for record in islice(self.records(), start, None):
-            # Files joined end to end repeat the header.
-            if (
-                not start
-                or [cell_text(cell).strip() for cell in record.cells[: len(names)]] != names
-            ):
+        for record in islice(self.records(), self.layout.start, None):
+            if not self._repeats_header(record):
                 yield self._row(record)
 
     def count_rows(self) -> int:
@@ -70,6 +66,12 @@ class Table:
         if not (count := sum(1 for _ in self.rows())):
             raise InvalidInputError(NO_ROWS)
         return count
+
+    def _repeats_header(self, record: Record) -> bool:
+        """As in files joined end to end. Under the bare header `a,b`, such a row may be a pair."""
+        names = self.layout.names
+        cells = [cell_text(cell).strip() for cell in record.cells[: len(names)]]
+        return self.layout.start > 0 and cells == names and len("".join(names)) > 2
 
     def _row(self, record: Record) -> Row:
         layout, width = self.layout, len(self.layout.names)
@@ -87,9 +89,14 @@ class Table:
                 f"the row has {len(cells)} cells for {len(names)} columns. "
                 "Quote any cell that holds the separator, or name the extra column."
             )
+        short = len(record.cells) < len(names) and not self.short_rows_are_whole
         for at in texts:
             if cells[at] is None and not self.short_rows_are_whole:
                 return f"{quoted(names[at])} is missing. Give both texts."
+            if short and as_number(cell_text(cells[at])) is not None:
+                return (
+                    f"the row lacks a cell, and {quoted(names[at])} is a number. Give both texts."
+                )
             if isinstance(cells[at], list | dict):
                 return f"{quoted(names[at])} holds a list or an object. Give a text."
         if all(is_blank(cells[at]) for at in texts):
@@ -98,25 +105,34 @@ class Table:
 
 
 def open_table(
-    file: BinaryIO, name: str, options: ReadOptions, max_unpacked: int = MAX_UNPACKED
+    file: BinaryIO, name: str, options: ReadOptions, max_pairs: int | None = None
 ) -> Table:
-    """The format is told from the content, since extensions often lie. `file` must be seekable."""
+    """The format is told from the content, since extensions often lie. `file` must be seekable.
+
+    `max_pairs` marks an upload, and bounds the work that it can cause before its first row.
+    """
     file.seek(0)
     start = file.read(8)
     if start.startswith(b"PK\x03\x04"):
+        max_unpacked = MAX_UNPACKED if max_pairs is None else MAX_UNPACKED_UPLOAD
         return _from_workbook(open_sheets(file, options.sheet, max_unpacked), options)
     for signature, what in OTHER_FORMATS.items():
         if start.startswith(signature):
             raise InvalidInputError(f"The file is {what}. {SAVE_AS}")
     text = TextFile(file, options.encoding)
-    opening, name = text.opening(), name.lower()
-    if re.match(r"<(\?xml|!doctype|html|table)", opening, re.IGNORECASE):
+    if max_pairs is not None and text.count_lines() > (
+        most := 1000 + MOST_LINES_A_PAIR * max_pairs
+    ):
+        raise InvalidInputError(
+            f"The file has over {most:,} lines, too many for the limit of {max_pairs:,} pairs. "
+            "Send a sample, or use `samesense evaluate`."
+        )
+    if re.match(r"<(\?xml|!doctype|html|table)", text.opening(), re.IGNORECASE):
         raise InvalidInputError(f"The file is HTML or XML. {SAVE_AS}")
-    named_json = name.endswith((".json", ".jsonl", ".ndjson"))
     if semeval.has_role(name, semeval.INPUT):
         table = Table(partial(semeval.pair_records, text), Layout(["a", "b"], 0, 0, 1), [])
-    elif opening.startswith(("{", "[")) if named_json else JSON_OPENING.match(opening):
-        table = _from_json(JsonFile(text), options)
+    elif looks_like_json(text, name):
+        table = _from_json(JsonFile(text, max_pairs), options)
     else:
         table = _from_delimited(text, options)
     table.warnings += text.warnings
@@ -138,7 +154,17 @@ def _from_records(records: Records, options: ReadOptions) -> Table:
     if not sample:
         raise InvalidInputError(NO_ROWS)
     layout = columns.named_layout(sample, options) or columns.guessed_layout(sample, options)
-    return Table(records, layout, sample)
+    return Table(records, layout, sample, _assumptions(layout, sample))
+
+
+def _assumptions(layout: Layout, sample: list[Record]) -> list[str]:
+    found = []
+    if above := [str(row.line) for row in sample[: layout.start][:-1] if columns.is_wide(row)]:
+        found.append(f"Taken for a title above the header, and left out: line {listed(above)}.")
+    if layout.guessed:
+        a, b = quoted(layout.names[layout.a]), quoted(layout.names[layout.b])
+        found.append(f"Took {a} and {b} for the texts, since no other column holds text.")
+    return found
 
 
 def _from_json(source: JsonFile, options: ReadOptions) -> Table:
@@ -147,7 +173,8 @@ def _from_json(source: JsonFile, options: ReadOptions) -> Table:
             raise InvalidInputError(f"line {first.line}: {first.problem}")
         return _from_records(source.records, options)
     sample = _sample(source.records)
-    return Table(source.records, columns.layout_of(source.keys, sample, options), sample)
+    layout = columns.layout_of(source.keys, sample, options)
+    return Table(source.records, layout, sample, _assumptions(layout, sample))
 
 
 def _from_delimited(text: TextFile, options: ReadOptions) -> Table:
@@ -198,4 +225,7 @@ def _from_workbook(sheets: dict[str, Records], options: ReadOptions) -> Table:
         )
     table = tables[titles[0]]
     table.short_rows_are_whole = True
+    # In a sheet, a note beside the table shifts no cell, so it is only one more column.
+    width = max(len(record.cells) for record in table.sample)
+    table.layout.names.extend([""] * (width - len(table.layout.names)))
     return table

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,6 +22,9 @@ MOST_ROWS = 1_048_576  # Excel's own limit
 MOST_CELLS = 50_000_000  # one far cell makes a row 16,384 cells long
 MOST_SHEETS = 100
 
+# They are about styles and the like, which we do not read, and some quote a cell.
+warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
+
 
 def open_sheets(file: BinaryIO, wanted: str | None, max_unpacked: int) -> dict[str, Records]:
     """The sheet asked for, or else all that are visible."""
@@ -37,7 +41,7 @@ def open_sheets(file: BinaryIO, wanted: str | None, max_unpacked: int) -> dict[s
     if not 0 < len(chosen) <= MOST_SHEETS:
         titles = listed([quoted(sheet.title) for sheet in sheets])
         raise InvalidInputError(f"Set {option('sheet')} to one of the workbook's sheets: {titles}.")
-    return {sheet.title: partial(_records, sheet) for sheet in chosen}
+    return {sheet.title: partial(_records, sheet, max_unpacked) for sheet in chosen}
 
 
 def _check_size(file: BinaryIO, max_unpacked: int) -> None:
@@ -53,15 +57,22 @@ def _check_size(file: BinaryIO, max_unpacked: int) -> None:
         )
 
 
-def _records(sheet: Any) -> Iterator[Record]:
+def _records(sheet: Any, max_chars: int) -> Iterator[Record]:
     sheet.reset_dimensions()  # some programs declare a wrong size, which would cut rows off
-    seen = 0
+    seen = chars = 0
     with _as_invalid_input():
         for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
             seen += len(row)
             if number > MOST_ROWS or seen > MOST_CELLS:
                 raise InvalidInputError("The sheet has too many rows or cells. Save it as CSV.")
             if row.count(None) < len(row) and (width := filled_width(list(row))):
+                # Many cells can point to one long text, which the archive holds only once.
+                chars += sum(len(cell) for cell in row if isinstance(cell, str))
+                if chars > max_chars:
+                    raise InvalidInputError(
+                        f"The sheet unpacks to over {max_chars / MEGABYTE:,.0f} MB of text. "
+                        "Save it as CSV."
+                    )
                 yield Record(number, [_plain(cell) for cell in row[:width]])
 
 
