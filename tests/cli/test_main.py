@@ -88,7 +88,7 @@ def test_a_bad_setting_is_named():
 
 @pytest.mark.parametrize("arguments", [["compare", "a bike", "a car"], ["serve", "--port", "0"]])
 def test_missing_models_name_the_command_to_run(arguments, tmp_path):
-    result = run(*arguments, SAMESENSE_MODELS=str(tmp_path))
+    result = run(*arguments, SAMESENSE_MODELS=str(tmp_path), SAMESENSE_LOG_LEVEL="warning")
     assert_one_line(result, 1, "Run `samesense download`")
 
 
