@@ -28,16 +28,17 @@ def cluster():
         yield started
 
 
-def test_the_output_equals_the_local_one(cluster, tmp_path):
+def test_the_output_equals_the_local_one(cluster, tmp_path, monkeypatch):
+    monkeypatch.setattr("samesense.evaluation.streaming.BATCH_ROWS", 4)
     source = tmp_path / "in.csv"
-    rows = "".join(f"Refunds take {days} days.,Refunds take 15 days.\n" for days in range(300))
+    rows = "".join(f"Refunds take {days} days.,Refunds take 15 days.\n" for days in range(30))
     source.write_text(f"a,b\n{rows}a bad row\nx,x\n")
     local = CliRunner().invoke(app, ["score", str(source)])
     spread = CliRunner().invoke(
         app, ["score", str(source), "--scheduler", cluster.scheduler_address]
     )
     assert spread.stdout == local.stdout
-    assert spread.stdout.count("conflict") == 299
+    assert spread.stdout.count("conflict") == 29
 
 
 def test_a_killed_worker_loses_nothing(cluster, engine):

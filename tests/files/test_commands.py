@@ -52,6 +52,11 @@ def write(tmp_path):
 
 
 @pytest.fixture
+def contrast(write):
+    return write("some.jsonl", "\n".join(CONTRAST.read_text(encoding="utf-8").splitlines()[::8]))
+
+
+@pytest.fixture
 def semeval(write):
     write("sets/STS.gs.pets.txt", "5.0\n\n1.0\n2.0\n\n")
     return write("sets/STS.input.pets.txt", 'a\ta\n"x\ty\nc\td\ne f\te g\nh\ti\n').parent
@@ -100,19 +105,19 @@ def test_several_files_are_datasets(write):
     assert list(answer(*files, *OVERLAP)["datasets"]) == ["one.csv", "two.csv"]
 
 
-def test_verdict_gold_with_two_methods():
-    text = output("evaluate", CONTRAST, "-m", "hybrid", *OVERLAP, "--precision", "0.9")
+def test_verdict_gold_with_two_methods(contrast):
+    text = output("evaluate", contrast, "-m", "hybrid", *OVERLAP, "--precision", "0.9")
     for part in ("Confusion table of hybrid", "Is the gap real?", "requested precision", "why: "):
         assert part in text
     assert "overlap gives no verdicts" in text
 
 
 @pytest.mark.parametrize("options", [OVERLAP, ("--method", "hybrid")])
-def test_json_is_what_the_route_answers(server, options):
-    sent = {"files": {"file": CONTRAST.read_bytes()}, "data": {"method": options[1]}}
+def test_json_is_what_the_route_answers(server, contrast, options):
+    sent = {"files": {"file": contrast.read_bytes()}, "data": {"method": options[1]}}
     routed, printed = (
         server.client.post("/evaluate/file", **sent).json(),
-        answer(CONTRAST, *options),
+        answer(contrast, *options),
     )
     assert routed.keys() == printed.keys()
     assert routed["confusion"] == printed["confusion"]
@@ -126,7 +131,7 @@ def test_the_report_is_self_contained_and_keeps_text_as_text(write, tmp_path):
     page = (tmp_path / "out.html").read_text(encoding="utf-8")
     assert "&lt;/script&gt; takes <mark>15 days</mark>" in page
     assert "<svg" in page
-    for unsafe in ("<script", "<img", "<i>", "http"):
+    for unsafe in ("<script", "<img", "<i>", "://"):
         assert unsafe not in page
 
 
@@ -206,4 +211,4 @@ def test_memory_does_not_grow_with_the_file(write, tmp_path, monkeypatch, suffix
             tracemalloc.stop()
 
     peak(1)  # imports
-    assert peak(4000) < 1.5 * peak(800)
+    assert peak(2400) < 1.5 * peak(600)

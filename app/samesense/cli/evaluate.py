@@ -11,7 +11,7 @@ from samesense.cli.file_options import AColumn, BColumn, Encoding, NoHeader, She
 from samesense.cli.options import JsonOption, MethodsOption, WordSimilarityOption
 from samesense.cli.row_progress import stopping_cleanly, with_progress
 from samesense.evaluation.files.options import ReadOptions
-from samesense.evaluation.files.paths import check_not_input, replacing
+from samesense.evaluation.files.paths import STANDARD_STREAM, check_not_input, replacing
 from samesense.options import DEFAULT_METHOD, MethodName
 
 if TYPE_CHECKING:
@@ -84,8 +84,8 @@ def evaluate(
         if page:
             from samesense.evaluation.report import render_report
 
-            title = ", ".join(path.resolve().name for path in paths)
-            page.write(render_report(title, answers, between))
+            names = [path.resolve().name for path in paths if path != STANDARD_STREAM]
+            page.write(render_report(", ".join(names) or "standard input", answers, between))
     if not as_json:
         print(render(answers, between))
     elif len(answers) == 1:

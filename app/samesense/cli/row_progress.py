@@ -13,9 +13,11 @@ Item = TypeVar("Item")
 def with_progress(items: Iterable[Item], total: int, label: str) -> Iterable[Item]:
     from tqdm import tqdm
 
-    # Into a log, a line now and then. A quick run leaves nothing.
-    interval, delay = (0.1, 0) if sys.stderr.isatty() else (10, 10)
-    return tqdm(items, label, total, leave=False, unit=" pairs", mininterval=interval, delay=delay)
+    if sys.stderr.isatty():
+        return tqdm(items, label, total, leave=False, unit=" pairs", smoothing=0)
+    # Into a log, a count now and then. A quick run leaves nothing.
+    count = "{desc}: {n} of {total} pairs"
+    return tqdm(items, label, total, bar_format=count, mininterval=10, delay=10)
 
 
 @contextmanager

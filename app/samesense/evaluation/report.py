@@ -15,6 +15,7 @@ from samesense.evaluation.significance import Gap
 TEMPLATE = Path(__file__).with_name("report.html.jinja")
 LEFT, RIGHT, TOP, BOTTOM = 52, 404, 16, 336  # the plot's frame, in the drawing's units
 MARKER_RADIUS = 9
+MOST_MARKERS = 20
 
 
 class Axis(NamedTuple):
@@ -59,7 +60,8 @@ def render_report(title: str, answers: summary.Answers, gaps: list[Gap]) -> str:
 
 
 def _draw(answer: Answer) -> Drawing:
-    worst = [(rank, at) for rank, pair in enumerate(answer["worst"], 1) if (at := pair["point"])]
+    ranked = enumerate(answer["worst"][:MOST_MARKERS], 1)
+    worst = [(rank, at) for rank, pair in ranked if (at := pair["point"])]
     points = answer["plot"]["points"]
     if answer["plot"]["kind"] == "scatter":
         golds, scores = zip(*points, *(at for _, at in worst), strict=True)
@@ -69,9 +71,10 @@ def _draw(answer: Answer) -> Drawing:
         x = Axis("Recall", _ticks(0, 1), LEFT, RIGHT)
         y = Axis("Precision", _ticks(0, 1), BOTTOM, TOP)
     markers: list[Marker] = []
-    for rank, at in worst:
-        point = x.place(at[0]), y.place(at[1])
-        markers.append(Marker(rank, point, _free_spot(point, markers)))
+    spots = {rank: (x.place(at[0]), y.place(at[1])) for rank, at in worst}
+    for rank, point in spots.items():
+        taken = [*spots.values(), *(marker.label for marker in markers)]
+        markers.append(Marker(rank, point, _free_spot(point, taken)))
     return Drawing(x, y, [(x.place(at[0]), y.place(at[1])) for at in points], markers)
 
 
@@ -83,13 +86,12 @@ def _ticks(low: float, high: float) -> list[float]:
     return [step * count for count in range(math.floor(low / step), math.ceil(high / step) + 1)]
 
 
-def _free_spot(point: tuple[float, float], markers: list[Marker]) -> tuple[float, float]:
-    """The nearest place on a spiral where a number covers no other."""
+def _free_spot(point: tuple[float, float], taken: list[tuple[float, float]]) -> tuple[float, float]:
+    """The nearest place on a spiral where a number covers no other number or marked point."""
     for turn in range(200):
         reach = MARKER_RADIUS * (2 + turn / 5)
         x, y = round(point[0] + reach * math.cos(turn)), round(point[1] + reach * math.sin(turn))
-        taken = [point, *(at for marker in markers for at in (marker.point, marker.label))]
-        inside = LEFT < x < RIGHT and TOP < y < BOTTOM - MARKER_RADIUS
+        inside = LEFT < x < RIGHT and TOP + MARKER_RADIUS < y < BOTTOM - MARKER_RADIUS
         if inside and all(math.dist((x, y), at) > 2 * MARKER_RADIUS for at in taken):
             return x, y
     return point

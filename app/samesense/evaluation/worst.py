@@ -52,13 +52,13 @@ def worst_pairs(scored: Scored, threshold: float | None, most: int) -> list[Wors
 
 
 def explain(result: Comparison) -> str:
+    covered = f"{result.coverage.a:.0%} of a and {result.coverage.b:.0%} of b matched"
     if result.differences:
         reason = describe_differences(result)
     elif result.verdict:
-        reason = f"{result.verdict}, with no single difference to name"
+        reason = f"no difference was named; {covered}"
     elif result.breakdown:
         terms = ", ".join(f"{term.name} {term.value:.3g}" for term in result.breakdown[:MOST_TERMS])
-        covered = f"{result.coverage.a:.0%} of a and {result.coverage.b:.0%} of b matched"
         reason = f"{covered}; {terms}{', ...' if len(result.breakdown) > MOST_TERMS else ''}"
     else:
         reason = ""
