@@ -10,7 +10,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from samesense.api import metrics
 from samesense.api.responses import error_response
 from samesense.api.settings import ServerSettings
-from samesense.errors import InvalidInputError, OverloadedError, SameSenseError, TooLargeError
+from samesense.errors import (
+    InvalidInputError,
+    OverloadedError,
+    SameSenseError,
+    TooLargeError,
+    UnavailableError,
+)
 
 SMALL_BODY_BYTES = 64 * 1024  # large bodies cannot crowd these out
 VALUES_PER_PAIR = 25
@@ -114,7 +120,9 @@ class Admission:
             await work
         except asyncio.CancelledError:
             if not watcher.done():  # cancelled from outside, by a shutdown that ran out of time
-                raise
+                raise UnavailableError(
+                    "The service had to stop before this was done. Send it again."
+                ) from None
         finally:
             watcher.cancel()
 

@@ -48,7 +48,8 @@ def create_app(settings: ServerSettings) -> FastAPI:
         lifespan=lifespan,
         redoc_url=None,
         strict_content_type=False,
-        telemetry={"logs": False},  # FastAPI would export exceptions' messages
+        # FastAPI's own telemetry would export exceptions' messages, which may quote a text.
+        telemetry={"logs": False, "tracing": False, "metrics": False, "auto_configure": False},
         generate_unique_id_function=lambda route: route.name,
         swagger_ui_parameters={"validatorUrl": None},  # the validator is an outside service
     )

@@ -19,6 +19,7 @@ from samesense.evaluation.files.options import ReadOptions
 from samesense.evaluation.gold import GoldSet, from_rows
 from samesense.evaluation.grading import check_precision, grade
 from samesense.evaluation.reading import read_gold
+from samesense.options import WordSimilarity
 
 EXAMPLE_ROWS = (
     ("She bought a bike.", "She bought a bicycle.", 5),
@@ -28,12 +29,13 @@ EXAMPLE_ROWS = (
     ("Snow fell overnight.", "He plays the violin.", 0),
 )
 EXAMPLE_CSV = "a,b,gold\n" + "".join(f"{a},{b},{gold}\n" for a, b, gold in EXAMPLE_ROWS)
+HOW_TO_UPLOAD = "Upload a file under the name file, as with `curl -F file=@pairs.csv`"
 
 router = APIRouter(tags=["Evaluate"], responses=documented_errors())
 
 
 def _optional(description: str, **limits: float) -> Any:
-    """Without the blank example, Swagger UI would send the word "string"."""
+    """Without the blank example, Swagger UI would send a value that it made up."""
     return Field(default=None, description=description, examples=[""], **limits)  # type: ignore[call-overload]
 
 
@@ -61,7 +63,8 @@ class EvaluateRequest(EvaluationChoice):
 
 
 class EvaluateForm(EvaluationChoice):
-    file: UploadFile | SkipJsonSchema[None] = Field(
+    word_similarity: WordSimilarity | None = _optional("Only for the `bipartite-*` methods.")
+    file: Annotated[UploadFile | SkipJsonSchema[None], one_message(HOW_TO_UPLOAD)] = Field(
         default=None, description="CSV, TSV, JSON, JSON Lines or xlsx."
     )
     text: str | None = Field(
@@ -110,7 +113,7 @@ def _read(form: EvaluateForm, settings: ServerSettings) -> GoldSet:
     elif form.text:
         content, name = io.BytesIO(form.text.encode(errors="backslashreplace")), ""
     else:
-        raise InvalidInputError("Upload a file in the field named file: curl -F file=@pairs.csv")
+        raise InvalidInputError(f"{HOW_TO_UPLOAD}.")
     options = ReadOptions(**{each.name: getattr(form, each.name) for each in fields(ReadOptions)})
     gold = read_gold(content, name, options, settings.max_evaluate_pairs)
     if sum(len(a) + len(b) for a, b in gold.texts) > settings.max_body_bytes:

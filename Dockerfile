@@ -1,0 +1,23 @@
+FROM python:3.11-slim-bookworm AS build
+ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+WORKDIR /src
+COPY requirements.txt ./
+RUN python -m venv /opt/samesense/venv && /opt/samesense/venv/bin/pip install -r requirements.txt
+COPY pyproject.toml README.md LICENSE NOTICE ./
+COPY app app
+RUN /opt/samesense/venv/bin/pip install --no-deps .
+# DOWNLOAD=--all adds the model of hybrid-nli.
+ARG DOWNLOAD=""
+RUN SAMESENSE_MODELS=/opt/samesense/models /opt/samesense/venv/bin/samesense download $DOWNLOAD
+
+FROM python:3.11-slim-bookworm
+RUN useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin samesense
+# Two layers, so that a new release does not ship unchanged models again.
+COPY --from=build /opt/samesense/models /opt/samesense/models
+COPY --from=build /opt/samesense/venv /opt/samesense/venv
+ENV PATH=/opt/samesense/venv/bin:$PATH SAMESENSE_MODELS=/opt/samesense/models SAMESENSE_HOST=0.0.0.0
+# A number, because Kubernetes cannot verify that a name is not root.
+USER 10001
+EXPOSE 8000
+HEALTHCHECK --interval=10s --timeout=8s --start-period=60s CMD ["python", "-m", "samesense.api.probe"]
+CMD ["samesense", "serve"]

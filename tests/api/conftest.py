@@ -1,0 +1,43 @@
+import pytest
+from server import running_server
+
+from samesense.resources import catalogue
+from samesense.settings import load_settings
+
+# Python runs this at the start of the parent and of each worker.
+FORBID_NETWORK = """
+import os, pathlib, sys
+
+def watch(event, _):
+    if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"):
+        pathlib.Path(__file__).with_name("attempt").write_text(event)
+        raise OSError("no network")
+
+sys.addaudithook(watch)
+pathlib.Path(__file__).with_name(f"watching-{os.getpid()}").touch()
+"""
+
+
+@pytest.fixture(scope="session")
+def guarded_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("guarded")
+
+
+@pytest.fixture(scope="session")
+def guarded(guarded_folder):
+    """Has a key, a small body limit, no network and only the default models."""
+    folder = guarded_folder
+    (folder / "sitecustomize.py").write_text(FORBID_NETWORK)
+    installed = load_settings().models
+    (folder / "models").mkdir()
+    for model in installed.iterdir():
+        if model != catalogue.ENTAILMENT.folder(installed):
+            (folder / "models" / model.name).symlink_to(model)
+    environment = {"PYTHONPATH": str(folder)}
+    with running_server(
+        api_key="correct-horse",
+        max_body_bytes=2**20,
+        models=folder / "models",
+        environment=environment,
+    ) as server:
+        yield server

@@ -1,0 +1,139 @@
+import io
+import json
+import zipfile
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import TypeAdapter
+
+from samesense.api.admission import _has_more_values
+from samesense.api.evaluate import EXAMPLE_CSV, EXAMPLE_ROWS
+from samesense.evaluation.answer import Answer
+
+
+def evaluate(server, rows, **options):
+    pairs = [{"a": a, "b": b, "gold": gold} for a, b, gold in rows]
+    body = json.dumps({"pairs": pairs, **options})  # unlike httpx, lets NaN through
+    return server.client.post("/evaluate", content=body)
+
+
+def upload(server, name, content, **fields):
+    return server.client.post("/evaluate/file", files={"file": (name, content)}, data=fields)
+
+
+def workbook(rows):
+    book = openpyxl.Workbook()
+    for row in [("a", "b", "gold"), *rows]:
+        book.active.append(row)
+    book.save(file := io.BytesIO())
+    return file
+
+
+def figures(response):
+    answer = TypeAdapter(Answer).validate_json(response.content, strict=True, extra="forbid")
+    return answer["count"], answer["pearson"], answer["spearman"], answer["signature"]
+
+
+def test_json_an_upload_and_pasted_text_give_the_same_figures(server):
+    expected = figures(evaluate(server, EXAMPLE_ROWS))
+    assert expected[0] == 5
+    assert expected[1] > 0.5
+    assert figures(upload(server, "pairs.csv", EXAMPLE_CSV.encode("utf-16"))) == expected
+    assert figures(upload(server, "pairs.xlsx", workbook(EXAMPLE_ROWS).getvalue())) == expected
+    assert figures(server.client.post("/evaluate/file", data={"text": EXAMPLE_CSV})) == expected
+
+
+def test_the_forms_fields_choose_columns_and_method_and_blank_ones_are_unset(server):
+    options = {"method": "bipartite-words", "word_similarity": "wordnet"}
+    content = EXAMPLE_CSV.partition("\n")[2]
+    columns = {"a_column": "1", "b_column": "2", "gold_column": "3", "header": "false"}
+    response = upload(server, "x.csv", content, sheet="", precision="", **columns, **options)
+    assert figures(response) == figures(evaluate(server, EXAMPLE_ROWS, **options))
+    assert "word_similarity:wordnet" in response.json()["signature"]
+
+
+def test_equal_predictions_give_null_with_the_reason(server):
+    rows = [
+        (text, text, gold)
+        for text, gold in [("A bell rings.", 5), ("Snow fell.", 4), ("We ate.", 3)]
+    ]
+    answer = evaluate(server, rows).json()
+    assert (answer["pearson"], answer["spearman"]) == (None, None)
+    assert any("equal" in warning or "same" in warning for warning in answer["warnings"])
+
+
+def test_yes_no_gold_gives_a_threshold_and_warns_of_a_tiny_sample(server):
+    rows = [
+        ("Close my account", "Delete my account", 1),
+        ("Close my account", "Open an account", 0),
+        ("Where is my order?", "Track my parcel", 1),
+        ("Where is my order?", "Cancel my order", 0),
+    ]
+    response = evaluate(server, rows, precision=0.9, worst=1)
+    assert figures(response)[0] == 4
+    binary = response.json()["binary"]
+    assert None not in [binary[name] for name in ("precision", "recall", "threshold")]
+    assert binary["for_precision"]["requested"] == 0.9
+    assert len(response.json()["worst"]) <= 1
+    assert any("tiny" in warning for warning in response.json()["warnings"])
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([], "at least 1"),
+        ([("x", "y", 1)] * 20_001, "SAMESENSE_MAX_EVALUATE_PAIRS"),
+        ([("x", "y", 1), ("x" * 20_001, "y", 2)], "pairs[1]: a text has 20,001"),
+        ([("x", "y", None)], "pairs[0].gold: Give a number"),
+        ([("x", "y", float("nan"))], "pairs[0]: the gold value"),
+        ([("x", "y", 10**400)], "pairs[0]"),
+        ([("x", "\ud800", 1)], "surrogate"),
+    ],
+)
+def test_bad_pairs_are_refused_by_their_place(server, rows, cause):
+    response = evaluate(server, rows)
+    assert response.status_code == 422
+    assert cause in response.json()["error"]
+
+
+@pytest.mark.parametrize(
+    ("request_parts", "cause"),
+    [
+        ({}, "file=@"),
+        ({"json": {"pairs": []}}, "file=@"),
+        ({"data": {"file": "pairs.csv"}}, "file=@"),
+        ({"files": {"upload": ("pairs.csv", EXAMPLE_CSV)}}, "upload is unknown"),
+        ({"files": {"file": ("pairs.csv", "a,b,gold\nx,y,1\nx,z,huh\n")}}, "line 3"),
+        ({"content": b"x", "headers": {"content-type": "multipart/form-data"}}, "boundary"),
+    ],
+)
+def test_a_bad_upload_is_refused_with_the_cause(server, request_parts, cause):
+    response = server.client.post("/evaluate/file", **request_parts)
+    assert (response.status_code, response.json()["error_type"]) == (422, "validation")
+    assert cause in response.json()["error"]
+
+
+def test_a_workbook_that_unpacks_to_a_huge_size_is_refused(server):
+    file = workbook(EXAMPLE_ROWS)
+    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/worksheets/sheet2.xml", b" " * 70 * 2**20)
+    response = upload(server, "bomb.xlsx", file.getvalue())
+    assert response.status_code in (413, 422)
+    assert "unpack" in response.json()["error"]
+
+
+def test_a_small_workbook_with_more_text_than_a_body_is_refused(guarded):
+    file = workbook([("x" * 20_000, "y" * 20_000, 1)] * 30)
+    response = guarded.client.post(
+        "/evaluate/file", files={"file": ("big.xlsx", file.getvalue())}, auth=("", "correct-horse")
+    )
+    assert (response.status_code, response.json()["error_type"]) == (413, "too_large")
+
+
+@given(st.lists(st.text('"\\,[{a'), min_size=1))
+def test_marks_inside_texts_never_count_as_json_values(texts):
+    body = bytearray(json.dumps(texts).encode())
+    assert not _has_more_values(body, len(texts))
+    assert _has_more_values(body, len(texts) - 1)

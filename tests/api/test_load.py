@@ -1,0 +1,196 @@
+"""Real servers under load and faults. No test here measures time."""
+
+import json
+import os
+import signal
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+
+import httpx
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+from server import PATIENCE, running_server, wait_until
+
+PAIR = {"a": "The bus was late.", "b": "The coach arrived behind schedule."}
+ANIMALS = ["otter", "heron", "badger", "falcon", "walrus", "beetle", "salmon", "lizard"]
+
+
+def metric(server, name, **labels):
+    families = text_string_to_metric_families(server.client.get("/metrics").text)
+    return sum(
+        sample.value
+        for family in families
+        for sample in family.samples
+        if sample.name == f"samesense_{name}" and labels.items() <= sample.labels.items()
+    )
+
+
+def rows(count, tag):
+    return [
+        {"a": f"Crate {tag}{number} left at noon.", "b": f"Box {number} left.", "gold": number % 6}
+        for number in range(count)
+    ]
+
+
+@contextmanager
+def unanswered(server, body, path="/evaluate"):
+    """Sends a request and leaves, without its answer, when the block ends."""
+    content = json.dumps(body).encode()
+    head = f"POST {path} HTTP/1.1\r\nhost: test\r\ncontent-length: {len(content)}\r\n\r\n"
+    with socket.create_connection(("127.0.0.1", server.port)) as connection:
+        connection.sendall(head.encode() + content)
+        yield
+
+
+def test_a_pair_scores_the_same_alone_and_anywhere_in_a_batch(small):
+    alone = small.client.post("/similarity", json=PAIR).json()
+    sizes = [*range(1, 28), 50]  # the last makes 200 words
+    others = [{"a": "Tea is ready now. " * size, "b": "The tea has been made."} for size in sizes]
+    batch = small.client.post("/similarity/batch", json={"pairs": [PAIR, *others, PAIR]})
+    first, *_, last = batch.json()["results"]
+    for result in (first, last):
+        assert result["score"] == pytest.approx(alone["score"], abs=0.001)
+        assert result["verdict"] == alone["verdict"]
+
+
+@pytest.fixture(scope="module")
+def small():
+    with running_server(
+        max_queue_requests=2, max_queue_bytes=2_000_000, cache_bytes=0, upload_seconds=3
+    ) as server:
+        yield server
+
+
+def test_a_full_queue_refuses_at_once_and_health_still_answers(small):
+    slow = {"pairs": rows(9_000, "q")}
+    with unanswered(small, slow), unanswered(small, slow):
+        wait_until(lambda: metric(small, "queue_depth") == 2)
+        refusal = small.client.post("/similarity", json=PAIR)
+        assert small.client.get("/health").status_code == 200
+    assert (refusal.status_code, refusal.headers["retry-after"]) == (429, "1")
+    assert refusal.json()["error_type"] == "overloaded"
+    wait_until(lambda: metric(small, "queue_depth") == 0)
+    assert small.client.post("/similarity", json=PAIR).status_code == 200
+
+
+def test_beside_a_large_evaluation_single_pairs_are_served_and_leaving_drops_it(small):
+    before = metric(small, "pairs_total")
+    large = {"pairs": rows(20_000, "e")}
+    with unanswered(small, large):
+        wait_until(lambda: metric(small, "pairs_total") > before)
+        assert {small.client.post("/similarity", json=PAIR).status_code for _ in range(5)} == {200}
+        assert small.client.post("/evaluate", json=large).status_code == 429  # too many bytes
+        assert metric(small, "queue_depth") == 1
+    wait_until(lambda: metric(small, "queue_depth") == 0)
+    small.client.post("/similarity", json=PAIR)  # lets the slice under way end
+    done = metric(small, "pairs_total")
+    small.client.post("/similarity", json=PAIR)
+    assert metric(small, "pairs_total") == done + 1 < before + 20_000
+    assert metric(small, "requests_total", route="/evaluate", status="499") >= 1
+
+
+def test_a_body_that_stalls_is_given_up(small):
+    with socket.create_connection(("127.0.0.1", small.port), timeout=PATIENCE) as connection:
+        connection.sendall(b"POST /align HTTP/1.1\r\nhost: test\r\ncontent-length: 99\r\n\r\n{")
+        assert connection.recv(4096).startswith(b"HTTP/1.1 422")
+
+
+WORST_TEXTS = {
+    "no space": "abcdefghij" * 2000,
+    "no full stop": " ".join(ANIMALS * 400),
+    "all digits": "1234567890" * 2000,
+    "all emoji": "😀🚀🌍🎉" * 5000,
+    "one word": "buffalo " * 2500,
+}
+
+
+@pytest.mark.parametrize("name", WORST_TEXTS)
+def test_the_worst_texts_within_the_limit_are_scored(server, name):
+    text = WORST_TEXTS[name][:20_000]
+    response = server.client.post("/align", json={"a": text, "b": text[:-4] + " yak"})
+    assert response.status_code == 200
+    assert response.json()["verdict"] != "equivalent"
+
+
+def test_a_request_that_outlasts_the_shutdown_gets_503():
+    with running_server(shutdown_seconds=1) as server, ThreadPoolExecutor() as clients:
+        answer = clients.submit(server.client.post, "/evaluate", json={"pairs": rows(20_000, "s")})
+        wait_until(lambda: metric(server, "pairs_total"))
+        server.process.terminate()
+        assert (answer.result().status_code, answer.result().json()["error_type"]) == (
+            503,
+            "unavailable",
+        )
+        assert server.process.wait(PATIENCE) == 0
+
+
+def test_the_life_of_two_workers(engine):
+    """One test, because each stage needs the one before and a server takes seconds to start."""
+    with running_server(workers=2, wait=False) as server, ThreadPoolExecutor(16) as clients:
+        health_says_ready_only_when_it_can_score(server)
+        simultaneous_first_requests_equal_serial_ones(server, clients, engine)
+        connections_spread_evenly_and_metrics_add_up(server)
+        a_killed_worker_is_replaced(server)
+        sigterm_finishes_the_requests_in_flight(server, clients)
+
+
+def health_says_ready_only_when_it_can_score(server):
+    wait_until(server.log)
+    early = server.client.post("/similarity", json=PAIR)
+    assert (early.status_code, early.json()["error_type"]) == (503, "unavailable")
+    assert server.client.get("/health").status_code == 503
+    wait_until(server.is_ready)
+    assert len(server.worker_ids()) == metric(server, "workers") == 2
+
+
+def simultaneous_first_requests_equal_serial_ones(server, clients, engine):
+    options = {"method": "bipartite-words", "word_similarity": "wordnet"}
+    bodies = [
+        {"a": f"The {animal} {verb}.", "b": f"An animal {verb} nearby.", **options}
+        for animal in ANIMALS
+        for verb in ("swims", "sleeps")
+    ]
+    with httpx.Client(base_url=server.url, timeout=PATIENCE, trust_env=False) as pool:
+        answers = list(clients.map(lambda body: pool.post("/align", json=body).json(), bodies))
+    assert answers == [engine.compare(**body).to_dict(alignment=True) for body in bodies]
+
+
+def connections_spread_evenly_and_metrics_add_up(server):
+    with ExitStack() as stack:
+        for _ in range(8):
+            client = stack.enter_context(httpx.Client(timeout=PATIENCE, trust_env=False))
+            assert client.post(f"{server.url}/similarity", json=PAIR).status_code == 200
+
+    def served_by():
+        lines = [line for line in server.log() if line.get("route") == "/similarity"]
+        return len(lines) == 8 and [line["pid"] for line in lines]
+
+    first, second = map(wait_until(served_by).count, server.worker_ids())
+    assert abs(first - second) <= 2  # the test's own connection counts too
+    assert metric(server, "requests_total", route="/similarity", status="200") == 8
+    assert metric(server, "request_duration_seconds_count", route="/similarity") == 8
+    assert metric(server, "cache_hits_total") >= 12
+
+
+def a_killed_worker_is_replaced(server):
+    os.kill(server.worker_ids()[0], signal.SIGKILL)
+    wait_until(lambda: any("Starting another" in line["message"] for line in server.log()))
+    for _ in range(3):
+        answer = httpx.post(f"{server.url}/align", json=PAIR, timeout=PATIENCE, trust_env=False)
+        assert answer.status_code == 200
+    wait_until(lambda: len(server.worker_ids()) == 3)
+    assert metric(server, "workers") == 2
+    assert metric(server, "requests_total", route="/similarity") == 8  # the dead one's still count
+
+
+def sigterm_finishes_the_requests_in_flight(server, clients):
+    body = {"pairs": rows(400, "t")}
+    answer = clients.submit(server.client.post, "/similarity/batch", json=body)
+    wait_until(lambda: metric(server, "queue_depth") == 1)
+    server.process.terminate()
+    assert len(answer.result().json()["results"]) == 400
+    assert server.process.wait(PATIENCE) == 0
+    for worker in server.worker_ids():
+        with pytest.raises(ProcessLookupError):
+            os.kill(worker, 0)

@@ -1,0 +1,42 @@
+"""The OpenAPI document against the running service."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+CHECKS = (
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_headers_conformance",
+    "response_schema_conformance",
+)
+
+
+def test_schemathesis_finds_no_500_and_no_answer_outside_the_schema(server, tmp_path):
+    pytest.importorskip("schemathesis")
+    methods = server.client.get("/info").json()["methods"]
+    statuses = ["2xx", "4xx"] + ["503"] * (not all(method["available"] for method in methods))
+    (tmp_path / "schemathesis.toml").write_text(
+        f"[checks.not_a_server_error]\nexpected-statuses = {statuses}\n"
+    )
+    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"]
+    options = f"--checks {','.join(CHECKS)} --phases examples,fuzzing --seed 1 --max-examples 25"
+    result = subprocess.run(
+        [*command, *options.split(), "--no-color", "--suppress-health-check", "all"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_every_documented_error_has_the_one_shape(server):
+    for operations in server.client.get("/openapi.json").json()["paths"].values():
+        for operation in operations.values():
+            for status, response in operation["responses"].items():
+                if status != "200":
+                    [content] = response["content"].values()
+                    assert content["schema"]["$ref"].endswith("/ErrorAnswer")

@@ -1,0 +1,113 @@
+import json
+
+import pytest
+
+from samesense import __version__
+from samesense.api.schemas import AlignAnswer, InfoAnswer
+from samesense.options import MethodName
+
+PAIR = {"a": "Refunds take 5 days.", "b": "A refund takes 15 days."}
+JSON = {"content-type": "application/json"}
+INSTALLED = [name for name in MethodName if name is not MethodName.HYBRID_NLI]
+
+
+def test_the_default_method_names_the_difference(server):
+    answer = server.client.post("/similarity", json=PAIR).json()
+    assert (answer["method"], answer["verdict"]) == ("hybrid", "conflict")
+    assert answer["differences"][0]["kind"] == "number"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"method": name} for name in INSTALLED]
+    + [{"method": "bipartite-words", "word_similarity": "wordnet"}],
+    ids=lambda options: "-".join(options.values()),
+)
+def test_every_route_answers_as_the_library_does(server, engine, options):
+    expected = engine.compare(**PAIR, **options)
+    aligned = server.client.post("/align", json=PAIR | options).json()
+    assert aligned == expected.to_dict(alignment=True)
+    AlignAnswer.model_validate(aligned)
+    assert server.client.post("/similarity", json=PAIR | options).json() == expected.to_dict()
+    batch = server.client.post("/similarity/batch", json={"pairs": [PAIR], **options}).json()
+    assert batch == {"results": [{"id": None, **expected.to_dict()}]}
+
+
+def test_a_pair_that_cannot_be_scored_fails_alone(server):
+    pairs = [
+        {"id": "first", **PAIR, "note": "other fields of a row are ignored"},
+        {"id": 2, "a": "x" * 20_001, "b": "x"},
+        {"id": "2", "a": None, "b": "x"},
+        {"id": "\ud800", "a": "x", "b": "half \ud83d"},
+        {"id": "last", **PAIR},
+    ]
+    response = server.client.post("/similarity/batch", content=json.dumps({"pairs": pairs}))
+    results = response.json()["results"]
+    assert [result["id"] for result in results] == [pair["id"] for pair in pairs]
+    assert [result.get("error_type") for result in results] == [None, *["validation"] * 3, None]
+    assert results[0]["score"] == results[4]["score"]
+
+
+def test_an_empty_batch_has_no_results(server):
+    assert server.client.post("/similarity/batch", json={"pairs": []}).json() == {"results": []}
+
+
+REFUSALS = {
+    "no body": ("/similarity", b"", "JSON object"),
+    "a list": ("/similarity", [], "JSON object"),
+    "broken JSON": ("/similarity", b'{"a": ', "not valid JSON"),
+    "not UTF-8": ("/similarity", b'{"a": "caf\xe9", "b": "x"}', "UTF-8"),
+    "nested lists": ("/similarity", b"[" * 100_000 + b"]" * 100_000, "nested too deeply"),
+    "nested objects": ("/similarity", b'{"a":' * 5000 + b"1" + b"}" * 5000, "nested too deeply"),
+    "endless number": ("/similarity", b'{"a": ' + b"9" * 100_000 + b"}", "cannot be read"),
+    "NaN": ("/similarity", b'{"a": NaN, "b": "x"}', "a: Input should be a valid string"),
+    "missing text": ("/align", {"a": "x"}, "field b is missing"),
+    "lone surrogate": ("/align", PAIR | {"a": "\ud800"}, "surrogate"),
+    "surrogate as a field": ("/align", PAIR | {"\ud800": 1}, "Unicode"),
+    "misspelt field": ("/align", PAIR | {"methd": "greedy"}, "methd is unknown"),
+    "unknown method": ("/similarity", PAIR | {"method": "bert"}, "'chunk-rule'"),
+    "misplaced option": ("/similarity", PAIR | {"word_similarity": "wordnet"}, "bipartite-words"),
+    "long text": ("/similarity", PAIR | {"b": "x" * 20_001}, "SAMESENSE_MAX_TEXT_CHARS"),
+    "long batch": ("/similarity/batch", {"pairs": [PAIR] * 1001}, "SAMESENSE_MAX_BATCH_PAIRS"),
+    "odd id": ("/similarity/batch", {"pairs": [PAIR, PAIR | {"id": []}]}, "pairs[1].id: Give a"),
+    "countless values": ("/similarity/batch", {"pairs": [[]] * 2_000_000}, "JSON values"),
+    "countless fields": ("/similarity", PAIR | dict.fromkeys(map(str, range(99))), "0 is unknown"),
+}
+
+
+@pytest.mark.parametrize("case", REFUSALS)
+def test_bad_input_gets_a_short_refusal_that_names_the_cause(server, case):
+    path, body, cause = REFUSALS[case]
+    content = body if isinstance(body, bytes) else json.dumps(body)
+    response = server.client.post(path, content=content, headers=JSON)
+    assert response.status_code == 422
+    assert response.json() == {"error": response.json()["error"], "error_type": "validation"}
+    assert cause in response.json()["error"]
+    assert len(response.text) < 400
+
+
+def test_curls_default_content_type_gets_advice(server):
+    form = {"content-type": "application/x-www-form-urlencoded"}
+    response = server.client.post("/similarity", content=json.dumps(PAIR), headers=form)
+    assert "Content-Type: application/json" in response.json()["error"]
+
+
+@pytest.mark.parametrize("declared", [True, False])
+def test_a_body_over_the_limit_is_refused(server, declared):
+    chunks = [b" " * 2**20] * 16 + [b" "]
+    response = server.client.post("/align", content=b"".join(chunks) if declared else iter(chunks))
+    assert (response.status_code, response.json()["error_type"]) == (413, "too_large")
+
+
+@pytest.mark.parametrize(("path", "status"), [("/nothing", 404), ("/similarity", 405)])
+def test_a_wrong_route_keeps_the_error_shape(server, path, status):
+    response = server.client.get(path)
+    assert (response.status_code, set(response.json())) == (status, {"error", "error_type"})
+
+
+def test_info_gives_the_version_methods_and_limits(server):
+    info = InfoAnswer.model_validate(server.client.get("/info").json())
+    assert (info.version, info.key_required) == (__version__, False)
+    assert {method.name for method in info.methods} == set(MethodName)
+    assert {method.name for method in info.methods if method.available} >= set(INSTALLED)
+    assert list(info.limits.model_dump().values()) == [20_000, 1_000, 20_000, 16 * 2**20]

@@ -1,0 +1,47 @@
+"""Swagger UI in a real browser, against a server with a key."""
+
+import os
+
+import pytest
+from browser import MISSING, find_chromium, running_browser
+from server import PATIENCE
+
+
+@pytest.fixture
+def page():
+    if not find_chromium():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(MISSING)
+    with running_browser() as browser:
+        page = browser.new_page()
+        page.set_default_timeout(PATIENCE * 1000 / 3)
+        yield page
+
+
+def execute(page, block, url):
+    with page.expect_response(lambda response: response.url.partition("?")[0] == url) as answer:
+        block.get_by_role("button", name="Execute").click()
+    assert answer.value.status == 200, (url, answer.value.text())
+    return answer.value
+
+
+def test_try_it_out_succeeds_on_every_route_with_no_outside_request(page, guarded):
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto(f"{guarded.url}/docs")
+    page.get_by_role("button", name="Authorize").first.click()
+    page.locator(".auth-container input").fill("correct-horse")
+    page.locator(".auth-btn-wrapper .authorize").click()
+    page.locator(".auth-btn-wrapper .btn-done").click()
+
+    for path in guarded.client.get("/openapi.json").json()["paths"]:
+        block = page.locator(".opblock", has=page.locator(f'[data-path="{path}"]'))
+        block.locator(".opblock-summary-control").click()
+        block.get_by_role("button", name="Try it out").click()
+        execute(page, block, guarded.url + path)
+        if path == "/evaluate/file":  # a chosen file wins over the prefilled text
+            content = b"a,b,gold\nA cat sat.,A cat sat down.,4\nIt rains.,I sing.,0\n"
+            file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": content}
+            block.locator("input[type=file]").set_input_files(file)
+            assert execute(page, block, guarded.url + path).json()["count"] == 2
+
+    assert [url for url in requested if not url.startswith((guarded.url, "data:", "blob:"))] == []
