@@ -80,7 +80,7 @@ class BipartiteContext(BipartiteEntities):
 
     def units(self, analysis: Analysis, tokens: Sequence[Token]) -> list[Unit]:
         units = join_noun_groups(super().units(analysis, tokens), analysis.tokens)
-        return add_contexts(units, analysis.tokens)
+        return add_contexts(units, analysis)
 
 
 def _links(

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from samesense.matching.papers.ladder import Ladder, Level, Piece
@@ -11,10 +10,10 @@ from samesense.methods.papers import compare_strings, unmatched_links
 from samesense.options import WordSimilarity
 from samesense.resources import catalogue
 from samesense.resources.chunker import CHUNKER_WEIGHTS
-from samesense.resources.receipt import sha256
 from samesense.resources.store import Resources
 from samesense.result import Comparison, Coverage, Link, Relation, Term
 from samesense.text import Analysis, Need, Span
+from samesense.wordlists import short_hash
 
 
 class Pairing(NamedTuple):
@@ -84,10 +83,6 @@ class ChunkMethod(Method):
 def length(analysis: Analysis, pieces: Sequence[Piece]) -> tuple[int, int, str]:
     """The longer text has more chunks. Ties are broken, or the order of the two would matter."""
     return len(pieces), len(analysis.tokens), analysis.text
-
-
-def short_hash(weights: Path) -> str:
-    return sha256(weights)[:7]
 
 
 def _spans(analysis: Analysis, pieces: Sequence[Piece]) -> tuple[Span, ...]:

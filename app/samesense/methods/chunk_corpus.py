@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from samesense.matching.papers.ladder import Ladder, Level, Piece
-from samesense.methods.chunk_base import ChunkMethod, Pairing, Scored, short_hash
+from samesense.methods.chunk_base import ChunkMethod, Pairing, Scored
 from samesense.options import WordSimilarity
 from samesense.resources.store import Resources
 from samesense.result import Term
 from samesense.text import ChunkType
-from samesense.wordlists import WEIGHTS
+from samesense.wordlists import WEIGHTS, short_hash
 
 CLASSIFIER_WEIGHTS = WEIGHTS / "chunk-corpus.json"
 COUNTED_TYPES = (ChunkType.VP, ChunkType.NP, ChunkType.PP)

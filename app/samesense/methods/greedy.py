@@ -25,7 +25,7 @@ SEMANTIC_SHARE = 0.8
 LEAST_FOR_ORDER = 0.4
 # Word counts come from WordNet's sense-tagged part of the Brown corpus, which has no stop words.
 CORPUS_WORDS = 360_000
-STOP_WORD_COUNT = 5_000
+STOP_WORD_COUNT = 1_000
 
 Vector = NDArray[np.float64]
 
@@ -88,9 +88,11 @@ class Greedy(Method):
     def _vocabulary(self, analysis: Analysis) -> Vocabulary:
         occurrences: dict[str, list[Token]] = {}
         positions: dict[str, int] = {}
+        lemmas: dict[str, str] = {}  # the tagger may give one spelling two lemmas: keep the first
         for position, token in enumerate(all_words(analysis), 1):
-            occurrences.setdefault(token.lemma, []).append(token)
-            positions.setdefault(token.lemma, position)
+            lemma = lemmas.setdefault(token.lower, token.lemma)
+            occurrences.setdefault(lemma, []).append(token)
+            positions.setdefault(lemma, position)
         firsts = [tokens[0] for tokens in occurrences.values()]
         return Vocabulary(
             self._measure.words(firsts),

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from samesense.matching.papers.terms import is_punctuation, is_term
+from samesense.matching.papers.terms import is_punctuation, is_vertex
 from samesense.result import Comparison, Coverage, Link, Relation, Term
 from samesense.text import Analysis, Span, Token
 
 
 def kept_tokens(a: Analysis, b: Analysis) -> tuple[list[Token], list[Token]]:
-    """Each text's terms. If either has none, both keep their stop words."""
-    terms_a, terms_b = list(filter(is_term, a.tokens)), list(filter(is_term, b.tokens))
-    return (terms_a, terms_b) if terms_a and terms_b else (all_words(a), all_words(b))
+    """The words to match. If either text has none, both keep their stop words."""
+    kept_a, kept_b = list(filter(is_vertex, a.tokens)), list(filter(is_vertex, b.tokens))
+    return (kept_a, kept_b) if kept_a and kept_b else (all_words(a), all_words(b))
 
 
 def all_words(analysis: Analysis) -> list[Token]:

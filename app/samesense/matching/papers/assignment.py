@@ -37,11 +37,10 @@ def best_matching(a: Sequence[Item], b: Sequence[Item], weigh: Weigh[Item]) -> l
 def _match_kinds(a: Sequence[Item], b: Sequence[Item], weigh: Weigh[Item]) -> list[Edge]:
     """Weighs each distinct item once, and then deals out its occurrences."""
     places_a, places_b = _places(a), _places(b)
-    transport = Transport([len(places) for places in places_b.values()])
     blocks = weigh(list(places_a), list(places_b))
     weights = (row for block in blocks for row in np.rint(block * STEPS).astype(np.int16))
-    for row, places in zip(weights, places_a.values(), strict=True):
-        transport.add_row(row, len(places))
+    transport = Transport(weights, [len(places) for places in places_b.values()])
+    transport.place([len(places) for places in places_a.values()])
     free_a = [iter(places) for places in places_a.values()]
     free_b = [iter(places) for places in places_b.values()]
     return sorted(

@@ -1,11 +1,11 @@
 """The chunk paper's matching score: 3 same term or synonym, 2 hypernym, 1 common ancestor."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from samesense.matching.papers.terms import is_punctuation, is_term
+from samesense.matching.papers.terms import has_letter_or_digit, is_punctuation, is_term
 from samesense.resources.wordnet import CACHED_ENTRIES, WORDNET_POS, WordNet
 from samesense.text import Analysis, Chunk, ChunkType, Token
 from samesense.value import Value
@@ -18,14 +18,21 @@ class Level(IntEnum):
     SAME = 3
 
 
+class Role(StrEnum):
+    PREDICATE = "predicate"
+    ARGUMENT = "argument"
+
+
 class Term(NamedTuple):
     forms: tuple[str, ...]  # its lexical variants
-    senses: tuple[int, ...] = ()
+    senses: tuple[int, ...] = ()  # in its part of speech: these give its synonyms
+    all_senses: tuple[int, ...] = ()  # in any part of speech: these give its hypernyms
 
 
 class Terms(NamedTuple):
     """What a chunk says, wherever it stands."""
 
+    role: Role
     head: Term
     terms: tuple[Term, ...]  # the head is one of them
     numbers: frozenset[str]
@@ -60,7 +67,7 @@ class Ladder:
         return Index(self, [b]).best(a).level
 
     def is_narrower(self, a: Terms, b: Terms) -> bool:
-        return not set(b.head.senses).isdisjoint(self.ancestors(a.head.senses))
+        return not set(b.head.all_senses).isdisjoint(self.ancestors(a.head.all_senses))
 
     def _terms(
         self, chunk: Chunk, tokens: Sequence[Token], values: dict[int, Value]
@@ -82,16 +89,21 @@ class Ladder:
         if not terms:
             return None
         head = terms.get(chunk.head) or terms[kept[-1].i]
-        return Terms(head, tuple(terms.values()), frozenset(numbers))
+        role = Role.PREDICATE if chunk.type is ChunkType.VP else Role.ARGUMENT
+        return Terms(role, head, tuple(terms.values()), frozenset(numbers))
 
     def _look_up(self, spelling: str, lemma: str, pos: str | None) -> Term:
         forms = [spelling, lemma]
-        senses = self._wordnet.senses(lemma, pos) if pos else []
-        if pos and not senses:
-            for base in self._wordnet.base_forms(spelling, pos):
-                forms.append(base)
-                senses += self._wordnet.senses(base, pos)
-        return Term(tuple(dict.fromkeys(forms)), tuple(senses))
+        readings = self._wordnet.readings(lemma) if pos else ()
+        if pos and not readings and (bases := self._wordnet.base_forms(spelling)):
+            forms.append(bases[0])
+            readings = self._wordnet.readings(bases[0])
+        tagged = [reading for reading in readings if reading.pos == pos]
+        return Term(
+            tuple(dict.fromkeys(forms + [form for each in tagged for form in each.derived])),
+            tuple(reading.sense for reading in tagged),
+            tuple(reading.sense for reading in readings),
+        )
 
     def _ancestors(self, senses: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(frozenset().union(*map(self._wordnet.ancestors, senses)))
@@ -102,29 +114,34 @@ class Index:
 
     def __init__(self, ladder: Ladder, targets: Sequence[Terms]) -> None:
         self._ladder = ladder
-        self._targets = targets
-        self._forms = bits_by_key(
-            [f for term in each.terms for f in term.forms] for each in targets
-        )
-        self._heads = bits_by_key(each.head.senses for each in targets)
+        self._heads = [target.head for target in targets]
+        self._forms = bits_by_key(_forms(target) for target in targets)
+        self._synonyms = bits_by_key(head.senses for head in self._heads)
 
     @cached_property
-    def _above_heads(self) -> dict[Hashable, int]:
-        return bits_by_key(self._ladder.ancestors(each.head.senses) for each in self._targets)
+    def _senses(self) -> dict[Hashable, int]:
+        return bits_by_key(head.all_senses for head in self._heads)
+
+    @cached_property
+    def _ancestors(self) -> dict[Hashable, int]:
+        return bits_by_key(self._ladder.ancestors(head.all_senses) for head in self._heads)
 
     def best(self, chunk: Terms) -> Match:
         """The three passes of section 4."""
-        senses = chunk.head.senses
-        forms = (form for term in chunk.terms for form in term.forms)
-        if found := holders(self._forms, forms) | holders(self._heads, senses):
+        head = chunk.head
+        if found := holders(self._forms, _forms(chunk)) | holders(self._synonyms, head.senses):
             return Match(Level.SAME, found)
-        if senses and self._heads:
-            above = self._ladder.ancestors(senses)
-            if found := holders(self._heads, above) | holders(self._above_heads, senses):
+        if head.all_senses and self._senses:
+            above = self._ladder.ancestors(head.all_senses)
+            if found := holders(self._senses, above) | holders(self._ancestors, head.all_senses):
                 return Match(Level.HYPERNYM, found)
-            if found := holders(self._above_heads, above):
+            if found := holders(self._ancestors, above):
                 return Match(Level.ANCESTOR, found)
         return Match(Level.NONE, 0)
+
+
+def _forms(chunk: Terms) -> list[str]:
+    return [form for term in chunk.terms for form in term.forms]
 
 
 def bits_by_key(key_lists: Iterable[Iterable[Hashable]]) -> dict[Hashable, int]:
@@ -145,7 +162,7 @@ def holders(bits: dict[Hashable, int], keys: Iterable[Hashable]) -> int:
 
 
 def _is_number(token: Token) -> bool:
-    return token.text.isdigit() or (token.tag == "CD" and any(map(str.isalnum, token.text)))
+    return token.text.isdigit() or (token.tag == "CD" and has_letter_or_digit(token))
 
 
 def _with_loose_terms(analysis: Analysis) -> list[Chunk]:

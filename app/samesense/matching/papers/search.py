@@ -32,16 +32,23 @@ class Search:
         for piece in targets:
             self._pieces.setdefault(piece.terms, []).append(piece)
         self._targets = list(self._pieces)
+        self._roles = {target.role for target in self._targets}
         self._index = Index(ladder, self._targets)
         self._turns: Counter[Terms] = Counter()
         self._keys = bits_by_key(_keys(target.terms) for target in self._targets)
         self._numbers = bits_by_key([target.numbers] for target in self._targets)
 
-    def partner(self, chunk: Terms) -> Partner:
-        """Among the targets on the best level, the first with the mildest cap."""
+    def partner(self, piece: Piece) -> Partner | None:
+        """Among the targets on the best level, the first with the mildest cap.
+
+        None if no target has the chunk's role or a term of it: that is no comparison.
+        """
+        chunk = piece.terms
         if chunk in self._pieces:
             return Partner(self._next_piece(chunk), Level.SAME)
         level, found = self._index.best(chunk)
+        if level is not Level.SAME and chunk.role not in self._roles:
+            return None
         if level is Level.NONE:
             return Partner(None, level)
         target, cap = next(self._among(found)), NO_CAP

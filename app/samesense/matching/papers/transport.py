@@ -5,7 +5,7 @@ distinct items. Each new row is placed along shortest augmenting paths, which ke
 of all rows so far at its maximum.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -28,24 +28,22 @@ class Path(NamedTuple):
 
 
 class Transport:
-    def __init__(self, capacities: Sequence[int]) -> None:
+    def __init__(self, weights: Iterable[NDArray[np.int16]], capacities: Sequence[int]) -> None:
+        self._rows = [_compact(row) for row in weights]
         self._free = np.array(capacities)
-        self._rows: list[Row] = []
         self._held: list[dict[int, int]] = [{} for _ in capacities]  # by column: row -> count
         # The dual solution: profit + price >= weight everywhere, with equality where matched.
-        self._profits: list[int] = []
+        self._profits = [0] * len(self._rows)
         self._prices = np.zeros(len(capacities), np.int32)
         self._columns = np.arange(len(capacities))
 
-    def add_row(self, weights: NDArray[np.int16], count: int) -> None:
-        columns = np.flatnonzero(weights)
-        is_sparse = len(columns) * 5 < len(weights)  # an index takes four times a weight's bytes
-        self._rows.append(
-            Row(columns, weights[columns]) if is_sparse else Row(slice(None), weights.copy())
-        )
-        self._profits.append(0)
-        while count and len(columns):
-            count -= self._augment(self._search(len(self._rows) - 1), count)
+    def place(self, counts: Sequence[int]) -> None:
+        """Any order gives the maximum, but rows with strong edges seldom have to move again."""
+        strongest = [int(row.weights.max(initial=0)) for row in self._rows]
+        for row in sorted(range(len(counts)), key=strongest.__getitem__, reverse=True):
+            count = counts[row] if strongest[row] else 0
+            while count:
+                count -= self._augment(self._search(row), count)
 
     def shipments(self) -> Iterator[tuple[int, int, int, int]]:
         """Each matched row and column, with their weight and how often they are matched."""
@@ -114,3 +112,10 @@ class Transport:
             if not self._held[column][row]:
                 del self._held[column][row]
         return count
+
+
+def _compact(weights: NDArray[np.int16]) -> Row:
+    columns = np.flatnonzero(weights)
+    if len(columns) * 5 < len(weights):  # an index takes four times a weight's bytes
+        return Row(columns, weights[columns])
+    return Row(slice(None), weights.copy())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from samesense.matching.papers.terms import is_term
+from samesense.matching.papers.terms import has_letter_or_digit, is_vertex
 from samesense.matching.papers.words import Word
 from samesense.text import Analysis, Token
 
@@ -68,15 +68,19 @@ def join_noun_groups(units: Sequence[Unit], tokens: Sequence[Token]) -> list[Uni
     return joined
 
 
-def add_contexts(units: Sequence[Unit], tokens: Sequence[Token]) -> list[Unit]:
+def add_contexts(units: Sequence[Unit], analysis: Analysis) -> list[Unit]:
     """System 3: the lemmas that collapsed dependencies link with any of the unit's words."""
-    lemmas = {token.i: token.lemma for token in tokens if is_term(token)}
+    tokens = analysis.tokens
+    # For each token that counts: where its word starts, and its lemma. A value is one word.
+    words = {t.i: (t.i, t.lemma) for t in tokens if is_vertex(t) and has_letter_or_digit(t)}
+    for value in analysis.values:
+        words |= dict.fromkeys(range(value.first, value.stop), (value.first, value.canonical))
     related: list[set[str]] = [set() for _ in tokens]
-    for place, lemma in lemmas.items():
+    for place, word in words.items():
         for head in _collapsed_heads(tokens[place], tokens):
-            if head in lemmas and head != place:
-                related[place].add(lemmas[head])
-                related[head].add(lemma)
+            if words.get(head, word) != word:
+                related[place].add(words[head][1])
+                related[head].add(word[1])
     return [
         unit._replace(
             content=Content(unit.content.words, frozenset().union(*related[unit.first : unit.stop]))
@@ -119,7 +123,7 @@ def _runs(units: Iterable[Unit], tokens: Sequence[Token]) -> list[list[Unit]]:
 
 
 def _letter(token: Token) -> str:
-    if not any(map(str.isalnum, token.text)):
+    if not has_letter_or_digit(token):
         return "-"  # the tagger takes emoji for nouns
     if token.tag.startswith("NN"):
         return "N"
