@@ -37,7 +37,8 @@ requirements: $(VENV)/.dev
 
 test-oldest: install $(VENV)/.dev
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(VENV)/oldest
-	$(BIN)/uv pip install --python $(VENV)/oldest --resolution lowest-direct -e '.[dev]'
+	$(BIN)/uv pip install --python $(VENV)/oldest --resolution lowest-direct \
+		--compile-bytecode -e '.[dev]'
 	$(VENV)/oldest/bin/python -m pytest $(ARGS)
 
 # Each stamp is written last, so a set-up that was cut short starts again.
