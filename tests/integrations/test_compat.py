@@ -1,0 +1,103 @@
+import pytest
+from huggingface_hub import InferenceClient
+
+REFERENCE = "Refunds take 5 days."
+SENTENCES = ["A refund takes 15 days.", REFERENCE, "", "Snow fell."]
+
+
+def sentence_scores(server, sentences, query="", **fields):
+    inputs = {"source_sentence": REFERENCE, "sentences": sentences}
+    return server.client.post(f"/compat/huggingface{query}", json={"inputs": inputs, **fields})
+
+
+def own_scores(server, **options):
+    pairs = [{"a": REFERENCE, "b": sentence} for sentence in SENTENCES]
+    answer = server.client.post("/similarity/batch", json={"pairs": pairs, **options}).json()
+    return pytest.approx([result["score"] / 5 for result in answer["results"]])
+
+
+def assertion(server, output, reference=REFERENCE, query=""):
+    context = {"prompt": "How long?", "vars": {"reference": reference, "other": [1]}}
+    body = {"output": output, "context": context}
+    return server.client.post(f"/compat/promptfoo{query}", json=body)
+
+
+def refusal(response):
+    assert response.status_code == 422
+    assert response.json()["error_type"] == "validation"
+    return response.json()["error"]
+
+
+def test_huggingface_gives_our_scores_in_order_from_0_to_1(server):
+    extras = {"parameters": {}, "options": {"wait_for_model": True}}
+    scores = sentence_scores(server, SENTENCES, **extras).json()
+    assert scores == own_scores(server)
+    assert scores[1:3] == [1, 0]
+    assert sentence_scores(server, []).json() == []
+
+
+def test_the_method_stands_in_the_url_or_the_body(server):
+    options = {"method": "bipartite-words", "word_similarity": "wordnet"}
+    expected = own_scores(server, **options)
+    query = "?method=bipartite-words&word_similarity=wordnet"
+    assert sentence_scores(server, SENTENCES, query).json() == expected
+    assert sentence_scores(server, SENTENCES, **options).json() == expected
+    assert sentence_scores(server, SENTENCES, query, method="overlap").json() == expected
+
+
+def test_the_real_huggingface_client_changes_only_its_url(server, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
+    client = InferenceClient(f"{server.url}/compat/huggingface?method=overlap", token="unused")
+    assert client.sentence_similarity(REFERENCE, SENTENCES) == own_scores(server, method="overlap")
+
+
+@pytest.mark.parametrize(
+    ("sentences", "query", "cause"),
+    [
+        (["Fine.", "x" * 20_001], "", "sentences[1]"),
+        (["Fine.", None], "", "inputs.sentences[1]"),
+        ("Not a list.", "", "inputs.sentences"),
+        (["Fine."] * 1001, "", "SAMESENSE_MAX_BATCH_PAIRS"),
+        (["Fine."], "?method=bert", "chunk-rule"),
+        (["Fine."], "?word_similarity=wordnet", "does not apply"),
+    ],
+)
+def test_huggingface_refuses_bad_input(server, sentences, query, cause):
+    assert cause in refusal(sentence_scores(server, sentences, query))
+
+
+@pytest.mark.parametrize(
+    ("output", "passes", "reason"),
+    [
+        ("Refunds take five days.", True, "means the same"),
+        (f"{REFERENCE} They are paid to your card.", True, "adds detail"),
+        ("Refunds take 15 days.", False, '"15 days" in the output, "5 days" in the reference'),
+        ("Refunds take 5 days only if you have the receipt.", False, "Condition:"),
+        ("Snow fell on the hills.", False, "unrelated"),
+        ("", False, "The output is blank"),
+    ],
+)
+def test_promptfoo_passes_the_reference_or_more_detail(server, output, passes, reason):
+    answer = assertion(server, output).json()
+    assert answer["pass"] is passes
+    assert reason in answer["reason"]
+    own = server.client.post("/similarity", json={"a": output, "b": REFERENCE}).json()
+    assert answer["score"] == pytest.approx(own["score"] / 5)
+
+
+def test_promptfoo_fails_an_output_that_leaves_something_out(server):
+    answer = assertion(server, REFERENCE, f"{REFERENCE} They are paid to your card.").json()
+    assert answer["pass"] is False
+    assert "in the reference only" in answer["reason"]
+
+
+def test_promptfoo_takes_a_reference_that_yaml_read_as_a_number(server):
+    assert assertion(server, "42", 42).json()["pass"] is True
+    assert assertion(server, "43", 42).json()["pass"] is False
+
+
+def test_promptfoo_refuses_what_it_cannot_judge(server):
+    body = {"output": REFERENCE, "context": {"vars": {"expected": REFERENCE}}}
+    assert "context.vars.reference" in refusal(server.client.post("/compat/promptfoo", json=body))
+    assert "output" in refusal(assertion(server, {"answer": REFERENCE}))
+    assert "hybrid" in refusal(assertion(server, REFERENCE, query="?method=overlap"))
