@@ -7,7 +7,7 @@ const NONE = -1;
 
 export const quote = (spans) => spans.map((span) => span.text).join(" … ");
 
-export function alignmentView(pair, { links, differences }) {
+export function alignmentView(pair, links, differences) {
   const lines = svg("svg", { class: "lines", "aria-hidden": true });
   const [a, b] = ["a", "b"].map((side) => markedText(pair[side], side, links, differences));
   const view = html("div", { class: "alignment" }, a, lines, b);
@@ -55,7 +55,7 @@ function mark(link, index, content) {
   return html("mark", {
     class: link.relation,
     "data-link": index,
-    "data-sign": isPaired ? `${sign}${index + 1}` : sign,
+    "data-sign": isPaired ? `${index + 1} ${sign}` : sign,
     title: `${[link.a, link.b].map(quote).filter(Boolean).join(" ↔ ")}: ${name}`,
   }, content);
 }
@@ -93,6 +93,7 @@ function legend(links, differences) {
     .filter(([relation]) => links.some((link) => link.relation === relation))
     .map(([relation, { sign, name }]) => html("mark", { class: relation, "data-sign": sign }, name));
   if (differences.length) entries.push(html("strong", {}, "a difference"));
+  if (links.length) entries.push(html("span", { class: "quiet" }, "Linked parts share a number."));
   return html("ul", { class: "legend", "aria-label": "Legend" },
     entries.map((entry) => html("li", {}, entry)));
 }

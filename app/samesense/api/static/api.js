@@ -6,7 +6,7 @@ export const getInfo = () => call("info", {});
 
 export function post(route, body, signal) {
   const headers = {};
-  // A header holds bytes, and the server compares the key's UTF-8.
+  // As bytes: fetch would fail on a mistyped key beyond Latin-1, as if the server were down.
   const key = String.fromCharCode(...new TextEncoder().encode(byId("key").value.trim()));
   if (key) headers.Authorization = `Bearer ${key}`;
   if (body instanceof FormData) return call(route, { method: "POST", headers, body, signal });

@@ -5,16 +5,18 @@ import { details, figure, html, table, warnings } from "./dom.js";
 import { RELATIONS, SCALE, VERDICTS } from "./labels.js";
 
 export function comparisonView(pair, answer) {
+  const start = (link) => link.a[0]?.start ?? Number.MAX_SAFE_INTEGER;
+  const links = [...answer.links].sort((one, other) => start(one) - start(other));
   const percent = (share) => `${Math.round(share * 100)}%`;
   return html("section", { class: "card", "aria-label": "Result" },
     warnings(answer.warnings),
     html("div", { class: "headline" }, verdictView(answer), scaleView(answer.score)),
     answer.differences.length > 0 && [html("h2", {}, "What differs"), differenceList(answer)],
     html("h2", {}, "How the texts line up"),
-    alignmentView(pair, answer),
+    alignmentView(pair, links, answer.differences),
     details("Links",
       html("p", {}, `B states ${percent(answer.coverage.a)} of A, and A states ${percent(answer.coverage.b)} of B.`),
-      table("Links", ["No.", "A", "B", "Relation", "Score"], answer.links.map((link, index) => [
+      table("Links", ["No.", "A", "B", "Relation", "Score"], links.map((link, index) => [
         index + 1, quote(link.a), quote(link.b), RELATIONS[link.relation].name, figure(link.score, 1),
       ]))),
     details("Terms of the score",
@@ -83,6 +85,6 @@ function scaleView(score) {
   });
   track.style.setProperty("--share", score / 5);
   const steps = SCALE.map((label, step) =>
-    html("li", { class: step === nearest && "nearest" }, html("b", {}, step), label));
+    html("li", { class: step === nearest && "nearest" }, html("b", {}, step), html("span", {}, label)));
   return html("div", { class: "scale" }, track, html("ol", {}, steps));
 }

@@ -117,7 +117,7 @@ function confusionTable(confusion) {
 function worstPair(pair) {
   const gold = { true: "yes", false: "no" }[pair.gold] ?? VERDICTS[pair.gold]?.name ?? pair.gold;
   return html("li", {},
-    html("p", { class: "quiet" }, `${pair.place} · gold: ${gold} · score: ${figure(pair.score)} `,
+    html("p", { class: "quiet" }, `${pair.place} · gold: ${gold} · given: ${figure(pair.score)} `,
       pair.verdict && verdictBadge(pair.verdict)),
     ["a", "b"].map((side) => markedText(pair[side], side, [], pair.differences)),
     pair.differences.length ? differenceList(pair) : html("p", { class: "quiet" }, pair.explanation));

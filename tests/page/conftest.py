@@ -1,0 +1,55 @@
+import os
+
+import pytest
+from browser import MISSING, find_chromium, running_browser
+from playwright.sync_api import expect
+from server import PATIENCE
+
+expect.set_options(timeout=PATIENCE * 1000 / 3)
+
+
+@pytest.fixture(scope="module")  # no longer: Playwright holds the thread's event loop
+def browser():
+    if not find_chromium():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(MISSING)
+    with running_browser() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens the page. A script error, a policy breach or an outside request fails the test."""
+    pages, faults = [], []
+
+    def open_page(url, **options):
+        def note_request(request):
+            if not request.url.startswith(url):
+                faults.append(request.url)
+
+        def note_message(message):
+            if message.type == "error" and "Failed to load resource" not in message.text:
+                faults.append(message.text)
+
+        page = browser.new_page(**options)
+        pages.append(page)
+        page.on("pageerror", faults.append)
+        page.on("console", note_message)
+        page.on("request", note_request)
+        page.goto(url)
+        expect(page.locator("#compare-one")).to_be_enabled()
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(visit, server):
+    return visit(server.url)
+
+
+@pytest.fixture
+def phone(visit, server):
+    return visit(server.url, viewport={"width": 320, "height": 640}, is_mobile=True, has_touch=True)
