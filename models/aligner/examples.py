@@ -25,6 +25,10 @@ class Example(NamedTuple):
     a: Sentence
     b: Sentence
 
+    @property
+    def wording(self) -> str:
+        return " ".join(self.b.passage.wording).lower()
+
     def links(self) -> list[Match]:
         found = [
             Match(self.a.our_words(one.a), self.b.our_words(one.b), RELATION_OF[tag], one.score)

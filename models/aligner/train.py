@@ -1,6 +1,7 @@
 """Rebuilds the chunk aligner: python -m models.aligner.train DATA [--cross-validate]"""
 
 import argparse
+import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -26,7 +27,7 @@ from samesense.resources.store import Resources
 from samesense.resources.trees import Trees
 from samesense.result import Relation
 
-FOLDS = 5
+FOLDS = 4
 INNER_FOLDS = 3
 
 
@@ -48,6 +49,7 @@ class ChunkPairs:
     """An example's candidate pairs of gold chunks."""
 
     def __init__(self, example: Example) -> None:
+        self.wording = example.wording
         self.views = example.chunk_views()
         self.a, self.b = (view.own for view in self.views)
         self.i, self.j = linking.candidates(self.a, self.b)
@@ -75,11 +77,13 @@ def fit_links(examples: Sequence[Example]) -> tuple[Trees, Blend]:
     for seen, unseen in folds(pairs, INNER_FOLDS):
         guess = fit_guess(seen)
         parts += [each.in_context(guess) for each in unseen]
-    return fit_guess(pairs), fit_blend(*stack(parts), rounds=250, depth=5, freedom=0.3)
+    return fit_guess(pairs), fit_blend(*stack(parts), rounds=250, depth=5, freedom=0.5)
 
 
 def label_rows(example: Example) -> Iterator[tuple[np.ndarray, list, np.ndarray]]:
-    if links := example.links():
+    """Identical sides need no model."""
+    a, b = example.a.passage, example.b.passage
+    if links := [link for link in example.links() if a.text(link.a) != b.text(link.b)]:
         sides = example.views([link.a for link in links], [link.b for link in links])
         relations = [labels.RELATIONS.index(link.relation) for link in links]
         relations += [labels.MIRRORED[relation] for relation in relations]
@@ -94,7 +98,7 @@ def fit_labels(examples: Sequence[Example]) -> tuple[Blend, Blend]:
     graded = np.flatnonzero(relations != labels.RELATIONS.index(Relation.EQUIVALENT))
     graded_cues = [cues[row] for row in graded]
     return (
-        fit_blend(rows, cues, relations, rounds=100, depth=4, freedom=0.5),
+        fit_blend(rows, cues, relations, rounds=100, depth=4, freedom=0.8),
         fit_blend(rows[graded], graded_cues, scores[graded], rounds=60, depth=4, freedom=0.3),
     )
 
@@ -105,8 +109,10 @@ def stack(parts: list[tuple[np.ndarray, list, np.ndarray]]) -> tuple[np.ndarray,
 
 
 def folds(items: Sequence, count: int) -> Iterator[tuple[list, list]]:
+    """Pairs with one second sentence stay together: many answers share a reference answer."""
+    placed = [(zlib.crc32(each.wording.encode()) % count, each) for each in items]
     for fold in range(count):
-        yield [each for n, each in enumerate(items) if n % count != fold], list(items[fold::count])
+        yield [x for at, x in placed if at != fold], [x for at, x in placed if at == fold]
 
 
 def cross_validate(examples: Sequence[Example], resources: Resources) -> None:

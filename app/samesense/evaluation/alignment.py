@@ -4,15 +4,22 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
+from typing import Any
 
 from samesense.analysis.analyser import analyse
+from samesense.errors import InvalidInputError
 from samesense.evaluation.alignment_files import TAGS, AlignedPair, Alignment, Places
+from samesense.evaluation.alignment_measure import measure, token_links
 from samesense.matching.aligner.aligner import ChunkAligner, Match
+from samesense.matching.aligner.learned import revision
 from samesense.matching.aligner.passage import Passage
+from samesense.resources import catalogue
 from samesense.resources.store import Resources
 from samesense.result import Relation
+from samesense.version import __version__
 
 PAIRS_PER_BATCH = 64
+LONGEST_SENTENCE = 2_000  # characters; every word is compared with every other
 
 GoldChunks = tuple[Sequence[Places], Sequence[Places]]
 
@@ -96,3 +103,33 @@ def with_matches(
     found += [Alignment((token,), (), unmatched, 0) for token in sorted(left_a)]
     found += [Alignment((), (token,), unmatched, 0) for token in sorted(left_b)]
     return replace(pair, alignments=tuple(found))
+
+
+def check_lengths(pairs: Sequence[AlignedPair]) -> None:
+    for pair in pairs:
+        if (length := max(len(" ".join(side)) for side in (pair.a, pair.b))) > LONGEST_SENTENCE:
+            raise InvalidInputError(
+                f"Pair {pair.id} has a sentence of {length:,} characters, and the limit is "
+                f"{LONGEST_SENTENCE:,}. Give one sentence a side."
+            )
+
+
+def report(
+    gold: Sequence[AlignedPair], found: Sequence[AlignedPair], *, gold_chunks: bool
+) -> dict[str, Any]:
+    warnings = []
+    if not any(map(token_links, gold)):
+        warnings.append("The gold file links no tokens, so every measure is 0.")
+    models = catalogue.SPACY, catalogue.WORDNET, catalogue.ENCODER
+    return {
+        "count": len(gold),
+        "gold_chunks": gold_chunks,
+        **{
+            name: {part: round(value, 6) for part, value in each._asdict().items()}
+            for name, each in measure(gold, found).items()
+        },
+        "warnings": warnings,
+        "signature": f"samesense:{__version__}|aligner:{revision()}|"
+        + "models:"
+        + "+".join(model.label for model in models),
+    }

@@ -104,12 +104,17 @@ def _alignment(line: str, size_a: int, size_b: int, where: str) -> Alignment:
     return Alignment(sides[0], sides[1], found[3], score)
 
 
+def chunk_paths(wa_path: Path) -> tuple[Path, Path]:
+    """Where the task keeps the gold chunks of a `.wa` file."""
+    return wa_path.with_suffix(".sent1.chunk.txt"), wa_path.with_suffix(".sent2.chunk.txt")
+
+
 def read_chunks(
     wa_path: Path, pairs: Sequence[AlignedPair]
 ) -> list[tuple[list[Places], list[Places]]]:
-    """The gold chunks of `X.wa`, from `X.sent1.chunk.txt` and `X.sent2.chunk.txt` beside it."""
-    first = _side_chunks(wa_path.with_suffix(".sent1.chunk.txt"), [pair.a for pair in pairs])
-    second = _side_chunks(wa_path.with_suffix(".sent2.chunk.txt"), [pair.b for pair in pairs])
+    path_a, path_b = chunk_paths(wa_path)
+    first = _side_chunks(path_a, [pair.a for pair in pairs])
+    second = _side_chunks(path_b, [pair.b for pair in pairs])
     return list(zip(first, second, strict=True))
 
 
@@ -130,13 +135,16 @@ def _side_chunks(path: Path, sentences: list[tuple[str, ...]]) -> list[list[Plac
 
 def _chunks(number: int, line: str, tokens: tuple[str, ...], path: Path) -> list[Places]:
     chunks: list[list[int]] = [[]]
-    place = 0
-    for item in re.findall(r"[\[\]]|[^\s\[\]]+", line):
-        if item in "[]":
-            chunks.append([])
-        else:
-            chunks[-1].append(place)
-            place += 1
+    place, inside = 0, False
+    for word in line.split():
+        is_token = inside and (word,) == tokens[place : place + 1]  # a token may hold brackets
+        for item in [word] if is_token else re.findall(r"[\[\]]|[^\[\]]+", word):
+            if is_token or item not in "[]":
+                chunks[-1].append(place)
+                place += 1
+            else:
+                chunks.append([])
+                inside = item == "["
     if place != len(tokens):
         raise InvalidInputError(
             f"{path}, line {number}: {place} tokens, where the .wa file has {len(tokens)}. "

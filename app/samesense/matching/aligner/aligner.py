@@ -14,7 +14,7 @@ from samesense.matching.aligner.labels import predict_labels
 from samesense.matching.aligner.learned import Model, load_model, revision
 from samesense.matching.aligner.passage import Floats, Passage, Places, word_ties
 from samesense.matching.aligner.phrases import Phrases
-from samesense.matching.aligner.words import Lexicon
+from samesense.matching.aligner.words import Dictionary
 from samesense.resources.store import Resources
 from samesense.result import Link, Relation
 from samesense.text import Analysis, Need, Span
@@ -34,8 +34,7 @@ class ChunkAligner:
 
     def __init__(self, resources: Resources, model: Model | None = None) -> None:
         """`model` replaces the shipped weights, for cross-validation."""
-        self._resources = resources
-        self._lexicon = Lexicon(resources)
+        self._dictionary = Dictionary(resources)
         self._model = model
 
     @property
@@ -58,7 +57,7 @@ class ChunkAligner:
         )
 
     def passage(self, analysis: Analysis, within: range) -> Passage:
-        return Passage(analysis, within, self._lexicon, self._resources.vectors)
+        return Passage(analysis, within, self._dictionary)
 
     def match_passages(self, a: Passage, b: Passage) -> list[Match]:
         chunks_a = find_chunks(a, self.model.boundaries)
@@ -79,15 +78,19 @@ class ChunkAligner:
     def _link(self, a: Phrases, b: Phrases) -> list[Match]:
         ties = word_ties(a.passage, b.passage)
         groups = linking.choose_groups(self._chances(*views(a, b, ties)), linking.identical(a, b))
-        if not groups:
-            return []
-        sides_a = Phrases(a.passage, [a.joined(group.a) for group in groups])
-        sides_b = Phrases(b.passage, [b.joined(group.b) for group in groups])
-        labels = predict_labels(*views(sides_a, sides_b, ties), self.model)
-        return [
-            Match(side_a, side_b, *label)
-            for side_a, side_b, label in zip(sides_a.groups, sides_b.groups, labels, strict=True)
-        ]
+        matches, differing = [], []
+        for group in groups:
+            sides = a.joined(group.a), b.joined(group.b)
+            if a.passage.text(sides[0]) == b.passage.text(sides[1]):
+                matches.append(Match(*sides, Relation.EQUIVALENT, 5.0))
+            else:
+                differing.append(sides)
+        if differing:
+            sides_a, sides_b = zip(*differing, strict=True)
+            both = views(Phrases(a.passage, sides_a), Phrases(b.passage, sides_b), ties)
+            labels = predict_labels(*both, self.model)
+            matches += [Match(*link, *label) for link, label in zip(differing, labels, strict=True)]
+        return matches
 
     def _chances(self, forth: View, back: View) -> Floats:
         """For each pair of chunks, the probability that one link holds both."""
@@ -110,5 +113,7 @@ def mean_chance(odds: Floats) -> Floats:
 def _spans(passage: Passage, places: Places) -> tuple[Span, ...]:
     """One span for each run of words, with the punctuation inside it."""
     runs = groupby(enumerate(places), lambda pair: pair[1] - pair[0])
-    numbers = [[passage.tokens[place].i for _, place in run] for _, run in runs]
-    return tuple(passage.analysis.span(run[0], run[-1] + 1) for run in numbers)
+    return tuple(
+        passage.analysis.span(passage.first_token(run[0]), passage.tokens[run[-1]].i + 1)
+        for run in ([place for _, place in pairs] for _, pairs in runs)
+    )

@@ -9,14 +9,12 @@ from samesense.matching.aligner.passage import Passage, Places
 def find_chunks(passage: Passage, weights: CueWeights) -> list[Places]:
     if not (tokens := passage.tokens):
         return []
-    inside_values = {
-        p for _, places in passage.values for p in range(places.start + 1, places.stop)
-    }
+    value_of = passage.value_of
     cuts = [
         place
         for place, odds in enumerate(weights.predict(boundary_cues(passage))[:, 0], 1)
         if tokens[place].sentence != tokens[place - 1].sentence
-        or (odds > 0 and place not in inside_values)
+        or (odds > 0 and not value_of[place - 1] == value_of[place] >= 0)
     ]
     return [tuple(range(first, stop)) for first, stop in pairwise([0, *cuts, len(passage)])]
 

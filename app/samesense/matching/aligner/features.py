@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from samesense.matching.aligner.passage import Floats, Indices, mirrored_ties
 from samesense.matching.aligner.phrases import Phrases
 from samesense.matching.aligner.words import Tie
 
 SYMMETRIC = [tie.value for tie in Tie if tie not in (Tie.NARROWER, Tie.BROADER)]
-GRADED = [Tie.CONTEXT.value, Tie.VECTOR.value, Tie.MATCH.value]
+GRADED = [Tie.CONTEXT.value, Tie.ALONE.value, Tie.VECTOR.value, Tie.MATCH.value]
 
 
 class Features(NamedTuple):
@@ -81,6 +82,7 @@ def pair_features(forth: View, back: View, i: Indices, j: Indices) -> Features:
     shared = columns(
         context[i, j],
         (a.vectors @ b.vectors.T)[i, j],
+        (a.alone @ b.alone.T)[i, j],
         ties[a.heads[i], b.heads[j]][:, SYMMETRIC],
         ties[a.firsts[i], b.firsts[j]][:, GRADED],
         ties[a.governors[i], b.governors[j]][:, GRADED],
@@ -101,5 +103,5 @@ def pair_features(forth: View, back: View, i: Indices, j: Indices) -> Features:
     )
 
 
-def columns(*parts: "np.typing.ArrayLike") -> Floats:
+def columns(*parts: ArrayLike) -> Floats:
     return np.column_stack(parts).astype(np.float32)

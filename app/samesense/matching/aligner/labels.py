@@ -7,11 +7,10 @@ from samesense.matching.aligner.features import Features, View, columns, pair_fe
 from samesense.matching.aligner.learned import Model
 from samesense.matching.aligner.passage import NEGATION, Floats
 from samesense.matching.aligner.phrases import unit
-from samesense.matching.aligner.rules import allowed_relations
+from samesense.matching.aligner.rules import RELATIONS, allowed_relations
 from samesense.matching.aligner.words import Tie
 from samesense.result import MIRRORED_RELATION, Relation
 
-RELATIONS = [relation for relation in Relation if relation is not Relation.UNMATCHED]
 MIRRORED = [RELATIONS.index(MIRRORED_RELATION.get(each, each)) for each in RELATIONS]
 SCORES = (2, 3, 4)  # of links that are not equivalent; the rare 1 counts as 2
 MOST_CUE_WORDS = 4
@@ -25,6 +24,7 @@ def label_features(forth: View, back: View) -> Features:
     shared = columns(
         (unit(left_a @ a.context) * unit(left_b @ b.context)).sum(axis=1),
         (unit(left_a @ a.vectors) * unit(left_b @ b.vectors)).sum(axis=1),
+        (unit(left_a @ a.alone) * unit(left_b @ b.alone)).sum(axis=1),
         np.minimum(left_a.sum(axis=1), left_b.sum(axis=1)),
         abs(
             (forth.own.members @ (a.classes == NEGATION))

@@ -1,6 +1,5 @@
 """The aligner's trained parts, and the one file of plain arrays that holds them."""
 
-import hashlib
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 
 from samesense.matching.aligner.passage import Floats
 from samesense.resources.trees import Trees
-from samesense.wordlists import WEIGHTS
+from samesense.wordlists import WEIGHTS, short_hash
 
 WEIGHTS_FILE = WEIGHTS / "aligner.npz"
 
@@ -90,4 +89,4 @@ def _arrays(part: Trees | CueWeights | Blend) -> dict[str, Any]:
 
 @cache
 def revision() -> str:
-    return hashlib.sha256(WEIGHTS_FILE.read_bytes()).hexdigest()[:8]
+    return short_hash(WEIGHTS_FILE)

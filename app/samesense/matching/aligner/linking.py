@@ -3,17 +3,20 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
+from scipy.special import logit
 
 from samesense.matching.aligner.features import Features, View, columns
 from samesense.matching.aligner.passage import Floats, Indices
-from samesense.matching.aligner.phrases import Phrases
+from samesense.matching.aligner.phrases import Phrases, unit
 from samesense.matching.aligner.words import Tie
 
 MOST_CANDIDATES = 300  # pairs of chunks that long passages may put before the model, each way
 LEAST_GUESS = 0.02
-LEAST_TO_LINK = 0.4
+LEAST_TO_LINK = 0.45
 LEAST_TO_JOIN = 0.4
+IDENTICAL_GAIN = 2  # more than two other links can gain, so identical chunks always find each other
 
 
 class Group(NamedTuple):
@@ -39,9 +42,9 @@ def candidates(a: Phrases, b: Phrases) -> tuple[Indices, Indices]:
     return i, j
 
 
-def identical(a: Phrases, b: Phrases) -> "np.typing.NDArray[np.bool_]":
+def identical(a: Phrases, b: Phrases) -> NDArray[np.bool_]:
     numbers = {text: number for number, text in enumerate(a.texts)}
-    same: np.typing.NDArray[np.bool_] = np.equal.outer(
+    same: NDArray[np.bool_] = np.equal.outer(
         [numbers[text] for text in a.texts], [numbers.get(text, -1) for text in b.texts]
     )
     return same
@@ -66,6 +69,9 @@ def context_features(forth: View, back: View, guesses: Floats, i: Indices, j: In
     around[1:-1, 1:-1] = guesses
     shared = columns(
         guesses[i, j],
+        logit(guesses[i, j].clip(max=0.999)),
+        np.full(len(i), np.vdot(assigned, guesses) / min(guesses.shape)),
+        np.full(len(i), np.vdot(assigned, guesses)) - assigned[i, j] * guesses[i, j],
         assigned[i, j],
         around[i, j],
         around[i + 2, j + 2],
@@ -94,7 +100,16 @@ def _rivalry(forth: View, back: View, around: Floats, i: Indices, j: Indices) ->
     shares = back.own.shares[j][:, None]
     gain = (shares @ np.maximum(offers[i] - offers[rival], 0))[:, 0]
     loss = (shares @ np.maximum(offers[rival] - offers[i], 0))[:, 0]
+    target, together = back.own.context[j], unit(own.sums[i] + own.sums[rival])
     return columns(
+        ((together - own.context[rival]) * target).sum(axis=1),
+        ((together - own.context[i]) * target).sum(axis=1),
+        (together * target).sum(axis=1),
+        own.roles[rival],
+        own.possessive[i] * (i - rival == 1) + own.possessive[rival] * (rival - i == 1),
+        (abs(i - rival) == 1) * others[rows, rival],
+        ((own.parents[i] == rival) | (own.parents[rival] == i)) * others[rows, rival],
+        gain * others[rows, rival, None],
         others[rows, rival],
         guesses[i, j] - others[rows, rival],
         best[rival + 1] - guesses[rival, j],
@@ -145,10 +160,9 @@ def _wording(phrases: Phrases) -> list[tuple[str, ...]]:
     ]
 
 
-def choose_groups(chances: Floats, same: "np.typing.NDArray[np.bool_]") -> list[Group]:
+def choose_groups(chances: Floats, same: NDArray[np.bool_]) -> list[Group]:
     """The best one-to-one match, after which a chunk that is left may join a link."""
-    gains = np.maximum(chances - LEAST_TO_LINK, 0)
-    gains = np.where(same, gains + 0.01 + 0.01 * chances, gains)
+    gains = np.where(same, IDENTICAL_GAIN + chances, np.maximum(chances - LEAST_TO_LINK, 0))
     pairs = zip(*linear_sum_assignment(gains, maximize=True), strict=True)
     groups = [Group([int(x)], [int(y)]) for x, y in pairs if gains[x, y]]
     of_a = {group.a[0]: group for group in groups}
@@ -157,6 +171,7 @@ def choose_groups(chances: Floats, same: "np.typing.NDArray[np.bool_]") -> list[
     for x, y in sorted(likely, key=lambda pair: -chances[pair[0], pair[1]]):
         group = of_a.get(x) or of_b.get(y)
         if group and not (x in of_a and y in of_b) and not same[group.a[0], group.b[0]]:
-            group.b.append(y) if x in of_a else group.a.append(x)
+            side, chunk = (group.b, y) if x in of_a else (group.a, x)
+            side.append(chunk)
             of_a[x] = of_b[y] = group
     return groups

@@ -26,7 +26,7 @@ class Phrases:
         self.starts = np.array([0, *accumulate(map(len, groups))][:-1])
         self.firsts = self.order[self.starts]
         self.heads = np.array([_head(passage, group) for group in groups])
-        self.texts = [" ".join(passage.tokens[place].lower for place in group) for group in groups]
+        self.texts = [passage.text(group) for group in groups]
         self.governors = np.array(
             [_governor(passage, *each) for each in zip(groups, self.heads.tolist(), strict=True)]
         )
@@ -36,10 +36,13 @@ class Phrases:
         self.members[np.repeat(range(len(groups)), list(map(len, groups))), self.order] = 1
         weighted = self.members * passage.weights
         self.shares = weighted / weighted.sum(axis=1, keepdims=True)
-        self.context = unit((self.members * passage.strengths) @ passage.context)
+        self.sums = (self.members * passage.strengths) @ passage.context
+        self.context = unit(self.sums)
         self.vectors = unit(self.shares @ passage.vectors)
+        self.alone = unit(self.shares @ passage.alone)
         self.classes = np.eye(len(CLASSES), dtype=np.float32)[passage.classes]
         self.roles = np.array([ROLES.get(passage.tokens[h].dep, OTHER_ROLE) for h in self.heads])
+        self.possessive = np.array([passage.tokens[first].tag == "POS" for first in self.firsts])
         self.positions = (self.heads + 0.5) / len(passage)
         self.traits = self._traits()
 

@@ -1,18 +1,22 @@
 """What the dictionaries know of a word, and how two words relate."""
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 
+from samesense import wordlists
+from samesense.matching.lexicon import Entry, Lexicon
 from samesense.resources.store import Resources
 from samesense.resources.wordnet import WORDNET_POS
 from samesense.text import Token
 
 CACHED_WORDS = 5_000
 COMMON_SENSES = 3
-SPOKEN_MARKS = "%‰#&@§"  # Unicode calls them punctuation, but they stand for words
+LONGEST_PHRASE = 3
 LONGEST_SPELLING = 30
+SPOKEN_MARKS = "%‰#&@§"  # Unicode calls them punctuation, but they stand for words
 
 
 class Tie(IntEnum):
@@ -25,91 +29,114 @@ class Tie(IntEnum):
     ANTONYM = 4
     NARROWER = 5
     BROADER = 6
-    CONTEXT = 7  # cosine of the encoder's vectors
-    VECTOR = 8  # cosine of the distributional vectors
-    CLASH = 9  # parts of two values that differ
-    MATCH = 10  # the same, a synonym or nearly the same spelling
+    SISTER = 7
+    CONTEXT = 8  # cosine of the encoder's vectors
+    ALONE = 9  # the same for the words out of context
+    VECTOR = 10  # cosine of the distributional vectors
+    CLASH = 11  # parts of two values that differ
+    EQUAL = 12  # parts of two values that mean the same
+    MATCH = 13  # the same, a synonym or nearly the same spelling
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Word:
-    text: str
-    forms: frozenset[str]
+    entry: Entry
     trigrams: frozenset[str]
-    senses: frozenset[int]  # the common ones in its part of speech
-    relatives: frozenset[str]  # synonyms in any sense, and derived forms
-    antonyms: frozenset[str]
-    ancestors: dict[int, float]  # of `senses`, which are included, with their information content
+    ancestors: dict[int, float]  # its common senses and those above, with their information content
     information: float
     category: str
     row: int | None  # in the table of vectors
-    listed: bool  # in WordNet
-
-    @property
-    def known(self) -> bool:
-        """Emoji and numbers share vectors, so a vector proves nothing for them."""
-        return self.listed or (self.row is not None and any(map(str.isalpha, self.text)))
+    known: bool
+    functional: bool  # WordNet would take "in" for an inch, and "a" for a vitamin
 
 
-class Lexicon:
-    def __init__(self, resources: Resources) -> None:
-        self._resources = resources
-        self._entry = lru_cache(CACHED_WORDS)(self._look_up)
-
-    def word(self, token: Token) -> Word:
-        return self._entry(token.lower, token.lemma, WORDNET_POS.get(token.pos))
-
-    def _look_up(self, text: str, lemma: str, pos: str | None) -> Word:
-        wordnet = self._resources.wordnet
-        text = text.strip(".") or text
-        bases = wordnet.base_forms(text) if pos else ()
-        forms = dict.fromkeys([lemma, text, text.replace(".", ""), *bases])
-        readings = [each for form in forms for each in wordnet.readings(form)] if pos else []
-        common = ([each for each in readings if each.pos == pos] or readings)[:COMMON_SENSES]
-        senses = [each.sense for each in common]
-        above = set(senses).union(*map(wordnet.ancestors, senses))
-        relatives = {word for each in readings for word in wordnet.sense(each.sense).words}
-        opposites = [sense for each in common for sense in each.opposite_senses]
-        antonyms = {word for each in readings for word in each.antonyms}
-        padded = f"^{text[:LONGEST_SPELLING]}$"
-        return Word(
-            text=text,
-            forms=frozenset(filter(None, forms)),
-            trigrams=frozenset(padded[i : i + 3] for i in range(len(padded) - 2)),
-            senses=frozenset(senses),
-            relatives=frozenset(relatives.union(*(each.derived for each in readings))),
-            antonyms=frozenset(antonyms.union(*(wordnet.sense(each).words for each in opposites))),
-            ancestors={sense: wordnet.sense(sense).information for sense in above},
-            information=wordnet.sense(senses[0]).information if senses else 0.0,
-            category=wordnet.sense(senses[0]).category if senses else "",
-            row=self._resources.vectors.row(text),
-            listed=bool(readings),
-        )
-
-
-IDENTICAL = (1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0)
+IDENTICAL = (1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0)
 UNRELATED = (0.0,) * len(IDENTICAL)
 
 
-def dictionary_ties(a: Word, b: Word) -> tuple[float, ...]:
-    """The ties from SAME to BROADER."""
-    if not a.forms.isdisjoint(b.forms):
-        return IDENTICAL
-    spelling = 2 * len(a.trigrams & b.trigrams) / (len(a.trigrams) + len(b.trigrams))
-    if not (a.listed and b.listed):
-        return (0.0, 0.0, spelling, 0.0, 0.0, 0.0, 0.0) if spelling else UNRELATED
-    akin = not (a.relatives.isdisjoint(b.forms) and b.relatives.isdisjoint(a.forms))
-    synonym = 0.7 * akin if a.senses.isdisjoint(b.senses) else 1.0
-    shared = max(map(a.ancestors.__getitem__, a.ancestors.keys() & b.ancestors.keys()), default=0)
-    return (
-        0.0,
-        synonym,
-        spelling,
-        min(1.0, 2 * shared / (a.information + b.information + 1e-6)),
-        not (a.antonyms.isdisjoint(b.forms) and b.antonyms.isdisjoint(a.forms)),
-        synonym < 1 and not b.senses.isdisjoint(a.ancestors),
-        synonym < 1 and not a.senses.isdisjoint(b.ancestors),
-    )
+class Dictionary:
+    def __init__(self, resources: Resources) -> None:
+        self.resources = resources
+        self.lexicon = Lexicon(resources)
+        self._word = lru_cache(CACHED_WORDS)(self._look_up)
+
+    def words(self, tokens: Sequence[Token]) -> list[Word]:
+        return [
+            self._word(token.lower, token.lemma, WORDNET_POS.get(token.pos), *phrases)
+            for token, phrases in zip(tokens, self._phrases(tokens), strict=True)
+        ]
+
+    def _phrases(self, tokens: Sequence[Token]) -> list[list[str]]:
+        """For each word, the dictionary's phrases that it is part of: "step down", "horse meat"."""
+        found: list[list[str]] = [[] for _ in tokens]
+        place_of = {token.i: place for place, token in enumerate(tokens)}
+        for last, token in enumerate(tokens):
+            tries: list[Sequence[int]] = [
+                range(first, last + 1) for first in range(max(0, last + 1 - LONGEST_PHRASE), last)
+            ]
+            if token.dep == "prt" and place_of.get(token.head, last) < last - 1:
+                tries.append((place_of[token.head], last))
+            for places in tries:
+                if phrase := self._phrase([tokens[place] for place in places]):
+                    for place in places:
+                        found[place].append(phrase)
+        return found
+
+    def _phrase(self, tokens: list[Token]) -> str | None:
+        if tokens[0].pos not in WORDNET_POS:
+            return None
+        spellings = [" ".join(t.lemma for t in tokens), " ".join(t.lower for t in tokens)]
+        if len(tokens) == 2 and min(len(token.text) for token in tokens) > 2:
+            spellings.append(tokens[0].lemma + tokens[1].lemma)
+        return next(filter(self.lexicon.has_phrase, spellings), None)
+
+    def _look_up(self, text: str, lemma: str, pos: str | None, *phrases: str) -> Word:
+        wordnet = self.resources.wordnet
+        spellings = dict.fromkeys(
+            [lemma, text, *wordnet.base_forms(text)] if pos else [lemma, text]
+        )
+        if text.replace(".", "").isalpha():
+            spellings[text.replace(".", "")] = None
+        entry = self.lexicon.entry(*spellings, *phrases)
+        readings = [each for form in spellings for each in wordnet.readings(form)] if pos else []
+        fitting = [each for each in readings if each.pos == pos] or readings
+        senses = [each.sense for each in fitting[:COMMON_SENSES]]
+        above = set(senses).union(*map(wordnet.ancestors, senses))
+        padded = f"^{text[:LONGEST_SPELLING]}$"
+        row = self.resources.vectors.row(text)
+        return Word(
+            entry=entry,
+            trigrams=frozenset(padded[i : i + 3] for i in range(len(padded) - 2)),
+            ancestors={sense: wordnet.sense(sense).information for sense in above},
+            information=wordnet.sense(senses[0]).information if senses else 0.0,
+            category=wordnet.sense(senses[0]).category if senses else "",
+            row=row,
+            known=entry.known,
+            functional=not (pos or phrases) and text in wordlists.words("nltk-stop-words"),
+        )
+
+    def ties(self, a: Word, b: Word) -> tuple[float, ...]:
+        """The ties from SAME to SISTER."""
+        if not a.entry.forms.isdisjoint(b.entry.forms):
+            return IDENTICAL
+        spelling = 2 * len(a.trigrams & b.trigrams) / (len(a.trigrams) + len(b.trigrams))
+        strangers = a.functional != b.functional and a.entry.antonyms.isdisjoint(b.entry.forms)
+        if strangers or not (a.known or b.known):
+            return (0.0, 0.0, spelling, *UNRELATED[3:]) if spelling else UNRELATED
+        kinship = self.lexicon.kinship(a.entry, b.entry)
+        if kinship.same:
+            return IDENTICAL
+        shared = max(map(a.ancestors.__getitem__, a.ancestors.keys() & b.ancestors), default=0)
+        return (
+            0.0,
+            max(kinship.closeness, 0.3 * kinship.similar),
+            spelling,
+            min(1.0, 2 * shared / (a.information + b.information + 1e-6)),
+            max(kinship.opposite, 0.5 * kinship.converse),
+            kinship.narrower,
+            kinship.broader,
+            kinship.sister,
+        )
 
 
 def is_punctuation(text: str) -> bool:
