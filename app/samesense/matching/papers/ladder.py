@@ -10,6 +10,8 @@ from samesense.resources.wordnet import CACHED_ENTRIES, WORDNET_POS, WordNet
 from samesense.text import Analysis, Chunk, ChunkType, Token
 from samesense.value import Value
 
+CACHED_SENSES = 50_000
+
 
 class Level(IntEnum):
     NONE = 0
@@ -52,6 +54,7 @@ class Ladder:
     def __init__(self, wordnet: WordNet) -> None:
         self._wordnet = wordnet
         self._term = lru_cache(CACHED_ENTRIES)(self._look_up)
+        self._hypernyms = lru_cache(CACHED_SENSES)(lambda sense: wordnet.sense(sense).hypernyms)
         self.ancestors = lru_cache(CACHED_ENTRIES)(self._ancestors)
 
     def pieces(self, analysis: Analysis) -> list[Piece]:
@@ -106,7 +109,13 @@ class Ladder:
         )
 
     def _ancestors(self, senses: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(frozenset().union(*map(self._wordnet.ancestors, senses)))
+        """One walk for all the senses, which share most of their ancestors."""
+        found: set[int] = set()
+        level = set(senses)
+        while level:
+            level = set().union(*map(self._hypernyms, level)) - found
+            found |= level
+        return tuple(found)
 
 
 class Index:
