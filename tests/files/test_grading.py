@@ -99,7 +99,17 @@ def test_the_aggregates_over_datasets():
     assert "'y': it takes at least two pairs" in lonely["warnings"][0]
 
 
-@pytest.mark.parametrize("labels", [(1, 0), (True, False), ("Yes", "NO"), ("1", "-1"), (1, "no")])
+@pytest.mark.parametrize(
+    "labels",
+    [
+        (1, 0),
+        (True, False),
+        ("Yes", "NO"),
+        ("1", "-1"),
+        (1, "no"),
+        ("equivalent", "not equivalent"),
+    ],
+)
 def test_spellings_of_yes_and_no(labels):
     binary = answer([labels[0]] * 3 + [labels[1]] * 3, [4, 4, 4, 2, 2, 2])["binary"]
     assert (binary["threshold"], binary["f1"], binary["positives"]) == (3, 1, 3)

@@ -83,6 +83,7 @@ SAVED_FORMS = {
     "empty rows": table().replace("\r\n", "\r\n\r\n,,\r\n"),
     "title": "Pairs for review\n\n" + table(),
     "letter case": table(header=[" Text A", "TEXT_B ", "Label"]),
+    "scale in the name": table(header=["a", "b", "Score (0-5)"]),
     "other order": table([pair[::-1] for pair in PAIRS], ["gold", "answer", "reference"]),
     "code fence": f"```csv\n{table()}```\n",
     "nul padding": table().replace("account", "account\0\0"),
@@ -120,6 +121,7 @@ def test_unnamed_columns_are_found_by_content_with_a_warning(content):
     gold = read(content)
     assert triples(gold) == PAIRS
     assert "for the texts" in gold.warnings[0]
+    assert "for the gold" in gold.warnings[1]
 
 
 def test_a_mac_file_is_told_from_a_windows_one():

@@ -188,4 +188,6 @@ def _score_table(
 def _tell(message: str) -> None:
     from tqdm import tqdm
 
-    tqdm.write(printable(message), file=sys.stderr)
+    # On a terminal the bar is drawn again below the message. A log needs no such copy.
+    write = tqdm.write if sys.stderr.isatty() else print
+    write(printable(message), file=sys.stderr)

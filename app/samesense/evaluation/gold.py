@@ -121,7 +121,7 @@ def is_yes(gold: Gold) -> bool:
 
 def _kind_of(pairs: Sequence[LabelledPair]) -> GoldKind:
     values = {pair.gold for pair in pairs}  # True and 1.0 are one member
-    if values <= {0, 1} or values == {-1, 1}:
+    if values <= {0, 1} or values in ({-1, 1}, {False, Verdict.EQUIVALENT}):
         return GoldKind.BINARY
     first_of_type = {type(pair.gold): pair for pair in reversed(pairs)}
     if len(first_of_type) > 1:

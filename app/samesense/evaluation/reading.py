@@ -10,7 +10,7 @@ from samesense.evaluation.files.options import ReadOptions, option
 from samesense.evaluation.files.records import cell_text, too_many_pairs
 from samesense.evaluation.files.table import NO_ROWS, Row, open_table
 from samesense.evaluation.gold import ONE_DATASET, GoldSet, LabelledPair, parse_gold
-from samesense.evaluation.wording import counted, listed, printable
+from samesense.evaluation.wording import counted, listed, printable, quoted
 
 NO_VALUE = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null"}
 
@@ -60,6 +60,8 @@ class Collector:
         if options.dataset_column:
             dataset = columns.find_column(layout.names, options.dataset_column)
         self.warnings += table.warnings
+        if not (options.gold_column or columns.names_gold(layout.names[gold])):
+            self.warnings.append(f"Took {quoted(layout.names[gold])} for the gold.")
         for row in _at_most(table.rows(), max_pairs):
             place = f"{label} line {row.line}" if label else f"line {row.line}"
             group = _word(row, dataset) or label or ONE_DATASET

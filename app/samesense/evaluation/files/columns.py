@@ -36,6 +36,7 @@ GOLD = re.compile(
     r"(similarity|relatedness)(score)?|score|labels?|verdict|rating|grade|sim"
     r"|(is)?(duplicate|paraphrase|same|match|correct|equivalent|similar)"
 )
+SCALE = re.compile(r"\(\w+ ?(-|–|/|to) ?\w+\)$")  # "Score (0-5)", "Same (yes/no)"
 CODE = re.compile(r"\S*\d\S*|[\d\s:.,/+-]+")  # ids, dates and amounts are not texts to compare
 
 
@@ -50,7 +51,11 @@ class Layout:
 
 
 def key(name: object) -> str:
-    return re.sub(r"[\W_]+", "", cell_text(name)[:200]).casefold()
+    return re.sub(r"[\W_]+", "", SCALE.sub("", cell_text(name)[:200])).casefold()
+
+
+def names_gold(name: str) -> bool:
+    return any(pattern.fullmatch(key(name)) for pattern in (SURE_GOLD, GOLD))
 
 
 def named_layout(sample: Sequence[Record], options: ReadOptions) -> Layout | None:
