@@ -164,13 +164,14 @@ class Scheduler:
         while stop < len(job.pairs) and (stop == first or chars < room):
             chars += job.sizes[stop]
             stop += 1
-        started = time.perf_counter()
+        # CPU time, or a busy machine would shrink the slices and so waste more of itself.
+        started = time.process_time()
         try:
             job.outcomes += self._score(job.pairs[first:stop], job.options)
         except Exception as error:
             self._loop.call_soon_threadsafe(_fail, job, error)
             return
-        self._chars_per_second[job.options] = chars / (time.perf_counter() - started)
+        self._chars_per_second[job.options] = chars / max(time.process_time() - started, 1e-6)
         if stop == len(job.pairs):
             self._loop.call_soon_threadsafe(_answer, [job])
         else:
