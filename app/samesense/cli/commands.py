@@ -1,18 +1,21 @@
 """The subcommands, and the reading of their arguments."""
 
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
+from samesense.cli.compare import compare
+from samesense.cli.download import download
+from samesense.cli.evaluate import evaluate
+from samesense.cli.evaluate_alignment import evaluate_alignment
+from samesense.cli.score import score
+from samesense.cli.serve import serve
 from samesense.cli.terminal import report_error
 from samesense.version import __version__
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for name in ("serve", "download", "compare", "score", "evaluate", "evaluate_alignment"):
-    if find_spec(f"samesense.cli.{name}"):
-        app.command()(getattr(import_module(f"samesense.cli.{name}"), name))
+for subcommand in (serve, download, compare, score, evaluate, evaluate_alignment):
+    app.command()(subcommand)
 
 
 def _show_version(asked: bool) -> None:
