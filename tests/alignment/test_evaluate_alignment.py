@@ -15,7 +15,13 @@ GOLD = AlignedPair(
     (Alignment((0, 1, 2), (0, 1, 2), "EQUI", 5), Alignment((3, 4), (3,), "OPPO", 4)),
 )
 # The figures of docs/alignment.md: alignment F and type+score F.
-MEASURED = {}
+MEASURED = {
+    ("headlines", True): (0.963, 0.736),
+    ("images", True): (0.946, 0.741),
+    ("answers-students", True): (0.938, 0.746),
+    ("headlines", False): (0.915, 0.688),
+    ("images", False): (0.923, 0.725),
+}
 
 
 @pytest.fixture

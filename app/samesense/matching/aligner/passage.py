@@ -46,6 +46,7 @@ class Passage:
         if encoding is None:
             raise ValueError("The aligner needs an analysis with ChunkAligner.needs.")
         self.analysis = analysis
+        self.within = within
         self.dictionary = dictionary
         self.tokens = words_within(analysis, within)
         self.words = dictionary.words(self.tokens)
@@ -82,7 +83,7 @@ class Passage:
         """The word's own, or that of the signs before it if they are part of its value."""
         if self.value_of[place] < 0:
             return self.tokens[place].i
-        after_previous = self.tokens[place - 1].i + 1 if place else 0
+        after_previous = self.tokens[place - 1].i + 1 if place else self.within.start
         return max(self.values[self.value_of[place]].first, after_previous)
 
     def _wording(self, place: int) -> str:
