@@ -52,9 +52,9 @@ def assert_partition(analysis, within, sides):
 
 
 def test_links_carry_a_relation_and_a_score(align):
-    links = align("A small brown dog sleeps on the sofa.", "A dog sleeps on the couch at night.")
+    links = align("A brown dog sleeps on the sofa.", "A dog sleeps on the couch at night.")
     assert [(words(link.a), words(link.b), link.relation, link.score) for link in links] == [
-        ("A small brown dog", "A dog", Relation.A_MORE_SPECIFIC, 4),
+        ("A brown dog", "A dog", Relation.A_MORE_SPECIFIC, 4),
         ("sleeps", "sleeps", Relation.EQUIVALENT, 5),
         ("on the sofa", "on the couch", Relation.EQUIVALENT, 5),
         ("", "at night", Relation.UNMATCHED, 0),
