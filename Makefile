@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--fork-strategy fewest --no-annotate --custom-compile-command 'make requirements'
 
-.PHONY: help serve test install lint requirements test-oldest
+.PHONY: help serve test install lint benchmark requirements test-oldest
 .NOTPARALLEL:
 
 help:
@@ -13,6 +13,7 @@ help:
 	@echo 'make test           set up, then run the tests (ARGS="tests/cli")'
 	@echo 'make install        set up $(VENV) and fetch the default models'
 	@echo 'make lint           check style, types and the direction of imports'
+	@echo 'make benchmark      measure speed beside sentence-transformers (DATA=folder)'
 	@echo 'make requirements   pin the dependencies again (ARGS=--upgrade for the newest)'
 	@echo 'make test-oldest    run the tests at the lower bounds in pyproject.toml'
 
@@ -30,6 +31,11 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+benchmark: install $(VENV)/peer/.installed
+	$(if $(DATA),,$(error Name the folder that holds stsb/: make benchmark DATA=folder))
+	$(BIN)/samesense download --all
+	$(BIN)/python -m benchmarks.run "$(DATA)" $(VENV)/peer/bin/python $(ARGS)
 
 requirements: $(VENV)/.dev
 	$(COMPILE) $(ARGS) -o requirements.txt
@@ -55,4 +61,9 @@ $(VENV)/.runtime: $(VENV)/.created requirements.txt pyproject.toml
 
 $(VENV)/.dev: $(VENV)/.runtime requirements-dev.txt
 	$(PIP) install -r requirements-dev.txt
+	@touch $@
+
+$(VENV)/peer/.installed: benchmarks/requirements.txt
+	$(PYTHON) -m venv $(VENV)/peer
+	$(VENV)/peer/bin/python -m pip install -r benchmarks/requirements.txt
 	@touch $@

@@ -7,6 +7,7 @@ from server import running_server
 
 from samesense import Engine
 from samesense.analysis.analyser import analyse as analyse_texts
+from samesense.errors import UnavailableError
 
 ROOT = Path(__file__).parent.parent
 
@@ -37,3 +38,11 @@ def data():
 def server():
     with running_server() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def entailment(engine):
+    try:
+        return engine.resources.entailment
+    except UnavailableError as error:
+        pytest.skip(str(error))

@@ -16,7 +16,7 @@ from samesense.methods.table import METHODS
 from samesense.options import DEFAULT_METHOD, MethodName, WordSimilarity, choose
 from samesense.resources.store import Resources
 from samesense.result import Comparison, Verdict
-from samesense.settings import Settings, load_settings
+from samesense.settings import Settings
 from samesense.text import Analysis
 from samesense.version import __version__
 
@@ -48,8 +48,8 @@ class Engine:
 
     @classmethod
     def load(cls, settings: Settings | None = None) -> "Engine":
-        """An engine on the `SAMESENSE_*` settings. Each model loads when a method first needs it."""
-        return cls(settings or load_settings())
+        """An engine on the `SAMESENSE_*` settings. Each model loads when it is first needed."""
+        return cls(settings or Settings.load())
 
     def warm_up(self) -> list[MethodName]:
         """Loads every installed model now, and returns the methods that can score."""

@@ -1,6 +1,7 @@
 """Settings, read from `SAMESENSE_*` environment variables."""
 
 from pathlib import Path
+from typing import Self
 
 from platformdirs import user_cache_path
 from pydantic import Field, NonNegativeInt, PositiveInt, ValidationError
@@ -23,11 +24,11 @@ class Settings(BaseSettings):
     max_evaluate_pairs: PositiveInt = 20_000
     max_body_bytes: PositiveInt = 16 * MEGABYTE
 
-
-def load_settings() -> Settings:
-    try:
-        return Settings()
-    except ValidationError as error:
-        problem = error.errors()[0]
-        variable = f"SAMESENSE_{str(problem['loc'][0]).upper()}"
-        raise InvalidInputError(f"{variable}: {problem['msg']}. Correct or unset it.") from None
+    @classmethod
+    def load(cls) -> Self:
+        try:
+            return cls()
+        except ValidationError as error:
+            problem = error.errors()[0]
+            variable = f"SAMESENSE_{str(problem['loc'][0]).upper()}"
+            raise InvalidInputError(f"{variable}: {problem['msg']}. Correct or unset it.") from None

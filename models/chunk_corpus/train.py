@@ -16,7 +16,7 @@ from samesense.matching.papers.ladder import Ladder
 from samesense.methods.chunk_base import ChunkMethod, length
 from samesense.methods.chunk_corpus import CLASSIFIER_WEIGHTS, align, classifier_inputs, table_2
 from samesense.resources.store import Resources
-from samesense.settings import load_settings
+from samesense.settings import Settings
 
 STRENGTHS = (0.01, 0.03, 0.1, 0.3, 1.0)  # scikit-learn's C: the lower, the more regularised
 SHARE_SCALE = 10  # the few real-valued inputs need less regularising than the many one-hot ones
@@ -57,7 +57,7 @@ def main(data: Path) -> None:
     kept = [(a, b, gold) for a, b, gold in pairs if pair_key(a, b) not in reported]
     print(f"Dropped {len(pairs) - len(kept)} of {len(pairs)} pairs that stand in a reported set.")
 
-    resources = Resources(load_settings())
+    resources = Resources(Settings.load())
     ladder = Ladder(resources.wordnet)
     vectorizer = DictVectorizer()
     table = vectorizer.fit_transform(inputs(a, b, resources, ladder) for a, b, _ in kept)

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from samesense.analysis.chunks import phrases
 from samesense.resources.chunker import CHUNKER_WEIGHTS, Chunker, features
 from samesense.resources.store import Resources
-from samesense.settings import load_settings
+from samesense.settings import Settings
 
 Sentence = list[tuple[str, str]]  # each word with its label
 
@@ -71,7 +71,7 @@ def chunk_f1(sentences: list[Sentence], resources: Resources, chunker: Chunker) 
 
 
 def main(data: Path) -> None:
-    resources = Resources(load_settings())
+    resources = Resources(Settings.load())
     train(read(data / "conll2000" / "train.txt"), resources, CHUNKER_WEIGHTS)
     test = read(data / "conll2000" / "test.txt")
     print(f"Chunk F1 on the test set: {chunk_f1(test, resources, Chunker()):.2f}")

@@ -7,11 +7,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from models.overlap import pair_key, reported_keys
+
+from samesense.differences.checks import inquire
+from samesense.differences.finding import Inquiry
+from samesense.matching.lexicon import Lexicon
+from samesense.matching.pairing import pair_items
+from samesense.matching.passages import match_sentences
+from samesense.matching.statement import Statement
 from samesense.result import Verdict
+from samesense.text import Analysis
 
 FOLDER = Path(__file__).parent
 CASES = FOLDER.parent.parent / "tests" / "cases"
 NOT_EQUIVALENT = frozenset(Verdict) - {Verdict.EQUIVALENT}
+NO_CONFLICT = frozenset(Verdict) - {Verdict.CONFLICT, Verdict.UNRELATED}
 OTHER_STATEMENT = frozenset({Verdict.RELATED, Verdict.UNRELATED})
 
 
@@ -68,6 +77,8 @@ def _graded(data: Path) -> Iterator[Example]:
     for a, b, gold, _ in graded_pairs(data, "train"):
         if gold >= 4.8:
             yield Example(a, b, frozenset({Verdict.EQUIVALENT}), "stsb", 0.5)
+        elif gold >= 4.0:
+            yield Example(a, b, NO_CONFLICT, "stsb", 0.5)
         elif gold <= 0.4:
             yield Example(a, b, OTHER_STATEMENT, "stsb", 0.2)
         elif gold <= 3.2:
@@ -85,5 +96,21 @@ def paws_pairs(data: Path) -> list[Example]:
 
 
 def _paws(data: Path) -> list[Example]:
-    """The first half; the second is kept for measuring."""
-    return paws_pairs(data)[:4000]
+    """A quarter, as its labels are noisy and its style is narrow. The second half is for measuring."""
+    return paws_pairs(data)[:2000]
+
+
+def as_served(
+    example: Example, a: Analysis, b: Analysis, lexicon: Lexicon
+) -> tuple[Example, Inquiry] | None:
+    """What the model would be asked about this pair, if that is one question."""
+    passages = [passage for passage in match_sentences(a, b, lexicon) if not passage.identical]
+    if len(passages) != 1 or not passages[0].differs:
+        return None
+    inquiry = inquire(
+        pair_items(Statement(a, passages[0].a, lexicon), Statement(b, passages[0].b, lexicon))
+    )
+    if not inquiry.findings and len(example.verdicts) > 1:
+        # Or "conflict" would become the verdict for whatever a loose label leaves open.
+        example = example._replace(verdicts=example.verdicts - {Verdict.CONFLICT})
+    return example, inquiry

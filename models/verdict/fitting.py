@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from models.verdict.examples import Example
 from torch import Tensor, nn
 
-from models.verdict.examples import Example
 from samesense.differences.evidence import Evidence, Side
 from samesense.differences.network import MUTUAL_VERDICTS, VERDICTS
 from samesense.result import Verdict
 
 MEMBERS = 5
-ITEM_HIDDEN, POOLED, HIDDEN = 48, 8, 48
-EPOCHS, BATCH = 30, 128
-DROPOUT, WEIGHT_DECAY = 0.1, 0.1
+ITEM_HIDDEN, POOLED, HIDDEN = 64, 12, 64
+EPOCHS, BATCH = 40, 128
+DROPOUT, WEIGHT_DECAY = 0.15, 0.1
 MOST_ITEMS = 12  # in training only, where sides are padded to one length
 # Whether a, and b, hold something that the other does not state. A conflict may go either way.
 HAS_UNSTATED = {

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-
 from models.verdict.examples import Example, training_examples
 from models.verdict.fitting import fit, tabulate
+
 from samesense import Engine
 from samesense.analysis.analyser import analyse
 from samesense.differences.evidence import gather, with_entailment

@@ -2,7 +2,7 @@ import pytest
 from server import running_server
 
 from samesense.resources import catalogue
-from samesense.settings import load_settings
+from samesense.settings import Settings
 
 # Python runs this at the start of the parent and of each worker.
 FORBID_NETWORK = """
@@ -28,7 +28,7 @@ def guarded(guarded_folder):
     """Has a key, a small body limit, no network and only the default models."""
     folder = guarded_folder
     (folder / "sitecustomize.py").write_text(FORBID_NETWORK)
-    installed = load_settings().models
+    installed = Settings.load().models
     (folder / "models").mkdir()
     for model in installed.iterdir():
         if model != catalogue.ENTAILMENT.folder(installed):

@@ -3,7 +3,7 @@
 import sys
 from http.client import HTTPConnection, HTTPException
 
-from samesense.api.settings import load_server_settings
+from samesense.api.settings import ServerSettings
 
 
 def is_healthy(port: int) -> bool:
@@ -18,4 +18,4 @@ def is_healthy(port: int) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(0 if is_healthy(load_server_settings().port) else 1)
+    sys.exit(0 if is_healthy(ServerSettings.load().port) else 1)

@@ -7,11 +7,9 @@ from pydantic import (
     Field,
     PositiveInt,
     SecretStr,
-    ValidationError,
     field_validator,
 )
 
-from samesense.errors import InvalidInputError
 from samesense.settings import MEGABYTE, Settings
 
 DEFAULT_PORT = 8000
@@ -46,12 +44,3 @@ class ServerSettings(Settings):
         if not (text and text.isascii() and text.isprintable()):
             raise ValueError("a key must be printable ASCII, and not blank")
         return SecretStr(text)
-
-
-def load_server_settings() -> ServerSettings:
-    try:
-        return ServerSettings()
-    except ValidationError as error:
-        problem = error.errors()[0]
-        variable = f"SAMESENSE_{str(problem['loc'][0]).upper()}"
-        raise InvalidInputError(f"{variable}: {problem['msg']}. Correct or unset it.") from None

@@ -13,7 +13,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from samesense.api import channel
 from samesense.api.logs import configure_logging
-from samesense.api.settings import load_server_settings
+from samesense.api.settings import ServerSettings
 from samesense.errors import SameSenseError
 
 KEEP_ALIVE_SECONDS = 75  # above the 60 of common proxies, so that they close first
@@ -79,7 +79,7 @@ class WorkerServer(uvicorn.Server):
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C while loading is the supervisor's affair
     supervisor = socket.socket(fileno=int(sys.argv[1]))
-    settings = load_server_settings()
+    settings = ServerSettings.load()
     configure_logging(settings.log_level)
     gc.disable()  # loading makes a million objects, and all of them stay
     try:

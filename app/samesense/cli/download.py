@@ -22,9 +22,9 @@ def download(
     """
     from samesense.resources.downloads.install import NotServedError, install
     from samesense.resources.downloads.recipes import RECIPES
-    from samesense.settings import load_settings
+    from samesense.settings import Settings
 
-    root = load_settings().models
+    root = Settings.load().models
     _show_steps()
     for recipe in RECIPES:
         model = recipe.model

@@ -18,11 +18,11 @@ Workers = Annotated[
 def serve(host: Host = None, port: Port = None, workers: Workers = None) -> None:
     """Serve the REST API, its docs at /docs and the page at /."""
     from samesense.api.logs import configure_logging
-    from samesense.api.settings import load_server_settings
+    from samesense.api.settings import ServerSettings
     from samesense.api.supervisor import supervise
 
     flags = {"host": host, "port": port, "workers": workers}
     given = {name: value for name, value in flags.items() if value not in (None, "")}
-    settings = load_server_settings().model_copy(update=given)
+    settings = ServerSettings.load().model_copy(update=given)
     configure_logging(settings.log_level)
     supervise(settings)

@@ -7,7 +7,7 @@ from samesense.differences.finding import Inquiry
 from samesense.differences.modality import check_modality
 from samesense.differences.name import check_names
 from samesense.differences.negation import check_negation
-from samesense.differences.opposite import check_opposites
+from samesense.differences.opposite import check_directions, check_opposites
 from samesense.differences.order import check_order, check_tense
 from samesense.differences.quantifier import check_quantifiers
 from samesense.differences.role import check_roles
@@ -26,6 +26,7 @@ CHECKS: tuple[Callable[[Inquiry], None], ...] = (
     check_roles,
     check_order,
     check_tense,
+    check_directions,
 )
 
 

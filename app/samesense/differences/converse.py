@@ -1,7 +1,5 @@
 """Relations with two ends: "A before B" is "B after A", and is not "B before A"."""
 
-from collections import Counter
-
 from samesense import wordlists
 from samesense.differences.finding import Inquiry
 from samesense.differences.grammar import Role, role_of
@@ -10,7 +8,7 @@ from samesense.matching.pairing import Edge, Pairing, View
 from samesense.matching.statement import Statement
 from samesense.result import Kind
 
-ONE_WAY_LINKS = frozenset({"before", "after", "because", "if", "unless", "until"})
+ONE_WAY_LINKS = frozenset({"because", "if", "unless", "until", "instead"})
 
 
 def check_converses(inquiry: Inquiry) -> None:
@@ -21,7 +19,7 @@ def check_converses(inquiry: Inquiry) -> None:
         if is_opposed and not is_contrast and edge.own.degree and edge.other.degree:
             # "Cheaper" and "less expensive" agree, as long as their ends do.
             inquiry.turned.update((edge.own, edge.other))
-        elif not (is_contrast or (edge.is_close and _is_one_way(view.own, edge.own))):
+        elif not (is_contrast or _is_one_way(view, edge)):
             continue
         if not _ends_exchanged(inquiry.pairing, edge):
             continue
@@ -33,10 +31,10 @@ def check_converses(inquiry: Inquiry) -> None:
             inquiry.turned.update((edge.own, edge.other))
 
 
-def _is_one_way(statement: Statement, item: Item) -> bool:
-    return item.key in ONE_WAY_LINKS or (
-        item.degree in ("more", "less") and _than(statement, item) > 0
-    )
+def _is_one_way(view: View, edge: Edge) -> bool:
+    if edge.own.degree and edge.is_close:
+        return bool(_than(view.own, edge.own) and _than(view.other, edge.other))
+    return edge.own.key == edge.other.key and edge.own.key in ONE_WAY_LINKS
 
 
 def _has_converse(view: View, edge: Edge) -> bool:
@@ -48,18 +46,19 @@ def _has_converse(view: View, edge: Edge) -> bool:
 
 def _ends_exchanged(pairing: Pairing, edge: Edge) -> bool:
     end_a, end_b = _far_end(pairing.a.own, edge.own), _far_end(pairing.b.own, edge.other)
-    moved_a, moved_b = _moved(pairing.a, end_a, end_b), _moved(pairing.b, end_b, end_a)
-    return min(moved_a, moved_b) >= 0 and moved_a + moved_b > (0 if edge.kinship.converse else 1)
+    moves = pairing.a.moved(end_a, end_b), pairing.b.moved(end_b, end_a)
+    # One end is enough for a known converse, since the other is often a pronoun or left out.
+    enough = 1 if edge.kinship.converse and end_a and end_b else 2
+    return (min(moves) >= 0 and sum(moves) >= enough) or _neighbours_cross(pairing.a, edge)
 
 
-def _moved(view: View, own_end: set[Item], other_end: set[Item]) -> int:
-    """1 if most of this end stands elsewhere in the other statement, -1 if most stays."""
-    counts = Counter(item.key for item in view.own.items)
-    twins = [
-        view.twin(item) for item in own_end if counts[item.key] == 1 and item.sort <= Sort.PRONOUN
-    ]
-    balance = sum(-1 if twin in other_end else 1 for twin in twins if twin)
-    return (balance > 0) - (balance < 0)
+def _neighbours_cross(view: View, edge: Edge) -> bool:
+    """What stands just before the word in one text stands just after it in the other, both ways."""
+    if any(item.head.dep == "mark" or item.head.tag == "VBN" for item in (edge.own, edge.other)):
+        return False  # clauses and passives change places without changing roles
+    if edge.own.degree and not _than(view.own, edge.own):
+        return False
+    return view.sides_crossed(edge) is True
 
 
 def _than(statement: Statement, item: Item) -> int:
@@ -71,15 +70,16 @@ def _far_end(statement: Statement, item: Item) -> set[Item]:
     """What a relation points at: the doer of a verb, else the words that complete it."""
     token = item.head
     than = _than(statement, item)
+    if item.degree and not than:
+        return set()
     if token.pos == "VERB" and not than:
         doers = [
             t for t in statement.clause(token) if role_of(statement, t) == Role("agent", token.i)
         ]
         return statement.items_of([t for doer in doers for t in statement.subtree(doer)])
     last = statement.places.stop - 1
-    if token.dep in ("mark", "prep"):
-        head = statement.tokens[token.head] if token.dep == "mark" else token
-        last = max(t.i for t in statement.subtree(head)) if token.dep == "mark" else last
+    if token.dep == "mark":
+        last = max(t.i for t in statement.subtree(statement.tokens[token.head]))
     words = []
     for following in statement.tokens[max(than + 1, item.stop) : last + 1]:
         if following.text in (",", ";", ".", "?", "!"):

@@ -1,6 +1,7 @@
 """What the verdict model sees. Training and serving share these functions."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from samesense import wordlists
 from samesense.differences.finding import Inquiry
-from samesense.differences.grammar import role_of
+from samesense.differences.grammar import keeps_place, role_of
 from samesense.differences.order import tense_of
 from samesense.matching.items import Item, Sort
 from samesense.matching.lexicon import STRANGERS
@@ -29,8 +30,9 @@ LINK_GROUPS = (
     {"because", "since", "so", "due", "why"},
     {"when", "while", "once", "during", "until", "before", "after"},
     {"what", "which", "how"},
+    {"who", "where", "why", "when"},
 )
-ITEM_WIDTH = 85
+ITEM_WIDTH = 87
 
 
 class Side(NamedTuple):
@@ -74,7 +76,7 @@ def _shared_features(inquiry: Inquiry, open_a: list[Item], open_b: list[Item]) -
     cosine = float(a.vector @ b.vector)
     found = {(finding.kind, finding.firm) for finding in inquiry.findings}
     columns = [b.row[edge.other] for edge in view.edges.values() if edge.is_close]
-    steps = [y - x for x, y in zip(columns, columns[1:], strict=False)]
+    steps = [y - x for x, y in pairwise(columns)]
     tenses = {_tense(a), _tense(b)}
     return [
         2 * cosine - 1,
@@ -95,9 +97,9 @@ def _shared_features(inquiry: Inquiry, open_a: list[Item], open_b: list[Item]) -
         sum(step < 0 for step in steps) / (len(steps) + 1),
         math.log1p(sum(step < 0 for step in steps)),
         _shared_word_pairs(a, b),
-        _kept_roles(view),
+        *_structure(view),
+        *_strengths(inquiry),
         not (open_a or open_b),
-        sorted(t.lower for t in a.own_tokens) == sorted(t.lower for t in b.own_tokens),
     ]
 
 
@@ -129,17 +131,45 @@ def _shared_word_pairs(a: Statement, b: Statement) -> float:
     words_a, words_b = (
         ["", *(t.lower for t in s.own_tokens if t.pos != "PUNCT"), ""] for s in (a, b)
     )
-    pairs_a, pairs_b = (set(zip(words, words[1:], strict=False)) for words in (words_a, words_b))
+    pairs_a, pairs_b = (set(pairwise(words)) for words in (words_a, words_b))
     return len(pairs_a & pairs_b) / min(len(pairs_a), len(pairs_b))
 
 
-def _kept_roles(view: View) -> float:
-    kept = [
-        role_of(view.own, edge.own.head).name == role_of(view.other, edge.other.head).name
-        for edge in view.edges.values()
-        if edge.is_close and edge.own.is_content
+def _structure(view: View) -> list[float]:
+    """How many repeated items have another role, or hang on another word."""
+    edges = [
+        edge for edge in view.edges.values() if edge.is_close and edge.own.sort <= Sort.PRONOUN
     ]
-    return (sum(kept) + 0.5) / (len(kept) + 1)
+    renamed = moved = 0
+    for edge in edges:
+        role, other_role = role_of(view.own, edge.own.head), role_of(view.other, edge.other.head)
+        renamed += role.name != other_role.name
+        is_anchored = role.name != "root" and role.governor in view.own.item_at
+        moved += is_anchored and not keeps_place(view, edge.own, edge.other)
+    return [
+        renamed / (len(edges) + 1),
+        math.log1p(renamed),
+        moved / (len(edges) + 1),
+        math.log1p(moved),
+    ]
+
+
+def _strengths(inquiry: Inquiry) -> list[float]:
+    """How much the findings that are not firm have going for them."""
+    view = inquiry.pairing.a
+    opposed = [edge for edge in inquiry.contrasts if inquiry.is_open(edge.own)]
+    negations = [finding for finding in inquiry.findings if finding.kind is Kind.NEGATION]
+    modalities = [finding for finding in inquiry.findings if finding.kind is Kind.MODALITY]
+    return [
+        any(edge.kinship.opposite == 1 and edge.own.is_content for edge in opposed),
+        any(edge.kinship.opposite == 1 and view.shared_neighbours(edge) > 0 for edge in opposed),
+        len(negations) % 2,
+        bool(inquiry.findings) and not any(view.leftovers for view in inquiry.pairing),
+        math.log1p(inquiry.signs_of_exchange),
+        any(view.twin(item) in finding.b for finding in negations for item in finding.a),
+        any(all(item.sort is Sort.MODAL for item in (*f.a, *f.b)) for f in modalities),
+        any(item.meanings == {"possible"} for f in modalities for item in (*f.a, *f.b)),
+    ]
 
 
 def _side(
@@ -208,6 +238,7 @@ def _company(view: View, item: Item, strangers: list[Item]) -> list[float]:
         after is None,
         governor is not item and view.twin(governor) is not None,
         item.head.dep == "conj",
+        item.head.dep in ("amod", "compound") and view.twin(governor) is not None,
         after is not None and item.sort is after.sort is Sort.NAME and bool(view.twin(after)),
         any(other.key == item.key for other in view.other.items),
     ]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from samesense.matching.items import Item
+from samesense.matching.items import Item, Sort
 from samesense.matching.pairing import Edge, Pairing, View
 from samesense.result import Difference, Kind
 
@@ -36,6 +36,8 @@ class Inquiry:
     denied: set[Item] = field(default_factory=set)  # opposites undone by a negation
     idle_negations: set[Item] = field(default_factory=set)  # on one side, and in no finding
 
+    signs_of_exchange: int = 0
+
     @cached_property
     def contrasts(self) -> list[Edge]:
         """Matched opposites. "Less" makes one of a word, and undoes one."""
@@ -63,4 +65,5 @@ def _is_lessened(edge: Edge) -> bool:
 
 def _is_contrast(edge: Edge) -> bool:
     kinship = edge.kinship
-    return bool(kinship.opposite or (kinship.converse and not kinship.listed))
+    is_opposed = kinship.opposite or (kinship.converse and not kinship.listed)
+    return bool(is_opposed) and edge.own.sort is not Sort.PRONOUN  # he and she are just two people

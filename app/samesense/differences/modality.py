@@ -15,7 +15,11 @@ def check_modality(inquiry: Inquiry) -> None:
     if own and other:
         x = next((item for item in own if view.partner(item) in other), own[0])
         y = partner if (partner := view.partner(x)) in other else other[0]
-        firm = not view.own.is_question and _predicate_twin(view, x) is not None
+        # "Will" also promises and describes habits, so only doubt surely differs from it.
+        is_clear = "future" not in x.meanings | y.meanings or any(
+            i.meanings <= UNSURE for i in (x, y)
+        )
+        firm = is_clear and not view.own.is_question and _predicate_twin(view, x) is not None
         inquiry.report(Kind.MODALITY, view, [x], [y], firm=firm)
         return
     for side, markers in ((view, own), (other_view, other)):
@@ -36,9 +40,11 @@ def _unechoed(inquiry: Inquiry, view: View) -> list[Item]:
     return [
         item
         for item in view.own.of_sort(Sort.MODAL)
-        if inquiry.is_open(item)
-        and not (view.twin(item) and view.edges[item].other.sort is not Sort.MODAL)
-        and echoed.isdisjoint(_meanings(view.own, item))
+        if (
+            inquiry.is_open(item)
+            and not (view.twin(item) and view.edges[item].other.sort is not Sort.MODAL)
+            and echoed.isdisjoint(_meanings(view.own, item))
+        )
         or _is_displaced(view, item)
     ]
 

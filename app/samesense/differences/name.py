@@ -1,8 +1,9 @@
 """Another person, place, product or organisation in the same place."""
 
 from samesense.differences.finding import Inquiry
+from samesense.differences.grammar import role_of
 from samesense.matching.items import Item, Sort
-from samesense.matching.pairing import View
+from samesense.matching.pairing import Edge, View
 from samesense.result import Kind
 
 
@@ -15,11 +16,10 @@ def check_names(inquiry: Inquiry) -> None:
             continue
         other = partner if partner in other_names else other_names[0]
         other_names.remove(other)
-        firm = (
-            other is partner and _is_surely_name(view, own) and _is_surely_name(other_view, other)
-        )
+        firm = other is partner and _stand_in_one_place(view, view.edges[own])
+        kind = Kind.IDENTIFIER if len(own.key) == len(other.key) == 1 else Kind.NAME
         inquiry.report(
-            Kind.NAME, view, _whole_name(view, own), _whole_name(other_view, other), firm=firm
+            kind, view, _whole_name(view, own), _whole_name(other_view, other), firm=firm
         )
         other_names = [item for item in other_names if inquiry.is_open(item)]
     if not any(finding.kind is Kind.NAME for finding in inquiry.findings):
@@ -33,7 +33,7 @@ def _check_names_against_words(inquiry: Inquiry) -> None:
             other = view.partner(own)
             if other and other.sort in (Sort.WORD, Sort.VALUE) and inquiry.is_open(other):
                 shows_capital = other.head.text != other.head.lower
-                if shows_capital or own.head.text == own.head.lower:
+                if shows_capital or view.other.folded_text().islower():
                     inquiry.report(Kind.NAME, view, [own], [other], firm=False)
                     return
 
@@ -50,9 +50,16 @@ def _has_variant(view: View, item: Item) -> bool:
     return any(kinship.closeness >= 0.7 for kinship in view.relatives.get(item, ()))
 
 
-def _is_surely_name(view: View, item: Item) -> bool:
-    has_capital = item.head.text != item.head.lower
-    return has_capital or view.own.entry(item).known
+def _stand_in_one_place(view: View, edge: Edge) -> bool:
+    """Not so where each text only adds to a shared name: "Mr Ryan", "Paul Ryan of Ohio"."""
+    sides = ((view.own, edge.own), (view.other, edge.other))
+    if any(
+        item.head.text == item.head.lower and not side.entry(item).known for side, item in sides
+    ):
+        return False  # perhaps only a slip
+    roles = {role_of(side, item.head).name for side, item in sides}
+    is_alone = len(_whole_name(view, edge.own)) == 1
+    return view.shared_neighbours(edge) == 2 or (is_alone and len(roles) == 1)
 
 
 def _whole_name(view: View, item: Item) -> list[Item]:

@@ -1,5 +1,6 @@
 """Negation, with a scope: it conflicts only where the other text affirms what it denies."""
 
+import re
 from typing import NamedTuple
 
 from samesense import wordlists
@@ -15,6 +16,8 @@ RAISING_VERBS = frozenset({"think", "believe", "want", "seem", "appear", "expect
 NEGATIVE_QUANTIFIERS = frozenset(
     {"never", "none", "nobody", "no one", "nothing", "nowhere", "neither"}
 )
+DENYING_WORD = re.compile(r"(un|non)\w{3,}|i[mnlr]\w+(ble|ent|ate)|\w{3,}less")
+MOST_STRANGERS = 3
 
 
 class Denial(NamedTuple):
@@ -52,6 +55,10 @@ def _is_tag_question(statement: Statement, cue: Item) -> bool:
 def _denial(statement: Statement, cue: Item) -> Denial:
     token = cue.head
     head = statement.tokens[token.head]
+    if cue.key in ("-free", "non", "anti"):
+        after = cue.stop if cue.stop in statement.item_at else cue.stop + 1
+        lacking = statement.item_at.get(cue.first - 2 if cue.key == "-free" else after)
+        return Denial(cue, lacking, {lacking} if lacking else set())
     if cue.key == "without":
         scope = statement.items_of(statement.subtree(token))
     else:
@@ -129,7 +136,8 @@ def _meets_quantifier(inquiry: Inquiry, view: View, denial: Denial) -> bool:
             inquiry.denied.update((denied, others[0]))
             return True
     elif denial.cue.key in NEGATIVE_QUANTIFIERS or denial.cue.key == "no":
-        inquiry.report(Kind.QUANTIFIER, view, [denial.cue], others[:1], firm=True)
+        firm = bool(view.twin(denial.focus)) and not _may_be_implied(inquiry, denial)
+        inquiry.report(Kind.QUANTIFIER, view, [denial.cue], others[:1], firm=firm)
         return True
     return False
 
@@ -141,13 +149,6 @@ def _report(inquiry: Inquiry, view: View, denial: Denial) -> None:
     if content and not affirmed and not focus:
         inquiry.idle_negations.add(denial.cue)  # it denies something that the other never says
         return
-    other_view = inquiry.pairing.b if view is inquiry.pairing.a else inquiry.pairing.a
-    may_be_implied = any(
-        item.key in wordlists.words("negative-words") or item.key.startswith(("un", "non"))
-        for side in (view, other_view)
-        for item in side.leftovers
-        if not side.twin(item) and item is not denial.cue
-    )
     is_affirmed = bool(view.twin(denial.focus)) or len(affirmed) == len(content)
     is_new_condition = denial.cue.key == "unless" and not view.other.of_sort(Sort.CONDITION)
     if is_new_condition and not is_affirmed:
@@ -157,5 +158,20 @@ def _report(inquiry: Inquiry, view: View, denial: Denial) -> None:
     if cue.first and before.end == cue.head.start:  # the whole of "wasn't"
         cue = Item(cue.sort, before.i, cue.stop, cue.head, cue.key)
     own = [cue, denial.focus] if denial.focus else [cue]
-    firm = is_affirmed and not may_be_implied
+    firm = is_affirmed and not _may_be_implied(inquiry, denial)
     inquiry.report(Kind.NEGATION, view, own, [focus] if focus else [], firm=firm)
+
+
+def _may_be_implied(inquiry: Inquiry, denial: Denial) -> bool:
+    """Whether the other text may deny the same in its own words: "free", "the highest"."""
+    views = inquiry.pairing
+    if abs(len(views.a.own.negations) - len(views.b.own.negations)) > 1:
+        return True
+    new_words = [item for view in views for item in view.leftovers if item is not denial.cue]
+    strangers = [i for view in views for i in view.leftovers if i.is_content and not view.twin(i)]
+    return len(strangers) > MOST_STRANGERS or any(
+        item.key in wordlists.words("negative-words")
+        or item.degree == "most"
+        or DENYING_WORD.fullmatch(item.key)
+        for item in new_words
+    )

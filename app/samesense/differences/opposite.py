@@ -1,7 +1,9 @@
 """Opposites that neither a negation nor exchanged roles undo."""
 
+from samesense import wordlists
 from samesense.differences.finding import Inquiry
-from samesense.matching.items import Sort
+from samesense.matching.items import Item, Sort
+from samesense.matching.pairing import Edge, View
 from samesense.result import Kind
 
 
@@ -15,6 +17,38 @@ def check_opposites(inquiry: Inquiry) -> None:
         if edge.own.sort is Sort.LINK or edge.other.sort is Sort.LINK:
             # Prepositions change with their verb: "log in", "sign out", "pull out of".
             is_sure = is_sure and in_place == 2
-        is_converse = edge.kinship.converse and not edge.kinship.opposite
-        kind = Kind.ROLE if is_converse else Kind.OPPOSITE
-        inquiry.report(kind, view, [edge.own], [edge.other], firm=is_sure and in_place > 0)
+        inquiry.report(_kind(edge), view, [edge.own], [edge.other], firm=is_sure and in_place > 0)
+
+
+def check_directions(inquiry: Inquiry) -> None:
+    """ "Bigger" and "went down" are no pair of antonyms, yet they point opposite ways."""
+    if inquiry.contrasts or inquiry.turned or inquiry.findings:
+        return
+    view, other_view = inquiry.pairing
+    (own, sign), (other, other_sign) = _direction(view), _direction(other_view)
+    if own and other and sign != other_sign:
+        inquiry.report(Kind.OPPOSITE, view, own[:1], other[:1], firm=False)
+
+
+def _direction(view: View) -> tuple[list[Item], int]:
+    """The new words of more and less, and whether an odd number of them say less."""
+    directions = wordlists.labelled("directions")
+    items = [
+        item
+        for item in view.leftovers
+        if (item.key in directions or item.degree in ("less", "least")) and not view.twin(item)
+    ]
+    downs = sum((directions.get(i.key) == "down") != (i.degree in ("less", "least")) for i in items)
+    return items, downs % 2
+
+
+def _kind(edge: Edge) -> Kind:
+    items = (edge.own, edge.other)
+    if edge.kinship.converse and not edge.kinship.opposite:
+        return Kind.ROLE
+    if any("required" in item.meanings for item in items):
+        return Kind.MODALITY  # must / optional
+    denying = [
+        len(i.key) > 5 and (i.key.endswith("less") or i.key.startswith("non")) for i in items
+    ]
+    return Kind.NEGATION if sum(denying) == 1 else Kind.OPPOSITE

@@ -1,10 +1,11 @@
 """The order and the tense of events."""
 
 import re
-from itertools import combinations, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise, product
 
 from samesense.differences.finding import Inquiry
-from samesense.matching.items import Item, Sort
+from samesense.matching.items import Item
 from samesense.matching.lexicon import Lexicon
 from samesense.matching.pairing import View
 from samesense.matching.passages import Passage
@@ -12,9 +13,7 @@ from samesense.matching.statement import Statement
 from samesense.result import Difference, Kind
 from samesense.text import Analysis, Token
 
-LATER_WORDS = frozenset(
-    {"then", "afterwards", "next", "later", "finally", "lastly", "subsequently"}
-)
+LATER_WORDS = frozenset({"then", "afterwards", "afterward", "finally", "lastly", "subsequently"})
 ORDER_WORDS = LATER_WORDS | {
     "first",
     "firstly",
@@ -22,57 +21,63 @@ ORDER_WORDS = LATER_WORDS | {
     "secondly",
     "third",
     "thirdly",
-    "afterward",
+    "next",
+    "later",
 }
 STEP_NUMBER = re.compile(r"step \d|\d+ [.)]")
-MAIN_TAKES_PLACE_FIRST = {"before": True, "after": False, "once": False}
+LINKS_IN_TIME = LATER_WORDS | {"before", "after", "once"}
+POINTING_BACK = (["after", "that"], ["after", "which"], ["after", "this"])
 
 
 def check_order(inquiry: Inquiry) -> None:
-    if inquiry.turned or any(f.kind in (Kind.ROLE, Kind.OPPOSITE) for f in inquiry.findings):
+    if any(finding.kind in (Kind.ROLE, Kind.OPPOSITE) for finding in inquiry.findings):
         return
-    view = inquiry.pairing.a
-    in_a = _sequence(view.own)
-    in_b = _sequence(view.other) if in_a else []
-    for earlier, later in in_a:
-        x, y = view.twin(earlier), view.twin(later)
-        if x and y and (y, x) in in_b and (x, y) not in in_b:
-            inquiry.report(Kind.ROLE, view, [earlier, later], [x, y], firm=True)
+    view, other_view = inquiry.pairing
+    in_a = list(_sequences(view.own))
+    in_b = list(_sequences(view.other)) if in_a else []
+    for (early_a, late_a), (early_b, late_b) in product(in_a, in_b):
+        if view.moved(early_a, late_b) == view.moved(late_a, early_b) == -1 and (
+            other_view.moved(early_b, late_a) == other_view.moved(late_b, early_a) == -1
+        ):
+            inquiry.report(Kind.ROLE, view, [*early_a, *late_a], [*early_b, *late_b], firm=True)
             return
 
 
-def _sequence(statement: Statement) -> list[tuple[Item, Item]]:
-    """Pairs of an earlier and a later event."""
-    verbs = [item for item in statement.items if item.head.pos == "VERB" and item.sort is Sort.WORD]
-    if len(verbs) < 2:
-        return []
-    pairs = []
-    main = [verb for verb in verbs if verb.head.dep in ("ROOT", "conj", "dep")]
-    for x, y in combinations(main, 2):
-        before_x, before_y = _order_words(statement, x.head), _order_words(statement, y.head)
-        are_steps = x.head.sentence != y.head.sentence and all(
-            statement.is_imperative(verb.head) for verb in (x, y)
-        )
-        if "first" in before_y:
-            pairs.append((y, x))
-        elif are_steps or "first" in before_x or before_y & LATER_WORDS:
-            pairs.append((x, y))
-    for verb in verbs:
-        link, governor = _time_link(statement, verb.head)
-        if link in MAIN_TAKES_PLACE_FIRST and (item := statement.item_at.get(governor)):
-            pairs.append((item, verb) if MAIN_TAKES_PLACE_FIRST[link] else (verb, item))
-    return pairs
+def _sequences(statement: Statement) -> Iterator[tuple[set[Item], set[Item]]]:
+    """An earlier and a later stretch, found by their words: instructions are often misparsed."""
+    sentences = [list(group) for _, group in groupby(statement.own_tokens, lambda t: t.sentence)]
+    for before, sentence in pairwise([[], *sentences]):
+        words = [token.lower for token in sentence]
+        if before and _is_instruction(statement, before) and _is_instruction(statement, sentence):
+            yield statement.items_of(before), statement.items_of(sentence)
+        for place, word in enumerate(words):
+            if word not in LINKS_IN_TIME:
+                continue
+            left, right = sentence[:place], sentence[place + 1 :]
+            if word in LATER_WORDS or words[place : place + 2] in POINTING_BACK:
+                if word == "then" and "if" in words[:place]:
+                    continue
+                early, late = left or before, right
+            elif left:
+                early, late = (left, right) if word == "before" else (right, left)
+            else:  # "Before you go, lock up."
+                comma = words.index(",") if "," in words else len(words)
+                own, main = sentence[1:comma], sentence[comma:]
+                early, late = (main, own) if word == "before" else (own, main)
+            yield statement.items_of(early), statement.items_of(late)
+
+
+def _is_instruction(statement: Statement, sentence: Sequence[Token]) -> bool:
+    first = sentence[0]
+    if first.dep == "compound" or first.head == first.i:  # "Prime the wall" may pass for a noun
+        has_verb = any(token.tag in ("VBZ", "VBP", "VBD", "MD") for token in sentence)
+        if not has_verb and first.tag in ("NN", "NNP") and statement.lexicon.is_verb(first.lower):
+            return True
+    return any(statement.is_imperative(token) for token in sentence if token.dep == "ROOT")
 
 
 def _order_words(statement: Statement, verb: Token) -> set[str]:
     return {t.lower for t in statement.children[verb.i] if t.dep == "advmod"} & ORDER_WORDS
-
-
-def _time_link(statement: Statement, verb: Token) -> tuple[str, int]:
-    head = statement.tokens[verb.head]
-    if verb.dep == "pcomp":
-        return head.lower, head.head
-    return next((t.lower for t in statement.children[verb.i] if t.dep == "mark"), ""), head.i
 
 
 def reordered_steps(
@@ -112,7 +117,7 @@ def _ordering(statement: Statement) -> str:
     ):
         return "worded"
     is_numbered = bool(STEP_NUMBER.match(opening))
-    return "step" if is_numbered or any(map(statement.is_imperative, roots)) else "free"
+    return "step" if is_numbered or _is_instruction(statement, statement.own_tokens) else "free"
 
 
 def check_tense(inquiry: Inquiry) -> None:

@@ -3,6 +3,7 @@
 from samesense.differences.finding import Inquiry
 from samesense.matching.items import Item, Sort
 from samesense.matching.pairing import View
+from samesense.matching.statement import Statement
 from samesense.result import Kind
 
 NEIGHBOURING = ({"most", "many"}, {"some", "few"}, {"some", "many"})
@@ -26,8 +27,15 @@ def check_quantifiers(inquiry: Inquiry) -> None:
             and not opposite_side.twin(item)
         ]
         if quantifiers and counts:  # "all" against "half", "both" against "only one"
-            inquiry.report(Kind.QUANTIFIER, side, quantifiers[:1], counts[:1], firm=False)
+            firm = "all" in quantifiers[0].meanings and _is_part(opposite_side.own, counts[-1])
+            inquiry.report(Kind.QUANTIFIER, side, quantifiers[:1], counts[-1:], firm=firm)
             return
+
+
+def _is_part(statement: Statement, count: Item) -> bool:
+    """ "Half of", "two of"."""
+    following = statement.tokens[count.stop - 1 : count.stop + 1]
+    return "100" not in count.key and any(token.lower == "of" for token in following)
 
 
 def _unechoed(inquiry: Inquiry, view: View) -> list[Item]:

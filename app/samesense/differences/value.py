@@ -39,4 +39,16 @@ def kind_of_values(*items: Item) -> Kind:
     kinds = {item.value.kind for item in items if item.value}
     if ValueKind.IDENTIFIER in kinds:
         return Kind.IDENTIFIER
-    return Kind.TIME if kinds & {ValueKind.DATE, ValueKind.TIME} else Kind.NUMBER
+    if kinds & {ValueKind.DATE, ValueKind.TIME}:
+        return Kind.TIME
+    return Kind.IDENTIFIER if any(map(_is_label, items)) else Kind.NUMBER
+
+
+def _is_label(item: Item) -> bool:
+    """A bare number that counts nothing: it follows its noun, or is long and has no separators."""
+    token = item.head
+    if item.stop - item.first > 1 or not token.text.isdigit():
+        return False
+    if token.dep == "nummod":
+        return token.head == token.i - 1
+    return len(token.text) >= 4

@@ -8,11 +8,15 @@ from samesense.differences.network import Opinion
 from samesense.differences.unstated import describe_unstated
 from samesense.matching.items import Item, Sort
 from samesense.matching.pairing import View
+from samesense.matching.statement import Statement
 from samesense.result import Difference, Kind, Verdict
 
 # A wrong `equivalent` is the costly mistake, so it needs more than to be the likeliest verdict.
-EQUIVALENT_FROM = 0.55
+EQUIVALENT_FROM = 0.6
 UNSTATED_FROM = 0.5
+LONGEST_LEARNED = 40  # items; few of the training sentences have more
+UNNAMED_CONFLICT_FROM = 0.6
+DISTINCT_QUESTIONS = frozenset({"who", "when", "where", "why", "how-much", "how-often", "how-old"})
 DECISIVE_FIRST = (
     Kind.NEGATION,
     Kind.IDENTIFIER,
@@ -41,7 +45,11 @@ def judge(inquiry: Inquiry, evidence: Evidence, opinion: Opinion) -> Judgement:
     unstated_a = dict(zip(evidence.a.items, opinion.unstated_a, strict=True))
     unstated_b = dict(zip(evidence.b.items, opinion.unstated_b, strict=True))
     for view, unstated in zip(pairing, (unstated_a, unstated_b), strict=True):
-        unstated.update((item, 1.0) for item in unstated if _is_unreadable(view, item))
+        unstated.update(
+            (item, 1.0)
+            for item in unstated
+            if _is_beyond_the_model(view, item) or _asks_otherwise(view, item)
+        )
     findings = sorted(inquiry.findings, key=lambda f: (not f.firm, DECISIVE_FIRST.index(f.kind)))
     verdict = _choose(opinion.chances, findings, unstated_a, unstated_b)
     if verdict is Verdict.CONFLICT:
@@ -74,15 +82,30 @@ def by_decisiveness(differences: list[Difference]) -> list[Difference]:
     return sorted(differences, key=lambda difference: DECISIVE_FIRST.index(difference.kind))
 
 
-def _is_unreadable(view: View, item: Item) -> bool:
-    """The encoder cannot tell one symbol or unknown word from another, so it gets no say."""
-    edge = view.edges.get(item)
-    if not edge or view.twin(item) or not (item.is_content and edge.other.is_content):
+def _is_beyond_the_model(view: View, item: Item) -> bool:
+    """New content that the encoder cannot weigh, and so must not excuse."""
+    if not item.is_content or item.value or view.twin(item):
         return False
-    return all(
-        each.sort is Sort.SYMBOL or (not each.value and not side.entry(each).known)
-        for side, each in ((view.own, item), (view.other, edge.other))
-    )
+    is_stranger = not any(kinship.closeness for kinship in view.relatives.get(item, ()))
+    if len(view.own.items) > LONGEST_LEARNED and len(view.leftovers) <= 3:
+        return is_stranger  # one word hardly moves the vectors of so long a sentence
+    edge = view.edges.get(item)
+    if not edge or not edge.other.is_content:
+        return item.sort is Sort.SYMBOL and not item.key.isascii()
+    return _is_unknown(view.own, item) and _is_unknown(view.other, edge.other)
+
+
+def _is_unknown(statement: Statement, item: Item) -> bool:
+    return item.sort is Sort.SYMBOL or not (item.value or statement.entry(item).known)
+
+
+def _asks_otherwise(view: View, item: Item) -> bool:
+    """ "When" and "why" are close in every vector space, and never the same question."""
+    if item.sort is not Sort.QUESTION or item.key not in DISTINCT_QUESTIONS:
+        return False
+    others = {other.key for other in view.other.of_sort(Sort.QUESTION)} & DISTINCT_QUESTIONS
+    own = {each.key for each in view.own.of_sort(Sort.QUESTION)}
+    return view.own.is_question and bool(others - own) and item.key not in others
 
 
 def _choose(
@@ -101,7 +124,7 @@ def _choose(
         Verdict.A_SAYS_MORE: has_firm or is_certain_b or not unstated_a,
         Verdict.B_SAYS_MORE: has_firm or is_certain_a or not unstated_b,
         Verdict.CONFLICT: not findings
-        and not (unstated_a and unstated_b and chances[Verdict.CONFLICT] > 0.5),
+        and not (unstated_a and unstated_b and chances[Verdict.CONFLICT] > UNNAMED_CONFLICT_FROM),
     }
     return max(
         (verdict for verdict in chances if not ruled_out.get(verdict)), key=chances.__getitem__

@@ -1,4 +1,4 @@
-"""The units that the default method aligns: words, names, values and the small words that matter."""
+"""What the default method aligns: words, names, values and the small words that matter."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -59,13 +59,13 @@ MARKER_TAGS = {
     "permit": ("VB", "VBD", "VBN", "VBP", "VBZ", "VBG", "JJ"),
     "only": ("RB",),
 }
-CLAUSE_OPENERS = ("provided", "providing")
 
 
 def find_items(analysis: Analysis, places: range, lexicon: Lexicon) -> list[Item]:
     tokens = analysis.tokens
     values = {value.first: value for value in analysis.values if value.first in places}
     trust_capitals = _capitals_mark_names(tokens[places.start : places.stop])
+    detached = {place for value in values.values() for place in value.detached}
     items = []
     place = places.start
     while place < places.stop:
@@ -75,7 +75,7 @@ def find_items(analysis: Analysis, places: range, lexicon: Lexicon) -> list[Item
             else _marker_item(tokens, place, trust_capitals, values)
             or _word_item(tokens, place, trust_capitals, lexicon)
         )
-        if item and item.sort is not Sort.FILLER:
+        if item and item.sort is not Sort.FILLER and place not in detached:
             items.append(item)
         place = item.stop if item else place + 1
     return items
@@ -98,7 +98,7 @@ def _capitals_mark_names(tokens: Sequence[Token]) -> bool:
 
 def _value_item(tokens: Sequence[Token], value: Value) -> Item:
     head = _head_of(tokens, value.first, value.stop)
-    return Item(Sort.VALUE, value.first, value.stop, head, value.canonical.lower(), value=value)
+    return Item(Sort.VALUE, value.first, value.stop, head, value.canonical, value=value)
 
 
 def _head_of(tokens: Sequence[Token], first: int, stop: int) -> Token:
@@ -120,8 +120,10 @@ def _marker_item(
     tokens: Sequence[Token], place: int, trust_capitals: bool, values: dict[int, Value]
 ) -> Item | None:
     token = tokens[place]
-    if token.lower in CLAUSE_OPENERS and _opens_clause(tokens, place):
+    if _opens_condition(tokens, place):
         return Item(Sort.CONDITION, place, place + 1, token, "if", frozenset({"if"}))
+    if token.lower == "free" and place > 1 and tokens[place - 1].text == "-":  # sugar-free
+        return Item(Sort.NEGATION, place, place + 1, token, "-free")
     markers = _markers()
     for marker in (*markers.get(token.lower, ()), *markers.get(token.lemma, ())):
         stop = place + len(marker.words)
@@ -137,11 +139,17 @@ def _marker_item(
     return None
 
 
-def _opens_clause(tokens: Sequence[Token], place: int) -> bool:
-    """ "Provided you pay" is a condition; "we provided lunch" is not."""
-    following = tokens[place + 1 : place + 6]
-    has_subject = any(t.head == place and t.dep.startswith("nsubj") for t in tokens[:place][-8:])
-    return not has_subject and any(t.dep.startswith(("nsubj", "expl")) for t in following)
+def _opens_condition(tokens: Sequence[Token], place: int) -> bool:
+    """True for "provided you pay" and "should it rain, ...", not for "we provided lunch"."""
+    word = tokens[place].lower
+    if word == "should":
+        rest = [t.text for t in tokens[place : place + 60] if t.sentence == tokens[place].sentence]
+        return tokens[place].text == "Should" and "," in rest and "?" not in rest
+    if word not in ("provided", "providing"):
+        return False
+    before, after = tokens[max(0, place - 8) : place], tokens[place + 1 : place + 6]
+    has_subject = any(t.head == place and t.dep.startswith("nsubj") for t in before)
+    return not has_subject and any(t.dep.startswith(("nsubj", "expl")) for t in after)
 
 
 def _is_look_alike(
@@ -157,7 +165,7 @@ def _is_look_alike(
     if token.lower in MARKER_TAGS and token.tag not in MARKER_TAGS[token.lower]:
         return True
     if token.lower == "no":
-        return not following or following.text in PUNCTUATION  # the answer "No."
+        return not following or following.text in ",.!;"  # the answer "No."
     if token.lower == "most":
         return bool(following and following.pos in ("ADJ", "ADV") and token.pos == "ADV")
     is_acronym = len(token.text) > 2 and token.text.isupper() and token.tag == "NNP"
@@ -191,6 +199,8 @@ def _word_item(
 
 
 def _is_helper(token: Token) -> bool:
+    if token.lower in ("does", "did"):
+        return True
     return token.dep in ("aux", "auxpass", "agent", "case") and token.pos != "NOUN"
 
 
@@ -204,4 +214,6 @@ def _is_name(tokens: Sequence[Token], token: Token, trust_capitals: bool, lexico
         return token.text != token.lower
     if token.pos not in ("PROPN", "NOUN", "ADJ", "X"):
         return False
-    return lexicon.is_name(token.lower) or (trust_capitals and token.pos == "PROPN")
+    # The tagger often takes the verb that opens an instruction for a name.
+    is_tagged = trust_capitals and token.pos == "PROPN" and not lexicon.is_verb(token.lower)
+    return is_tagged or lexicon.is_name(token.lower)

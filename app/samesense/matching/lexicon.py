@@ -88,6 +88,9 @@ class Lexicon:
         encoder = self._resources.encoder
         return encoder.words_alone([(token.lemma, token.lower) for token in tokens])
 
+    def is_verb(self, word: str) -> bool:
+        return any(each.pos == "v" and each.uses for each in self._resources.wordnet.readings(word))
+
     def has_phrase(self, phrase: str) -> bool:
         return phrase in self.listed or bool(self._resources.wordnet.readings(phrase))
 
@@ -142,7 +145,9 @@ class Lexicon:
                 if share >= RAREST_SENSE:
                     family.update(reading.derived)
                     opposed.update(reading.opposite_senses)
-            antonyms.update(self._opposites.get(form, ()), _affix_opposites(form, bool(readings)))
+            antonyms.update(self._opposites.get(form, ()))
+            for stem in _affix_opposites(form, bool(readings)):
+                antonyms.update([stem], wordnet.base_forms(stem, "v"))
         common = frozenset(sense for sense, share in senses.items() if share >= RAREST_SENSE)
         details = [wordnet.sense(sense) for sense in common]
         return Entry(
@@ -168,6 +173,12 @@ class Lexicon:
             return not wordnet.base_forms(word)
         commonest = max(readings, key=lambda reading: reading.uses)
         return wordnet.sense(commonest.sense).is_instance
+
+
+@lru_cache(1)
+def lexicon_of(resources: Resources) -> Lexicon:
+    """One lexicon for all its users, since its caches are large."""
+    return Lexicon(resources)
 
 
 def _descent(lower: Entry, upper: Entry) -> float:

@@ -14,7 +14,7 @@ from samesense.matching.lexicon import SAME, STRANGERS, Kinship
 from samesense.matching.statement import Statement
 from samesense.matching.values import Agreement, compare_values
 
-WEAKEST_EDGE = 0.2
+WEAKEST_EDGE = 0.3
 CLOSE = 0.45  # from this closeness on, two items count as the same participant or predicate
 MOST_LOOKUPS = 2_500  # pairs of items in one passage; beyond that only likely pairs are looked up
 VALUE_KINSHIP = {
@@ -63,6 +63,29 @@ class View:
             item for item in self.own.items if item not in edges or not edges[item].kinship.same
         ]
 
+    def moved(self, own_part: set[Item], other_part: set[Item]) -> int:
+        """1 if most of a part stands outside the other statement's part, -1 if most is in it."""
+        balance = sum(
+            (-1 if twin in other_part else 1) * (2 if item.head.pos == "VERB" else 1)
+            for item in own_part & self.own.landmarks
+            if (twin := self.twin(item))
+        )
+        return (balance > 0) - (balance < 0)
+
+    def sides_crossed(self, edge: Edge, reach: int = 3) -> bool | None:
+        """Whether what stands before a word here stands after it there, and the other way round.
+
+        False if both stay on their sides; None if neither is so.
+        """
+        before, after = (
+            {self.twin(item) for item in near} for near in self.own.around(edge.own, reach)
+        )
+        other_before, other_after = self.other.around(edge.other, reach)
+        stay = bool(before & other_before), bool(after & other_after)
+        if before & other_after and after & other_before and not stay[0]:
+            return True
+        return False if all(stay) else None
+
     def shared_neighbours(self, edge: Edge) -> int:
         """On how many sides, of two, both items have the same thing next to them."""
         return sum(
@@ -86,7 +109,7 @@ def pair_items(a: Statement, b: Statement) -> Pairing:
     for (row, column), kinship in kinships.items():
         weights[row, column] += _attraction(kinship)
     sorts_a, sorts_b = ([item.sort for item in side.items] for side in (a, b))
-    weights += 0.15 * np.equal.outer(sorts_a, sorts_b)
+    weights += 0.25 * np.equal.outer(sorts_a, sorts_b)
     weights[weights < WEAKEST_EDGE] = 0
 
     view_a, view_b = View(a, b, cosines, {}, {}), View(b, a, cosines.T, {}, {})
@@ -112,7 +135,7 @@ def _attraction(kinship: Kinship) -> float:
 def _repeats(
     a: Statement, b: Statement, weights: NDArray[np.float32]
 ) -> dict[tuple[int, int], Kinship]:
-    """Items with one key. Where a word stands twice, its neighbours decide which goes with which."""
+    """Items with one key. Where a word stands twice, its neighbours decide its partner."""
     columns: dict[str, list[int]] = {}
     for column, item in enumerate(b.items):
         columns.setdefault(item.key, []).append(column)
@@ -122,6 +145,7 @@ def _repeats(
         for column in columns.get(item.key, ()):
             found[row, column] = SAME
             alike = (keys_a[row] == keys_b[column]) + (keys_a[row + 2] == keys_b[column + 2])
+            alike += 3 * ((item.head.tag == "PRP$") == (b.items[column].head.tag == "PRP$"))
             weights[row, column] += 0.2 * alike - 1e-4 * abs(row - column)
     return found
 
@@ -150,10 +174,25 @@ def _relatives(
             kinship = Kinship(listed=1.0) if x.meanings & y.meanings else Kinship(sister=1.0)
         else:
             kinship = a.lexicon.kinship(entries_a[row], entries_b[column])
+            if x.sort is y.sort is Sort.NAME:
+                kinship = _name_kinship(x, y, kinship)
         if kinship != STRANGERS:
             found[row, column] = kinship
     found |= _short_forms(a, rows, b, columns)
     return found | {(x, y): SAME for y, x in _short_forms(b, columns, a, rows)}
+
+
+def _name_kinship(x: Item, y: Item, kinship: Kinship) -> Kinship:
+    """One letter makes another name, but a name is often cut short: Pak, S. Sudan."""
+    short, long = sorted((x, y), key=lambda item: len(item.key))
+    is_cut = long.key.startswith(short.key) and (len(short.key) > 2 or "." in short.head.text)
+    if kinship.same and short.key.rstrip("s") != long.key.rstrip("s"):
+        return Kinship(similar=1.0)
+    return kinship._replace(similar=1.0, derived=1.0) if is_cut else kinship
+
+
+def _is_acronym(item: Item) -> bool:
+    return item.sort is Sort.NAME and len(item.key) <= 3 and item.head.text.isupper()
 
 
 def _short_forms(
@@ -173,7 +212,7 @@ def _short_forms(
             item = long.items[column]
             joined += item.head.lower
             if item.is_content:
-                initials += item.head.lower[0]
+                initials += item.key if _is_acronym(item) else item.head.lower[0]
             members.append(column)
             row, word = wanted.get(joined) or wanted.get(initials) or (0, None)
             if word and len(members) > 1 and (joined in wanted or _may_abbreviate(short, word)):

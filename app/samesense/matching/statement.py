@@ -1,5 +1,6 @@
 """One side of a comparison: a few sentences, their items, and what the parse says of them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
@@ -7,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from samesense import wordlists
 from samesense.matching.items import Item, Sort, every_token, find_items
 from samesense.matching.lexicon import Entry, Lexicon
 from samesense.text import Analysis, Span, Token
@@ -80,6 +82,19 @@ class Statement:
         last = self.own_tokens[-1].text
         return any(token.text == "?" for token in self.own_tokens) or (asks and last != ".")
 
+    @cached_property
+    def landmarks(self) -> set[Item]:
+        """The items whose place tells something: each stands once and has content of its own."""
+        counts = Counter((item.key, item.head.tag == "PRP$") for item in self.items)
+        light = wordlists.words("light-words")
+        return {
+            item
+            for item in self.items
+            if counts[item.key, item.head.tag == "PRP$"] == 1
+            and item.sort <= Sort.PRONOUN
+            and item.key not in light
+        }
+
     def folded_text(self) -> str:
         tokens = self.own_tokens
         gaps = ("" if x.end == y.start else " " for x, y in pairwise(tokens))
@@ -91,6 +106,12 @@ class Statement:
     def beside(self, item: Item, step: int) -> Item | None:
         row = self.row[item] + step
         return self.items[row] if 0 <= row < len(self.items) else None
+
+    def around(self, item: Item, reach: int) -> tuple[set[Item], set[Item]]:
+        """The landmarks shortly before an item, and those shortly after it."""
+        row = self.row[item]
+        before, after = self.items[max(0, row - reach) : row], self.items[row + 1 : row + 1 + reach]
+        return self.landmarks.intersection(before), self.landmarks.intersection(after)
 
     def subtree(self, token: Token) -> list[Token]:
         found = [token]

@@ -113,7 +113,9 @@ def build_word_table(folder: Path) -> None:
     """Encodes each whole word of the vocabulary on its own, once, at download time."""
     transformer = Transformer(folder, threads=2)
     vocabulary = transformer.tokenizer.get_vocab()
-    pieces = sorted(piece for word, piece in vocabulary.items() if word.isascii() and word.isalpha())
+    pieces = sorted(
+        piece for word, piece in vocabulary.items() if word.isascii() and word.isalpha()
+    )
     outputs = transformer.run([[START_MARKER, piece, END_MARKER] for piece in pieces])
     vectors = np.array([output.sum(axis=0) for output in outputs])
     vectors -= vectors.mean(axis=0)  # what all single words share says nothing of their meaning

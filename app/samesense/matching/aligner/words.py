@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from samesense import wordlists
-from samesense.matching.lexicon import Entry, Lexicon
+from samesense.matching.lexicon import Entry, lexicon_of
 from samesense.resources.store import Resources
 from samesense.resources.wordnet import WORDNET_POS
 from samesense.text import Token
@@ -57,7 +57,7 @@ UNRELATED = (0.0,) * len(IDENTICAL)
 class Dictionary:
     def __init__(self, resources: Resources) -> None:
         self.resources = resources
-        self.lexicon = Lexicon(resources)
+        self.lexicon = lexicon_of(resources)
         self._word = lru_cache(CACHED_WORDS)(self._look_up)
 
     def words(self, tokens: Sequence[Token]) -> list[Word]:

@@ -11,7 +11,7 @@ from samesense.differences.finding import Inquiry
 from samesense.differences.network import Network, Opinion
 from samesense.differences.verdict import judge
 from samesense.matching.aligner import ChunkAligner
-from samesense.matching.lexicon import Lexicon
+from samesense.matching.lexicon import Lexicon, lexicon_of
 from samesense.matching.pairing import pair_items
 from samesense.matching.passages import Passage, match_sentences
 from samesense.matching.statement import Statement
@@ -107,7 +107,7 @@ class Hybrid(Method):
 
     @cached_property
     def _lexicon(self) -> Lexicon:
-        return Lexicon(self.resources)
+        return lexicon_of(self.resources)
 
     @cached_property
     def _network(self) -> Network:

@@ -1,0 +1,199 @@
+"""Measures SameSense beside sentence-transformers, and prints the table of docs/performance.md.
+
+python -m benchmarks.run DATA PEER_PYTHON [speed] [memory] [scaling] [limits]
+"""
+
+import json
+import os
+import random
+import statistics
+import string
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.service import Pair, Service, serving
+
+from samesense.options import MethodName, WordSimilarity
+
+CORES = len(os.sched_getaffinity(0))
+BATCH = 100
+SINGLE_PAIRS = 300
+MEMORY_REQUESTS = 50_000
+LIMIT = 20_000
+HYBRIDS = (MethodName.HYBRID, MethodName.HYBRID_NLI)
+
+Row = tuple[str, str]
+
+
+class Workload(NamedTuple):
+    pairs: list[Pair]  # STS-B test
+    warm_up: list[Pair]  # STS-B dev, so that no measured text has been seen
+    peer_python: str
+
+    def peer(self, measure: str) -> dict[str, float]:
+        given = json.dumps({"warm_up": self.warm_up, "pairs": self.pairs})
+        command = [self.peer_python, str(Path(__file__).with_name("peer.py")), measure]
+        done = subprocess.run(command, input=given, text=True, capture_output=True)
+        if done.returncode:
+            raise RuntimeError(f"The peer failed:\n{done.stderr[-2000:]}")
+        figures: dict[str, float] = json.loads(done.stdout)
+        print(f"peer {measure}: {figures}", file=sys.stderr)
+        return figures
+
+
+def send_batches(service: Service, pairs: list[Pair], method: str, clients: int) -> float:
+    """Returns the seconds taken."""
+    bodies = [
+        {"method": method, "pairs": [{"a": a, "b": b} for a, b in pairs[first : first + BATCH]]}
+        for first in range(0, len(pairs), BATCH)
+    ]
+    started = time.perf_counter()
+    service.post_all("/similarity/batch", bodies, clients)
+    return time.perf_counter() - started
+
+
+def send_singles(service: Service, pairs: list[Pair], clients: int, **options: str) -> list[float]:
+    return service.post_all("/similarity", [{"a": a, "b": b, **options} for a, b in pairs], clients)
+
+
+def on_fresh_server(work: Workload, method: str, measure: Callable[[Service], float]) -> float:
+    with serving(CORES, cache_bytes=0) as service:
+        send_batches(service, work.warm_up[::2], method, 2 * CORES)
+        return measure(service)
+
+
+def batch_rate(work: Workload, method: str) -> float:
+    seconds = on_fresh_server(
+        work, method, lambda s: send_batches(s, work.pairs, method, 2 * CORES)
+    )
+    return len(work.pairs) / seconds
+
+
+def speed(work: Workload) -> Iterator[Row]:
+    peer = max(work.peer("cosine").values())
+    rates = {name: batch_rate(work, name) for name in ("hybrid", "chunk-rule", "bipartite-words")}
+    for name, rate in rates.items():
+        yield (
+            f"`{name}`, batched",
+            f"{rate / peer:.2f} × the peer ({rate:.0f} and {peer:.0f} pairs/s)",
+        )
+
+    def crowd(service: Service) -> float:
+        started = time.perf_counter()
+        send_singles(service, work.pairs, clients=32)
+        return len(work.pairs) / (time.perf_counter() - started)
+
+    rate = on_fresh_server(work, "hybrid", crowd)
+    yield (
+        "`hybrid`, 32 clients with single pairs",
+        f"{rate / rates['hybrid']:.0%} of its batch rate",
+    )
+
+    sample = work.pairs[:: len(work.pairs) // SINGLE_PAIRS]
+    peer = min(work.peer("latency").values())
+    own = on_fresh_server(work, "hybrid", lambda s: statistics.median(send_singles(s, sample, 1)))
+    figures = f"{own * 1000:.1f} and {peer * 1000:.1f} ms"
+    yield "`hybrid`, one pair over HTTP, median", f"{own / peer:.2f} × the peer's time ({figures})"
+
+    peer, rate = max(work.peer("cross").values()), batch_rate(work, "hybrid-nli")
+    figures = f"{rate:.0f} and {peer:.0f} pairs/s"
+    yield "`hybrid-nli`, batched", f"{rate / peer:.2f} × the cross-encoder ({figures})"
+
+
+def memory(work: Workload) -> Iterator[Row]:
+    chance = random.Random(0)
+
+    def with_new_words(text: str) -> str:
+        word = "".join(chance.choices(string.ascii_lowercase, k=9))
+        return f"{text} {word} ticket TK-{chance.randrange(10**9)}"
+
+    with serving(workers=1) as service:
+        yield "Start to ready", f"{service.seconds_to_ready:.1f} s"
+        sizes = [service.worker_megabytes()]
+        for _ in range(5):
+            pairs = chance.choices(work.pairs + work.warm_up, k=MEMORY_REQUESTS // 5)
+            send_singles(service, [(with_new_words(a), with_new_words(b)) for a, b in pairs], 32)
+            sizes.append(service.worker_megabytes())
+    name = "One worker's memory, at the start and after each 10,000 requests with new words"
+    yield name, ", ".join(f"{size:.0f}" for size in sizes) + " MB"
+
+
+def prose(pairs: list[Pair], length: int) -> Pair:
+    a, b = (
+        " ".join(text.rstrip(".") + "." for text in side)[:length]
+        for side in zip(*pairs, strict=True)
+    )
+    return a, b
+
+
+def scaling(work: Workload) -> Iterator[Row]:
+    few, many = work.pairs[5::11][:100], [p for i, p in enumerate(work.pairs) if i % 11 != 5]
+    many = random.Random(0).sample(many, 1000)
+    with serving(workers=1, cache_bytes=0) as service:
+        ratios = {}
+        for name in MethodName:
+            send_batches(service, work.warm_up[::10], name, 1)
+            seconds = send_batches(service, few, name, 1)
+            ratios[name] = send_batches(service, many, name, 1) / seconds
+        worst = max(ratios, key=ratios.__getitem__)
+        yield "Ten times the pairs, worst method", f"{ratios[worst]:.1f} × the time (`{worst}`)"
+        short = [prose(many[first:], LIMIT // 10) for first in range(0, 500, 100)]
+        seconds = statistics.median(send_singles(service, short, 1))
+        [longer] = send_singles(service, [prose(many[500:], LIMIT)], 1)
+        yield "Ten times the text length, `hybrid`", f"{longer / seconds:.1f} × the time"
+
+
+def limits(work: Workload) -> Iterator[Row]:
+    chance = random.Random(0)
+
+    def drawn(pieces: str | list[str]) -> Pair:
+        a, b = ("".join(chance.choices(pieces, k=LIMIT))[:LIMIT] for _ in "ab")
+        return a, b
+
+    a, b = prose(work.pairs[600:], LIMIT)
+    inputs = {
+        "prose": (a, b),
+        "no full stop": (a.replace(".", ","), b.replace(".", ",")),
+        "no space": drawn(string.ascii_lowercase),
+        "digits": drawn(string.digits),
+        "emoji": drawn([chr(point) for point in range(0x1F600, 0x1F640)]),
+        "one word repeated": ("word " * (LIMIT // 5), "term " * (LIMIT // 5)),
+    }
+    papers = [{"method": name.value} for name in MethodName if name not in HYBRIDS]
+    papers += [{"method": "bipartite-context", "word_similarity": w.value} for w in WordSimilarity]
+    groups = {"The papers' methods": papers} | {
+        f"`{name}`": [{"method": name.value}] for name in HYBRIDS
+    }
+    with serving(workers=1, cache_bytes=0) as service:
+        for group, choices in groups.items():
+            seconds, kind = max(
+                (send_singles(service, [pair], 1, **options)[0], kind)
+                for kind, pair in inputs.items()
+                for options in choices
+            )
+            yield f"{group}, two texts at the limit, worst input", f"{seconds:.1f} s ({kind})"
+
+
+def read_pairs(path: Path) -> list[Pair]:
+    rows = (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines())
+    return [(row[5], row[6]) for row in rows]
+
+
+def main(data: str, peer_python: str, *chosen: str) -> None:
+    folder = Path(data) / "stsb"
+    work = Workload(
+        read_pairs(folder / "sts-test.csv"), read_pairs(folder / "sts-dev.csv"), peer_python
+    )
+    print("| Measure | Result |\n|---|---|")
+    for part in (speed, memory, scaling, limits):
+        if not chosen or part.__name__ in chosen:
+            for name, result in part(work):
+                print(f"| {name} | {result} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,83 @@
+"""A real server, and clients light enough to share its cores."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import Any
+
+Pair = tuple[str, str]
+PATIENCE = 300  # seconds
+
+
+@dataclass
+class Service:
+    port: int
+    process_id: int
+    seconds_to_ready: float
+
+    def post_all(self, route: str, bodies: Sequence[dict[str, Any]], clients: int) -> list[float]:
+        """Each client sends its next request as soon as it has an answer. Returns their times."""
+        waiting = iter([json.dumps(body).encode() for body in bodies])
+
+        def client(_: int) -> list[float]:
+            times = []
+            with closing(HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)) as connection:
+                for body in waiting:
+                    started = time.perf_counter()
+                    connection.request("POST", route, body, {"Content-Type": "application/json"})
+                    response = connection.getresponse()
+                    answer = response.read()
+                    times.append(time.perf_counter() - started)
+                    if response.status != 200 or b'"error_type"' in answer:
+                        raise RuntimeError(f"{route} answered {response.status}: {answer[:200]!r}")
+            return times
+
+        with ThreadPoolExecutor(clients) as pool:
+            return [seconds for times in pool.map(client, range(clients)) for seconds in times]
+
+    def worker_megabytes(self) -> float:
+        """The resident memory of the largest worker."""
+        tasks = Path(f"/proc/{self.process_id}/task").iterdir()
+        workers = [pid for task in tasks for pid in (task / "children").read_text().split()]
+        pages = max(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in workers)
+        return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+@contextmanager
+def serving(workers: int, **settings: object) -> Iterator[Service]:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+    variables = {f"SAMESENSE_{name.upper()}": str(value) for name, value in settings.items()}
+    command = [sys.executable, "-m", "samesense", "serve", f"--port={port}", f"--workers={workers}"]
+    started = time.perf_counter()
+    with subprocess.Popen(
+        command, env=os.environ | variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
+        try:
+            while not _is_ready(port):
+                if process.poll() is not None or time.perf_counter() - started > PATIENCE:
+                    raise RuntimeError(
+                        "The server did not start. Run `samesense serve` to see why."
+                    )
+                time.sleep(0.05)
+            yield Service(port, process.pid, time.perf_counter() - started)
+        finally:
+            process.terminate()
+
+
+def _is_ready(port: int) -> bool:
+    try:
+        with closing(HTTPConnection("127.0.0.1", port, timeout=PATIENCE)) as connection:
+            connection.request("GET", "/health")
+            return connection.getresponse().status == 200
+    except OSError:
+        return False
