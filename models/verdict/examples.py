@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -38,14 +39,27 @@ def training_examples(data: Path) -> list[Example]:
     own = [example for path in sorted(FOLDER.glob("development-*.jsonl")) for example in read(path)]
     examples = [*own, *_shuffled(own), *_graded(data), *_paws(data)]
     reported = reported_keys(data)
-    reported |= {
-        pair_key(e.a, e.b)
-        for name in ("contrast", "held-out")
-        for e in read(CASES / f"{name}.jsonl")
-    }
-    kept = [example for example in examples if pair_key(example.a, example.b) not in reported]
-    print(f"Dropped {len(examples) - len(kept)} pairs that stand in a set we report on.")
+    cases = [
+        _words(case) for name in ("contrast", "held-out") for case in read(CASES / f"{name}.jsonl")
+    ]
+    kept = [
+        example
+        for example in examples
+        if pair_key(example.a, example.b) not in reported and not _resembles(_words(example), cases)
+    ]
+    print(
+        f"Dropped {len(examples) - len(kept)} pairs that stand in, or resemble, a set we report on."
+    )
     return kept
+
+
+def _words(example: Example) -> set[str]:
+    return set(re.findall(r"\w+", f"{example.a} {example.b}".lower()))
+
+
+def _resembles(words: set[str], cases: list[set[str]]) -> bool:
+    """One model wrote the contrast cases and our own pairs, and it may repeat itself."""
+    return any(2 * len(words & case) >= len(words | case) for case in cases)
 
 
 def read(path: Path) -> Iterator[Example]:
@@ -96,7 +110,7 @@ def paws_pairs(data: Path) -> list[Example]:
 
 
 def _paws(data: Path) -> list[Example]:
-    """A quarter, as its labels are noisy and its style is narrow. The second half is for measuring."""
+    """A quarter: its labels are noisy and its style narrow. The second half is for measuring."""
     return paws_pairs(data)[:2000]
 
 

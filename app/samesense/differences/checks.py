@@ -5,6 +5,7 @@ from collections.abc import Callable
 from samesense.differences.converse import check_converses
 from samesense.differences.finding import Inquiry
 from samesense.differences.modality import check_modality
+from samesense.differences.mood import check_mood
 from samesense.differences.name import check_names
 from samesense.differences.negation import check_negation
 from samesense.differences.opposite import check_directions, check_opposites
@@ -27,6 +28,7 @@ CHECKS: tuple[Callable[[Inquiry], None], ...] = (
     check_order,
     check_tense,
     check_directions,
+    check_mood,
 )
 
 

@@ -37,6 +37,7 @@ class Inquiry:
     idle_negations: set[Item] = field(default_factory=set)  # on one side, and in no finding
 
     signs_of_exchange: int = 0
+    order_is_free: bool = False  # all that moved are members of a list, or of a mutual relation
 
     @cached_property
     def contrasts(self) -> list[Edge]:

@@ -123,9 +123,5 @@ def is_symmetric(statement: Statement, x: Item, y: Item) -> bool:
         return False
     words = [t for t in between if t.pos not in ("DET", "AUX", "PUNCT")]
     spellings = {form for t in words for form in (t.lemma, t.lower)}
-    spellings.update(
-        f"{form} {t.lower}"
-        for w, t in pairwise(words)
-        for form in (w.lemma, w.lower)
-    )
+    spellings.update(f"{form} {t.lower}" for w, t in pairwise(words) for form in (w.lemma, w.lower))
     return not spellings.isdisjoint(wordlists.words("symmetric"))

@@ -32,20 +32,20 @@ def check_modality(inquiry: Inquiry) -> None:
 
 
 def _unechoed(inquiry: Inquiry, view: View) -> list[Item]:
-    echoed = {
-        meaning
-        for item in view.other.of_sort(Sort.MODAL)
-        for meaning in _meanings(view.other, item)
-    }
+    opposed = {item for edge in inquiry.contrasts for item in (edge.own, edge.other)}
+    others = view.other.of_sort(Sort.MODAL)
+    echoed = {meaning for item in others for meaning in _meanings(view.other, item)}
+
+    def is_echoed(item: Item) -> bool:
+        twin = view.twin(item)
+        in_plain_words = twin is not None and twin.sort is not Sort.MODAL
+        return in_plain_words or not echoed.isdisjoint(_meanings(view.own, item))
+
     return [
         item
         for item in view.own.of_sort(Sort.MODAL)
-        if (
-            inquiry.is_open(item)
-            and not (view.twin(item) and view.edges[item].other.sort is not Sort.MODAL)
-            and echoed.isdisjoint(_meanings(view.own, item))
-        )
-        or _is_displaced(view, item)
+        if inquiry.is_open(item) and item not in opposed
+        if not is_echoed(item) or _is_displaced(view, item)
     ]
 
 

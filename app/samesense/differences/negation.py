@@ -82,7 +82,9 @@ def _unshared(
 ) -> tuple[list[Denial], list[Denial]]:
     """Sets aside the denials that both texts make, the likeliest pairs first."""
     likeness = {
-        (i, j): _agreement(pairing.a, x, y) + _agreement(pairing.b, y, x)
+        (i, j): _agreement(pairing.a, x, y)
+        + _agreement(pairing.b, y, x)
+        + (x.cue.key == y.cue.key) / 2
         for i, x in enumerate(in_a)
         for j, y in enumerate(in_b)
     }
@@ -157,7 +159,9 @@ def _report(inquiry: Inquiry, view: View, denial: Denial) -> None:
     before = view.own.tokens[cue.first - 1]
     if cue.first and before.end == cue.head.start:  # the whole of "wasn't"
         cue = Item(cue.sort, before.i, cue.stop, cue.head, cue.key)
-    own = [cue, denial.focus] if denial.focus else [cue]
+    denied = denial.focus or view.own.item_at.get(cue.stop)
+    focus = focus or view.partner(denied)
+    own = [cue, denied] if denied else [cue]
     firm = is_affirmed and not _may_be_implied(inquiry, denial)
     inquiry.report(Kind.NEGATION, view, own, [focus] if focus else [], firm=firm)
 

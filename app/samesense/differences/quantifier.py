@@ -1,6 +1,7 @@
 """How many and how often: all, most, many, some, few."""
 
 from samesense.differences.finding import Inquiry
+from samesense.differences.grammar import is_participant
 from samesense.matching.items import Item, Sort
 from samesense.matching.pairing import View
 from samesense.matching.statement import Statement
@@ -11,6 +12,9 @@ NEIGHBOURING = ({"most", "many"}, {"some", "few"}, {"some", "many"})
 
 def check_quantifiers(inquiry: Inquiry) -> None:
     view, other_view = inquiry.pairing
+    _check_not_all(inquiry, view, other_view)
+    _check_not_all(inquiry, other_view, view)
+    _check_only(inquiry, view)
     own, other = _unechoed(inquiry, view), _unechoed(inquiry, other_view)
     if own and other:
         x = next((item for item in own if view.partner(item) in other), own[0])
@@ -30,6 +34,31 @@ def check_quantifiers(inquiry: Inquiry) -> None:
             firm = "all" in quantifiers[0].meanings and _is_part(opposite_side.own, counts[-1])
             inquiry.report(Kind.QUANTIFIER, side, quantifiers[:1], counts[-1:], firm=firm)
             return
+
+
+def _check_not_all(inquiry: Inquiry, view: View, other_view: View) -> None:
+    """ "Not all do" is "some do not", and is not "none do"."""
+    for cue in view.own.negations if view.other.negations else ():
+        denied = view.own.item_at.get(cue.stop)
+        if not denied or denied.meanings != {"all"} or denied not in _unechoed(inquiry, view):
+            continue
+        some = [item for item in _unechoed(inquiry, other_view) if "some" in item.meanings]
+        if some:
+            inquiry.denied.update((denied, some[0]))
+        else:
+            inquiry.report(
+                Kind.QUANTIFIER, view, [cue, denied], view.other.negations[:1], firm=True
+            )
+
+
+def _check_only(inquiry: Inquiry, view: View) -> None:
+    """ "Only Tom called Ann" is not "Tom called only Ann"."""
+    for edge in view.edges.values():
+        if edge.own.key == edge.other.key == "only":
+            x, y = view.own.beside(edge.own, 1), view.other.beside(edge.other, 1)
+            has_moved = not view.leftovers and view.twin(x) is not y
+            if x and y and has_moved and is_participant(x) and is_participant(y):
+                inquiry.report(Kind.QUANTIFIER, view, [edge.own, x], [edge.other, y], firm=True)
 
 
 def _is_part(statement: Statement, count: Item) -> bool:

@@ -5,6 +5,7 @@ from itertools import combinations, islice, product
 
 from samesense.differences.finding import Inquiry
 from samesense.differences.grammar import (
+    GOALS,
     Role,
     chain,
     is_participant,
@@ -29,13 +30,17 @@ def check_roles(inquiry: Inquiry) -> None:
         return
     view = inquiry.pairing.a
     relations = [edge for edge in inquiry.contrasts if edge.own in inquiry.turned]
-    exchanges = [*by_position(view), *by_association(view)]
-    if not relations:
+    exchanges = [*by_position(inquiry), *by_association(view)]
+    if not relations and not inquiry.order_is_free:
         exchanges += [*_by_parse(view), *_by_holder(inquiry), *by_sides(view)]
     inquiry.signs_of_exchange = len(exchanges)
     if exchanges:
         x, y, firm = max(exchanges, key=lambda exchange: exchange[2])
-        kind = kind_of_values(x.own, y.own) if x.own.value and y.own.value else Kind.ROLE
+        is_route = any(t.lower in GOALS for t in view.own.tokens[x.own.stop : y.own.first])
+        are_values = x.own.value and y.own.value and not is_route
+        kind = kind_of_values(x.own, y.own) if are_values else Kind.ROLE
+        if any(cue.stop in (x.own.first, y.own.first) for cue in view.own.negations):
+            kind = Kind.NEGATION  # "sweet but not hot", "hot but not sweet"
         inquiry.report(kind, view, [x.own, y.own], [x.other, y.other], firm=firm)
 
 

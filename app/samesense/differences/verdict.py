@@ -2,19 +2,20 @@
 
 from typing import NamedTuple
 
+from samesense import wordlists
 from samesense.differences.evidence import Evidence
 from samesense.differences.finding import Finding, Inquiry
 from samesense.differences.network import Opinion
 from samesense.differences.unstated import describe_unstated
 from samesense.matching.items import Item, Sort
-from samesense.matching.pairing import View
+from samesense.matching.pairing import Pairing, View
 from samesense.matching.statement import Statement
 from samesense.result import Difference, Kind, Verdict
 
 # A wrong `equivalent` is the costly mistake, so it needs more than to be the likeliest verdict.
 EQUIVALENT_FROM = 0.6
 UNSTATED_FROM = 0.5
-LONGEST_LEARNED = 40  # items; few of the training sentences have more
+LONGEST_LEARNED = 22  # items; few of the training sentences have more
 UNNAMED_CONFLICT_FROM = 0.6
 DISTINCT_QUESTIONS = frozenset({"who", "when", "where", "why", "how-much", "how-often", "how-old"})
 DECISIVE_FIRST = (
@@ -52,6 +53,8 @@ def judge(inquiry: Inquiry, evidence: Evidence, opinion: Opinion) -> Judgement:
         )
     findings = sorted(inquiry.findings, key=lambda f: (not f.firm, DECISIVE_FIRST.index(f.kind)))
     verdict = _choose(opinion.chances, findings, unstated_a, unstated_b)
+    if inquiry.order_is_free and not (findings or unstated_a or unstated_b):
+        verdict = Verdict.EQUIVALENT
     if verdict is Verdict.CONFLICT:
         findings = findings or [_likeliest_opposite(pairing.a, unstated_a, unstated_b)]
         findings = [finding for finding in findings if finding.firm] or findings[:1]
@@ -70,6 +73,8 @@ def judge(inquiry: Inquiry, evidence: Evidence, opinion: Opinion) -> Judgement:
     differences = [finding.difference(pairing) for finding in findings]
     if verdict is not Verdict.UNRELATED:
         differences += by_decisiveness(describe_unstated(pairing, extra_a, extra_b))
+    if verdict is Verdict.RELATED and not differences:
+        differences = [_rearrangement(pairing)]
     return Judgement(
         verdict,
         differences,
@@ -78,17 +83,26 @@ def judge(inquiry: Inquiry, evidence: Evidence, opinion: Opinion) -> Judgement:
     )
 
 
+def _rearrangement(pairing: Pairing) -> Difference:
+    """The same words make another statement, though no check can say which two trade places."""
+    a, b = (view.own.span(*view.own.items) for view in pairing)
+    return Difference(Kind.ROLE, a, b)
+
+
 def by_decisiveness(differences: list[Difference]) -> list[Difference]:
     return sorted(differences, key=lambda difference: DECISIVE_FIRST.index(difference.kind))
 
 
 def _is_beyond_the_model(view: View, item: Item) -> bool:
     """New content that the encoder cannot weigh, and so must not excuse."""
+    if item.is_quoted and any(other.is_quoted for other in view.other.items):
+        return True  # the word itself is the subject, so a synonym will not do
     if not item.is_content or item.value or view.twin(item):
         return False
     is_stranger = not any(kinship.closeness for kinship in view.relatives.get(item, ()))
     if len(view.own.items) > LONGEST_LEARNED and len(view.leftovers) <= 3:
-        return is_stranger  # one word hardly moves the vectors of so long a sentence
+        # One word hardly moves the vectors of so long a sentence.
+        return is_stranger and item.key not in wordlists.words("light-words")
     edge = view.edges.get(item)
     if not edge or not edge.other.is_content:
         return item.sort is Sort.SYMBOL and not item.key.isascii()

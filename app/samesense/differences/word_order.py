@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from samesense.differences.finding import Inquiry
 from samesense.differences.grammar import is_participant, is_symmetric
 from samesense.matching.items import Item, Sort
 from samesense.matching.pairing import Edge, View
@@ -15,10 +16,12 @@ COORDINATORS = frozenset({",", "and", "or", "&", "/", ";", "but", "nor", ".", "p
 IGNORED = frozenset({"the", "a", "an", '"', "'", "`", "``", "''"})
 ONE_WAY_PREPOSITIONS = frozenset({"to", "into", "for", "over", "than"})
 MOST_CLAUSES = 12
+LONGEST_MUTUAL = 7  # words; in a longer stretch the mutual word may belong to something else
 
 
-def by_position(view: View) -> Iterator[Exchange]:
+def by_position(inquiry: Inquiry) -> Iterator[Exchange]:
     """The same words but for "X middle Y" against "Y middle X". This needs no parse."""
+    view = inquiry.pairing.a
     own, other = (
         [token for token in side.own_tokens if token.lower not in IGNORED]
         for side in (view.own, view.other)
@@ -40,12 +43,24 @@ def by_position(view: View) -> Iterator[Exchange]:
         for right in range(left, stop)
         if words[right:stop] + words[left:right] == others[first : stop - left + first]
     ]
-    if not splits or any(_is_list(words, first, *split, stop) for split in splits):
+    if not splits:
+        return
+    if any(_is_list(words, first, *split, stop) for split in splits):
+        inquiry.order_is_free = all(
+            words[left:right] in (["and"], ["or"]) for left, right in splits
+        )
         return
     left, right = splits[0]
     x, y = _main_edge(view, own[first:left]), _main_edge(view, own[right:stop])
-    if x and y and not is_symmetric(view.own, x.own, y.own):
-        yield x, y, _fill_like_places(view.own, x.own, y.own, words[left:right])
+    if x and y and words[left:right] == ["be"]:
+        # "Paris is the capital" turns round; "squares are rectangles" does not.
+        inquiry.order_is_free = any(token.lower == "the" for token in view.own.own_tokens)
+        if not inquiry.order_is_free:
+            yield x, y, x.own.head.tag == y.own.head.tag == "NNS"
+    elif x and y and is_symmetric(view.own, x.own, y.own):
+        inquiry.order_is_free = stop - first <= LONGEST_MUTUAL
+    elif x and y:
+        yield x, y, _fill_like_places(x.own, y.own, words[left:right])
 
 
 def _spellings(statement: Statement, tokens: list[Token]) -> list[str]:
@@ -79,12 +94,10 @@ def _main_edge(view: View, tokens: list[Token]) -> Edge | None:
     return view.edges.get(item) if item else None
 
 
-def _fill_like_places(statement: Statement, x: Item, y: Item, middle: list[str]) -> bool:
-    if middle == ["be"]:  # "Paris is the capital" turns round; "squares are rectangles" does not
-        return x.head.tag == y.head.tag == "NNS" and "the" not in (
-            t.lower for t in statement.own_tokens
-        )
-    return is_participant(x) == is_participant(y) and "say" not in middle[:1] + middle[-1:]
+def _fill_like_places(x: Item, y: Item, middle: list[str]) -> bool:
+    is_attribution = "say" in (middle[0], middle[-1])  # "..., said Anna"
+    is_together = middle[-1] == "with"  # "Anna had lunch with Ben"
+    return is_participant(x) == is_participant(y) and not (is_attribution or is_together)
 
 
 def by_sides(view: View) -> Iterator[Exchange]:

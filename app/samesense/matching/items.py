@@ -38,6 +38,8 @@ class Item:
     value: Value | None = None
     degree: str = ""  # "more", "most", "less" or "least"
 
+    is_quoted: bool = False
+
     @property
     def is_content(self) -> bool:
         return self.sort <= Sort.SYMBOL
@@ -72,7 +74,8 @@ def find_items(analysis: Analysis, places: range, lexicon: Lexicon) -> list[Item
         item = (
             _value_item(tokens, values[place])
             if place in values
-            else _marker_item(tokens, place, trust_capitals, values)
+            else _literal_item(tokens, place)
+            or _marker_item(tokens, place, trust_capitals, values)
             or _word_item(tokens, place, trust_capitals, lexicon)
         )
         if item and item.sort is not Sort.FILLER and place not in detached:
@@ -99,6 +102,20 @@ def _capitals_mark_names(tokens: Sequence[Token]) -> bool:
 def _value_item(tokens: Sequence[Token], value: Value) -> Item:
     head = _head_of(tokens, value.first, value.stop)
     return Item(Sort.VALUE, value.first, value.stop, head, value.canonical, value=value)
+
+
+def _literal_item(tokens: Sequence[Token], place: int) -> Item | None:
+    """A word in quotation marks, or a sign in a formula, counts just as it is written."""
+    if not 0 < place < len(tokens) - 1:
+        return None
+    before, token, after = tokens[place - 1 : place + 2]
+    is_quoted = before.text == after.text and before.text in "\"'`" and token.text.isalpha()
+    is_sum = token.text in "*/-" and before.text[-1].isdigit() and after.text[0].isdigit()
+    if is_quoted and before.end == token.start and token.end == after.start:
+        return Item(Sort.WORD, place, place + 1, token, token.lemma, is_quoted=True)
+    if is_sum or (token.text == "!" and after.text.startswith("=")):
+        return Item(Sort.SYMBOL, place, place + 1, token, token.text)
+    return None
 
 
 def _head_of(tokens: Sequence[Token], first: int, stop: int) -> Token:

@@ -185,7 +185,8 @@ def _relatives(
 def _name_kinship(x: Item, y: Item, kinship: Kinship) -> Kinship:
     """One letter makes another name, but a name is often cut short: Pak, S. Sudan."""
     short, long = sorted((x, y), key=lambda item: len(item.key))
-    is_cut = long.key.startswith(short.key) and (len(short.key) > 2 or "." in short.head.text)
+    is_short = len(short.key) == 3 or "." in short.head.text
+    is_cut = long.key.startswith(short.key) and (is_short or long.head.pos == "ADJ")
     if kinship.same and short.key.rstrip("s") != long.key.rstrip("s"):
         return Kinship(similar=1.0)
     return kinship._replace(similar=1.0, derived=1.0) if is_cut else kinship

@@ -25,9 +25,12 @@ class Statement:
         self.tokens = analysis.tokens  # of the whole text; ours are those at `places`
         self.places = places
         self.lexicon = lexicon
-        found = find_items(analysis, places, lexicon) or list(every_token(self.tokens, places))
-        self.items = [item for item in found if item.sort is not Sort.NEGATION]
+        found = find_items(analysis, places, lexicon)
         self.negations = [item for item in found if item.sort is Sort.NEGATION]
+        self.items = [item for item in found if item.sort is not Sort.NEGATION]
+        if not self.items:  # "It isn't."
+            denying = {i for cue in self.negations for i in range(cue.first, cue.stop)}
+            self.items = [i for i in every_token(self.tokens, places) if i.first not in denying]
         if not self.items:  # "Never."
             self.items, self.negations = found, []
         self.row = {item: row for row, item in enumerate(self.items)}

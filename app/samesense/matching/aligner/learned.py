@@ -41,7 +41,8 @@ class Blend(NamedTuple):
     cues: CueWeights
 
     def predict(self, rows: Floats, cues: Cues) -> Floats:
-        return (self.trees.predict(rows) + rows @ self.slopes + self.cues.predict(cues)) / 2
+        total = self.trees.predict(rows) + rows @ self.slopes + self.cues.predict(cues)
+        return (total / 2).astype(np.float32, copy=False)
 
 
 class Model(NamedTuple):

@@ -84,7 +84,7 @@ def context_features(forth: View, back: View, guesses: Floats, i: Indices, j: In
 
 
 def _children(phrases: Phrases) -> Floats:
-    children = np.eye(len(phrases), dtype=np.float32)[phrases.parents].T
+    children: Floats = np.eye(len(phrases), dtype=np.float32)[phrases.parents].T
     np.fill_diagonal(children, 0)
     return children
 

@@ -22,18 +22,17 @@ def score_features(inquiry: Inquiry, evidence: Evidence, opinion: Opinion) -> di
     view_a, view_b = inquiry.pairing
     a, b = view_a.own, view_b.own
     cosine = float(a.vector @ b.vector)
-    length = math.log(len(a.own_tokens) + len(b.own_tokens)) - 3
     alone = a.vectors_alone @ b.vectors_alone.T
     own = _side_features(view_a, alone, evidence.a, opinion.unstated_a)
     other = _side_features(view_b, alone.T, evidence.b, opinion.unstated_b)
     chances = opinion.chances
     kinds = {finding.kind for finding in inquiry.findings}
     features = {
+        "base": 1.0,
         "cosine": cosine,
         "cosine_squared": cosine**2,
         "cosine_cubed": cosine**3,
-        "length": length,
-        "length_by_cosine": length * cosine,
+        
         "length_gap": abs(math.log(len(a.own_tokens) / len(b.own_tokens))),
         "shared_letter_runs": _overlap(set(_letter_runs(a)), set(_letter_runs(b))),
         "shared_words": _overlap(*({t.lemma for t in side.own_tokens} for side in (a, b))),
@@ -52,9 +51,14 @@ def score_features(inquiry: Inquiry, evidence: Evidence, opinion: Opinion) -> di
             features[name] = (own[name] + other[name]) / 2
         else:
             features[f"{name}_low"], features[f"{name}_high"] = sorted((own[name], other[name]))
-    features["length_by_match"] = length * features["word_match_low"]
     features["cosine_by_match"] = cosine * features["word_match_low"]
     return features
+
+
+def length_of(inquiry: Inquiry) -> float:
+    """0 for two sentences of ten tokens. It stays within the range that the training pairs have."""
+    tokens = sum(len(view.own.own_tokens) for view in inquiry.pairing)
+    return math.log(min(90, max(8, tokens)) / 20)
 
 
 def _side_features(

@@ -42,10 +42,13 @@ def combine(a: Analysis, b: Analysis, parts: list[Part], lexicon: Lexicon) -> Co
     verdict = _overall(verdicts, bool(in_step) or cosine >= SAME_TOPIC_FROM)
     size_a, size_b = sum(len(p.a) for p, _ in parts), sum(len(p.b) for p, _ in parts)
     size = size_a + size_b
+    # Each passage keeps its own cap, so one sure conflict caps the whole text.
+    floor, cap = limits(verdict, conflict=bool(reordered))
     breakdown = (
         Term("matched_sentences", sum(_size(p) * result.score for p, result in matched) / size),
         Term("other_sentences", sum(map(_size, alone)) / size * TOPIC_SCALE * max(cosine, 0)),
-        *limits(verdict, word_for_word=False),
+        Term("floor", floor.value if verdict is Verdict.EQUIVALENT else 0.0),
+        Term("cap", min([cap.value, *(result.breakdown[-1].value for _, result in matched)])),
     )
     return Comparison(
         total(breakdown),

@@ -1,0 +1,31 @@
+"""Our 8-bit conversions against sentence-transformers, which gave the expected values."""
+
+import numpy as np
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "cosine"),
+    [
+        ("Refunds take 5 days.", "A refund takes 15 days.", 0.8652),
+        ("I don't like unsweetened porridge", "The oatmeal wasn't to my taste", 0.5053),
+        ("Knead the dough for ten minutes.", "Our router keeps rebooting.", 0.1201),
+    ],
+)
+def test_the_encoder_gives_the_reference_cosines(engine, a, b, cosine):
+    x, y = (pieces.total for pieces in engine.resources.encoder.encode([a, b]))
+    assert x @ y / np.linalg.norm(x) / np.linalg.norm(y) == pytest.approx(cosine, abs=0.015)
+
+
+def test_a_sentence_beyond_one_window_is_encoded_whole(engine):
+    sentence = "[SEP] " * 99 + "end"
+    [pieces] = engine.resources.encoder.encode([sentence])
+    assert len(pieces.vectors) == len(pieces.starts) == 3 * 99 + 1
+    assert sentence[pieces.starts[-1] :] == "end"
+
+
+def test_the_entailment_model_gives_the_reference_probabilities(entailment):
+    pair = ("A woman is slicing a red onion.", "Someone cuts a vegetable.")
+    answer, too_long = entailment.both_ways([pair, ("word " * 600, "word")])
+    assert np.exp(answer) == pytest.approx(np.array([[0, 0.983, 0.017], [0.006, 0.001, 0.992]]), abs=0.02)
+    assert too_long is None
