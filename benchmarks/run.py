@@ -6,18 +6,23 @@ python -m benchmarks.run DATA PEER_PYTHON [speed] [memory] [scaling] [limits]
 import json
 import os
 import random
+import shutil
 import statistics
 import string
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.service import Pair, Service, serving
 
 from samesense.options import MethodName, WordSimilarity
+from samesense.resources import catalogue
+from samesense.settings import Settings
 
 CORES = len(os.sched_getaffinity(0))
 BATCH = 100
@@ -104,6 +109,15 @@ def speed(work: Workload) -> Iterator[Row]:
     yield "`hybrid-nli`, batched", f"{rate / peer:.2f} × the cross-encoder ({figures})"
 
 
+@contextmanager
+def default_models() -> Iterator[str]:
+    """A models' folder without the optional entailment model."""
+    with tempfile.TemporaryDirectory() as folder:
+        for model in (catalogue.SPACY, catalogue.WORDNET, catalogue.ENCODER):
+            shutil.copytree(model.folder(Settings.load().models), model.folder(Path(folder)))
+        yield folder
+
+
 def memory(work: Workload) -> Iterator[Row]:
     chance = random.Random(0)
 
@@ -111,7 +125,7 @@ def memory(work: Workload) -> Iterator[Row]:
         word = "".join(chance.choices(string.ascii_lowercase, k=9))
         return f"{text} {word} ticket TK-{chance.randrange(10**9)}"
 
-    with serving(workers=1) as service:
+    with default_models() as folder, serving(workers=1, models=folder) as service:
         yield "Start to ready", f"{service.seconds_to_ready:.1f} s"
         sizes = [service.worker_megabytes()]
         for _ in range(5):
@@ -161,6 +175,7 @@ def limits(work: Workload) -> Iterator[Row]:
         "no space": drawn(string.ascii_lowercase),
         "digits": drawn(string.digits),
         "emoji": drawn([chr(point) for point in range(0x1F600, 0x1F640)]),
+        "thousands of sentences": drawn([f"{number}! " for number in range(1000)]),
         "one word repeated": ("word " * (LIMIT // 5), "term " * (LIMIT // 5)),
     }
     papers = [{"method": name.value} for name in MethodName if name not in HYBRIDS]

@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from sklearn.linear_model import Ridge
-
 from models.overlap import pair_key, reported_keys
 from models.verdict.examples import graded_pairs
+from sklearn.linear_model import Ridge
+
 from samesense import Engine
 from samesense.analysis.analyser import analyse
 from samesense.matching.passages import Passage
@@ -17,7 +17,7 @@ from samesense.methods.hybrid.method import SCORE_WEIGHTS, Hybrid
 from samesense.options import WordSimilarity
 
 OWN_PAIRS = Path(__file__).with_name("graded.jsonl")
-OWN_WEIGHT = 0.3
+OWN_WEIGHT = 0.25
 PENALTY = 1.0
 SLOPE_SCALE = 0.5  # penalises the slopes more than the weights
 
@@ -25,7 +25,9 @@ SLOPE_SCALE = 0.5  # penalises the slopes more than the weights
 def training_pairs(data: Path) -> list[tuple[str, str, float, float]]:
     """Each with its gold score and its weight."""
     public = [
-        (a, b, gold, 1.0) for split in ("train", "dev") for a, b, gold, _ in graded_pairs(data, split)
+        (a, b, gold, 1.0)
+        for split in ("train", "dev")
+        for a, b, gold, _ in graded_pairs(data, split)
     ]
     own = map(json.loads, OWN_PAIRS.read_text(encoding="utf-8").splitlines())
     pairs = public + [(row["a"], row["b"], row["gold"], OWN_WEIGHT) for row in own]
@@ -46,7 +48,9 @@ def main(data: Path) -> None:
         lengths.append([length_of(study.inquiry)])
     features = np.array([list(row.values()) for row in rows], float)
     print(f"Fitting on {len(rows)} pairs.")
-    ridge = Ridge(PENALTY).fit(np.hstack([features, features * lengths * SLOPE_SCALE]), gold, weights)
+    ridge = Ridge(PENALTY).fit(
+        np.hstack([features, features * lengths * SLOPE_SCALE]), gold, weights
+    )
     levels, slopes = ridge.coef_.reshape(2, -1)
     levels[0] += ridge.intercept_  # the first feature is the constant
     fitted = {

@@ -27,5 +27,7 @@ def test_a_sentence_beyond_one_window_is_encoded_whole(engine):
 def test_the_entailment_model_gives_the_reference_probabilities(entailment):
     pair = ("A woman is slicing a red onion.", "Someone cuts a vegetable.")
     answer, too_long = entailment.both_ways([pair, ("word " * 600, "word")])
-    assert np.exp(answer) == pytest.approx(np.array([[0, 0.983, 0.017], [0.006, 0.001, 0.992]]), abs=0.02)
+    assert np.exp(answer) == pytest.approx(
+        np.array([[0, 0.983, 0.017], [0.006, 0.001, 0.992]]), abs=0.02
+    )
     assert too_long is None

@@ -78,3 +78,9 @@ def test_tokens_point_into_the_original_text(analyse):
 )
 def test_other_languages(text, foreign):
     assert is_evidently_foreign(text) is foreign
+
+
+def test_thousands_of_scraps_are_bundled():
+    text = " ".join(f"{number}!" for number in range(3000))
+    sentences = [text[start:end] for start, end in split_sentences(text)]
+    assert len(sentences) < 300 and " ".join(sentences) == text

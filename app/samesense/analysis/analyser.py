@@ -1,6 +1,7 @@
 """Texts in, analyses out: each distinct sentence is parsed and encoded once."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -24,15 +25,18 @@ class Sentence(NamedTuple):
 
 
 def analyse(texts: Sequence[str], needs: Need, resources: Resources) -> list[Analysis]:
-    if not needs:
+    if not needs or not texts:
         return [Analysis(text) for text in texts]
     folded = [fold(text) for text in texts]
     sentences = [_sentences(text) for text in folded]
     distinct = list(dict.fromkeys(sentence.text for own in sentences for sentence in own))
-    parses = dict(zip(distinct, resources.language.parse(distinct, needs), strict=True))
-    encoded = {}
-    if Need.ENCODING in needs:
-        encoded = dict(zip(distinct, resources.encoder.encode(distinct), strict=True))
+    # The encoder lets go of the GIL, so with a core to spare it runs beside the parser.
+    with ThreadPoolExecutor(1, "encoder") as beside:
+        encoding = (
+            beside.submit(resources.encoder.encode, distinct) if Need.ENCODING in needs else None
+        )
+        parses = dict(zip(distinct, resources.language.parse(distinct, needs), strict=True))
+    encoded = dict(zip(distinct, encoding.result(), strict=True)) if encoding else {}
 
     analyses = []
     for text, folded_text, own in zip(texts, folded, sentences, strict=True):

@@ -7,6 +7,7 @@ from samesense import wordlists
 
 # Longer stretches are cut, so that the cost of a text stays in step with its length.
 LONGEST_SENTENCE = 600
+MOST_SENTENCES, BUNDLE_CHARS = 1_000, 80
 BOUNDARY = re.compile(r"""(?<![.!?])[.!?]+["')\]]* (?=\S)|\n""")
 INITIALS = re.compile(r"(?:[A-Za-z]\.)*[A-Za-z]")
 LIST_ITEM = re.compile(r"[-*•]|\d{1,3}[.)] ")
@@ -21,7 +22,18 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
         if _ends_sentence(text, start, boundary):
             bounds += _cut(text, start, boundary.end())
             start = boundary.end()
-    return [*bounds, *_cut(text, start, len(text))]
+    bounds += _cut(text, start, len(text))
+    return bounds if len(bounds) <= MOST_SENTENCES else _bundled(bounds)
+
+
+def _bundled(bounds: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Each sentence has a fixed cost, so thousands of scraps are joined to their neighbours."""
+    bundles = bounds[:1]
+    for start, end in bounds[1:]:
+        if end - bundles[-1][0] <= BUNDLE_CHARS:
+            start = bundles.pop()[0]
+        bundles.append((start, end))
+    return bundles
 
 
 def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:

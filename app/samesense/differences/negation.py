@@ -18,6 +18,7 @@ NEGATIVE_QUANTIFIERS = frozenset(
 )
 DENYING_WORD = re.compile(r"(un|non)\w{3,}|i[mnlr]\w+(ble|ent|ate)|\w{3,}less")
 MOST_STRANGERS = 3
+MOST_PAIRED = 10
 
 
 class Denial(NamedTuple):
@@ -81,6 +82,8 @@ def _unshared(
     pairing: Pairing, in_a: list[Denial], in_b: list[Denial]
 ) -> tuple[list[Denial], list[Denial]]:
     """Sets aside the denials that both texts make, the likeliest pairs first."""
+    if min(len(in_a), len(in_b)) > MOST_PAIRED:  # no real sentence; pairing would be cubic
+        return in_a[len(in_b) :], in_b[len(in_a) :]
     likeness = {
         (i, j): _agreement(pairing.a, x, y)
         + _agreement(pairing.b, y, x)

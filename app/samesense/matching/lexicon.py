@@ -61,6 +61,8 @@ class Kinship(NamedTuple):
         return max(self.same, 0.9 * self.listed, 0.8 * self.derived, self.synonym**0.5)
 
     def mirrored(self) -> "Kinship":
+        if self.broader == self.narrower:
+            return self
         return self._replace(broader=self.narrower, narrower=self.broader)
 
 

@@ -1,8 +1,10 @@
 """The maximum-weight bipartite match between the items of two statements."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -159,10 +161,10 @@ def _relatives(
     columns = [i for i, item in enumerate(b.items) if counts_b[item.key] > counts_a[item.key]]
     if not rows or not columns:
         return {}
-    candidates = [(row, column) for row in rows for column in columns]
-    if len(candidates) > MOST_LOOKUPS:
+    candidates: Iterable[tuple[int, int]] = product(rows, columns)
+    if len(rows) * len(columns) > MOST_LOOKUPS:
         likeliest = np.argsort(-cosines[np.ix_(rows, columns)], axis=None)[:MOST_LOOKUPS]
-        candidates = [candidates[place] for place in likeliest]
+        candidates = [(rows[i // len(columns)], columns[i % len(columns)]) for i in likeliest]
     entries_a = {row: a.entry(a.items[row]) for row in rows}
     entries_b = {column: b.entry(b.items[column]) for column in columns}
     found = {}

@@ -42,6 +42,9 @@ class Language:
 
     def __init__(self, folder: Path) -> None:
         self.nlp = spacy.load(folder, exclude=["senter"])
+        # The lemmatizer searches these long lists for every word.
+        index = self.nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
+        index.update({pos: frozenset(lemmas) for pos, lemmas in index.items()})
         self._known: dict[Tagged, tuple[str, str]] = {}  # each with its lemma and universal tag
         self._most_lexemes = len(self.nlp.vocab) + LASTING_WORDS
 

@@ -32,7 +32,6 @@ def score_features(inquiry: Inquiry, evidence: Evidence, opinion: Opinion) -> di
         "cosine": cosine,
         "cosine_squared": cosine**2,
         "cosine_cubed": cosine**3,
-        
         "length_gap": abs(math.log(len(a.own_tokens) / len(b.own_tokens))),
         "shared_letter_runs": _overlap(set(_letter_runs(a)), set(_letter_runs(b))),
         "shared_words": _overlap(*({t.lemma for t in side.own_tokens} for side in (a, b))),
