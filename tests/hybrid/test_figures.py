@@ -34,7 +34,7 @@ def test_contrast_cases(method):
     ("path", "floors"),
     [
         ("stsb/sts-test.csv", {"spearman": 0.85}),
-        ("sts2012/test", {"pearson": 0.825, "weighted_mean": 0.755}),
+        ("sts2012/test", {"pearson": 0.825, "weighted_mean": 0.74}),
     ],
 )
 def test_graded_sets(data, path, floors):

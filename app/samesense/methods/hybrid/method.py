@@ -20,7 +20,7 @@ from samesense.methods.hybrid.features import length_of, score_features
 from samesense.methods.hybrid.score import ScoreModel, limits, total
 from samesense.methods.hybrid.whole import IDENTICAL, combine
 from samesense.resources import catalogue
-from samesense.result import Comparison, Coverage, Link, Verdict
+from samesense.result import Comparison, Coverage, Link
 from samesense.text import Analysis, Need
 from samesense.wordlists import DATA, WEIGHTS, short_hash
 
@@ -89,10 +89,10 @@ class Hybrid(Method):
     def _conclude(self, study: Study, opinion: Opinion) -> Comparison:
         judgement = judge(study.inquiry, study.evidence, opinion)
         word_for_word = not any(view.leftovers for view in study.inquiry.pairing)
-        conflict = opinion.chances[Verdict.CONFLICT]
+        chance = opinion.chances[judgement.verdict]
         breakdown = (
             *self._score_model.terms(score_features(*study), length_of(study.inquiry)),
-            *limits(judgement.verdict, word_for_word=word_for_word, conflict=conflict),
+            *limits(judgement.verdict, chance, word_for_word=word_for_word),
         )
         return Comparison(
             total(breakdown),

@@ -4,15 +4,13 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from samesense.result import Term, Verdict
 
 # The meanings of the STS scale: 3 is "important information differs", 2 "some shared details".
 CONFLICT_FLOOR, CONFLICT_CAP = 2.0, 3.0
 DIFFERENCE_CAP = 4.5
-EQUIVALENT_FLOOR = 3.5
-DOUBTFUL, CONFIDENT = 0.5, 0.85
+EQUIVALENT_FLOOR, WORD_FOR_WORD_FLOOR = 3.5, 4.9
+DOUBTFUL, CONFIDENT = 0.55, 0.88
 TOPIC_SCALE = 3.0  # what sentences without a counterpart earn at a cosine of 1
 
 
@@ -28,17 +26,18 @@ class ScoreModel:
         ]
 
 
-def limits(verdict: Verdict, *, word_for_word: bool = False, conflict: float = 1.0) -> list[Term]:
-    """`word_for_word`: each item of either text stands in the other, however it is written.
+def limits(verdict: Verdict, chance: float = 1.0, *, word_for_word: bool = False) -> list[Term]:
+    """The floor and the cap. They close in on the score only as far as the verdict is sure.
 
-    `conflict`: the chance of a conflict. The cap comes down only as far as that is sure.
+    `word_for_word`: each item of either text stands in the other, however it is written.
     """
+    sureness = min(1.0, max(0.0, (chance - DOUBTFUL) / (CONFIDENT - DOUBTFUL)))
+    floor, cap = 0.0, DIFFERENCE_CAP
     if verdict is Verdict.EQUIVALENT:
-        return [Term("floor", 4.9 if word_for_word else EQUIVALENT_FLOOR), Term("cap", 5.0)]
-    if verdict is Verdict.CONFLICT:
-        cap = float(np.interp(conflict, (DOUBTFUL, CONFIDENT), (DIFFERENCE_CAP, CONFLICT_CAP)))
-        return [Term("floor", CONFLICT_FLOOR), Term("cap", cap)]
-    return [Term("floor", 0.0), Term("cap", DIFFERENCE_CAP)]
+        floor, cap = WORD_FOR_WORD_FLOOR if word_for_word else sureness * EQUIVALENT_FLOOR, 5.0
+    elif verdict is Verdict.CONFLICT:
+        floor, cap = sureness * CONFLICT_FLOOR, cap - sureness * (cap - CONFLICT_CAP)
+    return [Term("floor", floor), Term("cap", cap)]
 
 
 def total(breakdown: Sequence[Term]) -> float:

@@ -43,11 +43,11 @@ def combine(a: Analysis, b: Analysis, parts: list[Part], lexicon: Lexicon) -> Co
     size_a, size_b = sum(len(p.a) for p, _ in parts), sum(len(p.b) for p, _ in parts)
     size = size_a + size_b
     # Each passage keeps its own cap, so one sure conflict caps the whole text.
-    floor, cap = limits(verdict, conflict=bool(reordered))
+    floor, cap = limits(verdict, chance=float(bool(reordered)))
     breakdown = (
         Term("matched_sentences", sum(_size(p) * result.score for p, result in matched) / size),
         Term("other_sentences", sum(map(_size, alone)) / size * TOPIC_SCALE * max(cosine, 0)),
-        Term("floor", floor.value if verdict is Verdict.EQUIVALENT else 0.0),
+        floor,
         Term("cap", min([cap.value, *(result.breakdown[-1].value for _, result in matched)])),
     )
     return Comparison(
