@@ -157,8 +157,7 @@ def _relatives(
 ) -> dict[tuple[int, int], Kinship]:
     """Kinship among the items that one statement has more often than the other."""
     counts_a, counts_b = (Counter(item.key for item in side.items) for side in (a, b))
-    rows = [i for i, item in enumerate(a.items) if counts_a[item.key] > counts_b[item.key]]
-    columns = [i for i, item in enumerate(b.items) if counts_b[item.key] > counts_a[item.key]]
+    rows, columns = _surplus(a, counts_a - counts_b), _surplus(b, counts_b - counts_a)
     if not rows or not columns:
         return {}
     candidates: Iterable[tuple[int, int]] = product(rows, columns)
@@ -182,6 +181,15 @@ def _relatives(
             found[row, column] = kinship
     found |= _short_forms(a, rows, b, columns)
     return found | {(x, y): SAME for y, x in _short_forms(b, columns, a, rows)}
+
+
+def _surplus(statement: Statement, keys: Counter[str]) -> list[int]:
+    """The rows with those keys. Emoji and the like are in no dictionary, so they are left out."""
+    return [
+        row
+        for row, item in enumerate(statement.items)
+        if item.key in keys and (item.sort is not Sort.SYMBOL or item.key.isascii())
+    ]
 
 
 def _name_kinship(x: Item, y: Item, kinship: Kinship) -> Kinship:
