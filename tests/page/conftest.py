@@ -32,7 +32,7 @@ def visit(browser):
 
         page = browser.new_page(**options)
         pages.append(page)
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))  # Playwright 1.60 needs a function
         page.on("console", note_message)
         page.on("request", note_request)
         page.goto(url)
