@@ -12,9 +12,7 @@ from models.overlap import pair_key, reported_keys
 from samesense.differences.checks import inquire
 from samesense.differences.finding import Inquiry
 from samesense.matching.lexicon import Lexicon
-from samesense.matching.pairing import pair_items
 from samesense.matching.passages import match_sentences
-from samesense.matching.statement import Statement
 from samesense.result import Verdict
 from samesense.text import Analysis
 
@@ -121,9 +119,7 @@ def as_served(
     passages = [passage for passage in match_sentences(a, b, lexicon) if not passage.identical]
     if len(passages) != 1 or not passages[0].differs:
         return None
-    inquiry = inquire(
-        pair_items(Statement(a, passages[0].a, lexicon), Statement(b, passages[0].b, lexicon))
-    )
+    inquiry = inquire(a, b, passages[0], lexicon)
     if not inquiry.findings and len(example.verdicts) > 1:
         # Or "conflict" would become the verdict for whatever a loose label leaves open.
         example = example._replace(verdicts=example.verdicts - {Verdict.CONFLICT})

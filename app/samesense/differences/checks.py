@@ -13,7 +13,11 @@ from samesense.differences.order import check_order, check_tense
 from samesense.differences.quantifier import check_quantifiers
 from samesense.differences.role import check_roles
 from samesense.differences.value import check_values
-from samesense.matching.pairing import Pairing
+from samesense.matching.lexicon import Lexicon
+from samesense.matching.pairing import pair_items
+from samesense.matching.passages import Passage
+from samesense.matching.statement import Statement
+from samesense.text import Analysis
 
 # Converses and negation come first, because they can undo an opposite.
 CHECKS: tuple[Callable[[Inquiry], None], ...] = (
@@ -32,8 +36,9 @@ CHECKS: tuple[Callable[[Inquiry], None], ...] = (
 )
 
 
-def inquire(pairing: Pairing) -> Inquiry:
-    inquiry = Inquiry(pairing)
+def inquire(a: Analysis, b: Analysis, passage: Passage, lexicon: Lexicon) -> Inquiry:
+    statements = Statement(a, passage.a, lexicon), Statement(b, passage.b, lexicon)
+    inquiry = Inquiry(pair_items(*statements))
     for check in CHECKS:
         check(inquiry)
     return inquiry

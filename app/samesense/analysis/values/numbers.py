@@ -21,7 +21,6 @@ DENOMINATORS = _table("part")
 MULTIPLES = _table("times")
 VAGUE = _table("vague")
 ARTICLES = ("a", "an")
-HALF = Fraction(1, 2)
 LARGEST_SCALED = 10**18  # ends a chain such as "million million million"
 MOST_SPOKEN_DECIMALS = 6
 

@@ -12,9 +12,7 @@ from samesense.differences.network import Network, Opinion
 from samesense.differences.verdict import judge
 from samesense.matching.aligner import ChunkAligner
 from samesense.matching.lexicon import Lexicon, lexicon_of
-from samesense.matching.pairing import pair_items
 from samesense.matching.passages import Passage, match_sentences
-from samesense.matching.statement import Statement
 from samesense.methods.base import Method
 from samesense.methods.hybrid.features import length_of, score_features
 from samesense.methods.hybrid.score import ScoreModel, limits, total
@@ -74,12 +72,8 @@ class Hybrid(Method):
             )
         return comparisons
 
-    def inquire(self, a: Analysis, b: Analysis, passage: Passage) -> Inquiry:
-        statements = Statement(a, passage.a, self._lexicon), Statement(b, passage.b, self._lexicon)
-        return inquire(pair_items(*statements))
-
     def study(self, a: Analysis, b: Analysis, passage: Passage) -> Study:
-        inquiry = self.inquire(a, b, passage)
+        inquiry = inquire(a, b, passage, self._lexicon)
         evidence = gather(inquiry, self.resources)
         return Study(inquiry, evidence, self._network.weigh(evidence))
 
