@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from samesense import Engine
 from samesense.errors import UnavailableError
-from samesense.methods.table import METHODS
+from samesense.methods import METHODS
 from samesense.options import MethodName
 from samesense.result import Relation
 from samesense.settings import Settings

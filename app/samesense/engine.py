@@ -11,8 +11,8 @@ from samesense.analysis.cache import AnalysisCache
 from samesense.analysis.english import is_evidently_foreign
 from samesense.analysis.folding import fold
 from samesense.errors import InvalidInputError, SameSenseError, UnavailableError
-from samesense.methods.base import Method
-from samesense.methods.table import METHODS
+from samesense.method import Method
+from samesense.methods import METHODS
 from samesense.options import DEFAULT_METHOD, MethodName, WordSimilarity, choose
 from samesense.resources.store import Resources
 from samesense.result import Comparison, Verdict

@@ -8,11 +8,11 @@ import numpy as np
 from models.overlap import pair_key, reported_keys
 
 from samesense.evaluation.alignment import GoldChunks, Sentence, prepare
-from samesense.evaluation.alignment_files import TAGS, AlignedPair, read_chunks, read_wa
-from samesense.matching.aligner.aligner import ChunkAligner, Match
-from samesense.matching.aligner.features import View, views
-from samesense.matching.aligner.passage import word_ties
-from samesense.matching.aligner.phrases import Phrases
+from samesense.explain.links.aligner import ChunkAligner, Match
+from samesense.explain.links.chunk_table import ChunkTable
+from samesense.explain.links.features import Outlook, views
+from samesense.explain.links.stretch import word_ties
+from samesense.files.alignment_files import TAGS, AlignedPair, read_chunks, read_wa
 from samesense.resources.store import Resources
 
 RELATION_OF = {tag: relation for relation, tag in TAGS.items()}
@@ -37,14 +37,14 @@ class Example(NamedTuple):
         ]
         return [link for link in found if link.a and link.b]
 
-    def chunk_views(self) -> tuple[View, View]:
+    def chunk_views(self) -> tuple[Outlook, Outlook]:
         return self.views(self.a.our_chunks(self.chunks[0]), self.b.our_chunks(self.chunks[1]))
 
-    def views(self, groups_a: list, groups_b: list) -> tuple[View, View]:
+    def views(self, groups_a: list, groups_b: list) -> tuple[Outlook, Outlook]:
         a, b = self.a.passage, self.b.passage
-        return views(Phrases(a, groups_a), Phrases(b, groups_b), word_ties(a, b))
+        return views(ChunkTable(a, groups_a), ChunkTable(b, groups_b), word_ties(a, b))
 
-    def linked(self, a: Phrases, b: Phrases) -> np.ndarray:
+    def linked(self, a: ChunkTable, b: ChunkTable) -> np.ndarray:
         """Which pairs of chunks stand in one gold link."""
         words = np.zeros((len(a.passage), len(b.passage)))
         for link in self.links():

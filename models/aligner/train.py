@@ -12,15 +12,15 @@ from models.aligner.fitting import fit_blend, fit_linear, fit_trees
 from samesense import Engine
 from samesense.evaluation.alignment import align_pair
 from samesense.evaluation.alignment_measure import measure
-from samesense.matching.aligner import labels, linking
-from samesense.matching.aligner.aligner import ChunkAligner, mean_chance
-from samesense.matching.aligner.boundaries import boundary_cues
-from samesense.matching.aligner.features import pair_features
-from samesense.matching.aligner.learned import (
+from samesense.explain.links import labels, linking
+from samesense.explain.links.aligner import ChunkAligner, mean_chance
+from samesense.explain.links.boundaries import boundary_cues
+from samesense.explain.links.features import pair_features
+from samesense.explain.links.learned import (
     WEIGHTS_FILE,
     Blend,
     CueWeights,
-    Model,
+    LinkModel,
     save_model,
 )
 from samesense.resources.store import Resources
@@ -31,8 +31,8 @@ FOLDS = 4
 INNER_FOLDS = 3
 
 
-def fit(examples: Sequence[Example]) -> Model:
-    return Model(fit_boundaries(examples), *fit_links(examples), *fit_labels(examples))
+def fit(examples: Sequence[Example]) -> LinkModel:
+    return LinkModel(fit_boundaries(examples), *fit_links(examples), *fit_labels(examples))
 
 
 def fit_boundaries(examples: Sequence[Example]) -> CueWeights:

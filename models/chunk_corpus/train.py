@@ -12,9 +12,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
 
 from samesense.analysis.analyser import analyse
-from samesense.matching.papers.ladder import Ladder
-from samesense.methods.chunk_base import ChunkMethod, length
-from samesense.methods.chunk_corpus import CLASSIFIER_WEIGHTS, align, classifier_inputs, table_2
+from samesense.papers.chunk_base import ChunkMethod, length
+from samesense.papers.chunk_corpus import CLASSIFIER_WEIGHTS, align, classifier_inputs, table_2
+from samesense.papers.ladder import Ladder
 from samesense.resources.store import Resources
 from samesense.settings import Settings
 

@@ -11,9 +11,9 @@ from sklearn.linear_model import Ridge
 
 from samesense import Engine
 from samesense.analysis.analyser import analyse
-from samesense.matching.passages import Passage
-from samesense.methods.hybrid.features import length_of, score_features
-from samesense.methods.hybrid.method import SCORE_WEIGHTS, Hybrid
+from samesense.explain.passages import Passage
+from samesense.hybrid.features import length_of, score_features
+from samesense.hybrid.method import SCORE_WEIGHTS, Hybrid
 from samesense.options import WordSimilarity
 
 OWN_PAIRS = Path(__file__).with_name("graded.jsonl")

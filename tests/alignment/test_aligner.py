@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samesense.matching.aligner import ChunkAligner
-from samesense.matching.aligner.words import is_punctuation
+from samesense.explain.links import ChunkAligner
+from samesense.explain.links.words import is_punctuation
 from samesense.result import Relation
 
 PIECES = [

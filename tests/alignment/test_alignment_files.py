@@ -5,14 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from samesense.errors import InvalidInputError
-from samesense.evaluation.alignment_files import (
+from samesense.evaluation.alignment_measure import measure
+from samesense.files.alignment_files import (
     AlignedPair,
     Alignment,
     format_wa,
     read_chunks,
     read_wa,
 )
-from samesense.evaluation.alignment_measure import measure
 
 
 def pair(*alignments, a="a café shuts .", b="the bar closes ."):

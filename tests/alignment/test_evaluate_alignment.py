@@ -5,8 +5,8 @@ import pytest
 
 from samesense.cli.commands import run
 from samesense.errors import InvalidInputError
-from samesense.evaluation.alignment_files import AlignedPair, Alignment, format_wa, read_wa
 from samesense.evaluation.alignment_measure import MEASURES, measure
+from samesense.files.alignment_files import AlignedPair, Alignment, format_wa, read_wa
 
 GOLD = AlignedPair(
     "7",

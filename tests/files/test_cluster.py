@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 
 from samesense import SameSenseError
 from samesense.cli.commands import app
-from samesense.evaluation import cluster as dask_scoring
-from samesense.evaluation.streaming import local_scorer
+from samesense.files import cluster as dask_scoring
+from samesense.files.streaming import local_scorer
 
 distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")
 
@@ -29,7 +29,7 @@ def cluster():
 
 
 def test_the_output_equals_the_local_one(cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr("samesense.evaluation.streaming.BATCH_ROWS", 4)
+    monkeypatch.setattr("samesense.files.streaming.BATCH_ROWS", 4)
     source = tmp_path / "in.csv"
     rows = "".join(f"Refunds take {days} days.,Refunds take 15 days.\n" for days in range(30))
     source.write_text(f"a,b\n{rows}a bad row\nx,x\n")

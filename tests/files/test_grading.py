@@ -10,9 +10,9 @@ from sklearn import metrics
 
 from samesense import Comparison, SameSenseError, Verdict
 from samesense.evaluation import statistics
-from samesense.evaluation.gold import GoldSet, LabelledPair, from_rows
 from samesense.evaluation.grading import grade
 from samesense.evaluation.significance import gaps
+from samesense.files.gold import GoldSet, LabelledPair, from_rows
 from samesense.result import Difference, Kind
 from samesense.text import Span
 

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from samesense import SameSenseError
-from samesense.evaluation.files.options import ReadOptions
-from samesense.evaluation.reading import read_gold
+from samesense.files.options import ReadOptions
+from samesense.files.reading import read_gold
 
 HEADER = ["sentence1", "sentence2", "score"]
 PAIRS = [

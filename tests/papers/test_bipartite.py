@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from samesense.matching.papers.lin import Lesk, Lin
+from samesense.papers.lin import Lesk, Lin
 from samesense.result import Relation
 
 

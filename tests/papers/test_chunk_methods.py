@@ -2,10 +2,10 @@
 
 import pytest
 
-from samesense.matching.papers.ladder import Piece, Role, Term, Terms
-from samesense.methods.chunk_corpus import classifier_inputs
-from samesense.methods.chunk_rule import ChunkRule
 from samesense.options import WordSimilarity
+from samesense.papers.chunk_corpus import classifier_inputs
+from samesense.papers.chunk_rule import ChunkRule
+from samesense.papers.ladder import Piece, Role, Term, Terms
 from samesense.result import Relation
 from samesense.text import Chunk, ChunkType
 

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
-from samesense.matching.papers import assignment, edges, words
-from samesense.matching.papers.assignment import best_matching
-from samesense.matching.papers.edges import matching_sums
+from samesense.papers import assignment, edges, words
+from samesense.papers.assignment import best_matching
+from samesense.papers.edges import matching_sums
 
 SEEDS = st.integers(0, 10**6)
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from samesense.matching.values import Agreement, compare_values
+from samesense.analysis.values.agreement import Agreement, compare_values
 
 
 def cases():

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from samesense.analysis.values import find_values, finder, numbers
+from samesense.analysis.values.agreement import Agreement, compare_values
 from samesense.analysis.values.units import CURRENCY_PREFIXES, UNITS
-from samesense.matching.values import Agreement, compare_values
 from samesense.text import Token
 
 WORDS = sorted(finder.OPENERS | set(UNITS.by_first_word) | set(CURRENCY_PREFIXES.by_first_word))

@@ -9,7 +9,7 @@ from samesense.api.responses import documented_errors, json_response
 from samesense.api.schemas import EXAMPLE_PAIR, Closed, MethodChoice, Share
 from samesense.api.service import check_pair_count, service_of
 from samesense.errors import InvalidInputError, SameSenseError
-from samesense.methods.table import METHODS
+from samesense.methods import METHODS
 from samesense.options import MethodName, WordSimilarity
 from samesense.result import Comparison, Difference, Verdict
 

@@ -15,10 +15,10 @@ from samesense.api.settings import ServerSettings
 from samesense.engine import check_options
 from samesense.errors import InvalidInputError, TooLargeError
 from samesense.evaluation.answer import Answer
-from samesense.evaluation.files.options import ReadOptions
-from samesense.evaluation.gold import GoldSet, from_rows
 from samesense.evaluation.grading import check_precision, grade
-from samesense.evaluation.reading import read_gold
+from samesense.files.gold import GoldSet, from_rows
+from samesense.files.options import ReadOptions
+from samesense.files.reading import read_gold
 from samesense.options import WordSimilarity
 
 EXAMPLE_ROWS = (

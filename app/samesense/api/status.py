@@ -9,7 +9,7 @@ from samesense.api.responses import documented_errors, json_response
 from samesense.api.schemas import HealthAnswer, InfoAnswer, Limits
 from samesense.api.service import service_of
 from samesense.errors import UnavailableError
-from samesense.methods.table import METHODS
+from samesense.methods import METHODS
 from samesense.options import DEFAULT_METHOD, WordSimilarity
 from samesense.version import __version__
 

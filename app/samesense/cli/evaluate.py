@@ -10,13 +10,13 @@ import typer
 from samesense.cli.file_options import AColumn, BColumn, Encoding, NoHeader, Sheet
 from samesense.cli.options import JsonOption, MethodsOption, WordSimilarityOption
 from samesense.cli.row_progress import stopping_cleanly, with_progress
-from samesense.evaluation.files.options import ReadOptions
-from samesense.evaluation.files.paths import STANDARD_STREAM, check_not_input, replacing
+from samesense.files.options import ReadOptions
+from samesense.files.paths import STANDARD_STREAM, check_not_input, replacing
 from samesense.options import DEFAULT_METHOD, MethodName
 
 if TYPE_CHECKING:
-    from samesense.evaluation.gold import GoldSet
-    from samesense.evaluation.sources import Outcomes
+    from samesense.files.gold import GoldSet
+    from samesense.files.sources import Outcomes
 
 
 def evaluate(
@@ -60,7 +60,7 @@ def evaluate(
     from samesense.cli.evaluate_view import render
     from samesense.evaluation.grading import check_precision, grade
     from samesense.evaluation.significance import gaps
-    from samesense.evaluation.sources import read_sources
+    from samesense.files.sources import read_sources
 
     columns = a_column, b_column, gold_column, dataset_column
     sources = read_sources(
@@ -99,7 +99,7 @@ def _score(
 ) -> dict[str, tuple["Outcomes", str]]:
     """Each method's outcomes and signature."""
     from samesense.engine import Engine
-    from samesense.evaluation.streaming import BATCH_ROWS, local_scorer
+    from samesense.files.streaming import BATCH_ROWS, local_scorer
 
     engine = Engine.load()
     gold.check_lengths(engine.settings.max_text_chars)

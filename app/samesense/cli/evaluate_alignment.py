@@ -9,8 +9,8 @@ import typer
 
 from samesense.cli.options import JsonOption
 from samesense.cli.row_progress import stopping_cleanly, with_progress
-from samesense.evaluation.files.paths import check_not_input, replacing
-from samesense.evaluation.wording import counted
+from samesense.files.paths import check_not_input, replacing
+from samesense.wording import counted
 
 TITLES = {"alignment": "Alignment", "type": "Type", "score": "Score", "type_score": "Type+score"}
 
@@ -34,7 +34,8 @@ def evaluate_alignment(
 ) -> None:
     """Grade the labelled chunk alignment against a .wa file."""
     from samesense.engine import Engine
-    from samesense.evaluation import alignment, alignment_files
+    from samesense.evaluation import alignment
+    from samesense.files import alignment_files
 
     pairs = alignment_files.read_wa(gold)
     chunks = alignment_files.read_chunks(gold, pairs) if gold_chunks else None

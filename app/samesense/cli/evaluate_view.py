@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from samesense.evaluation import summary
 from samesense.evaluation.answer import Answer
-from samesense.evaluation.gold import show_gold
 from samesense.evaluation.significance import Gap
-from samesense.evaluation.wording import printable
+from samesense.files.gold import show_gold
+from samesense.wording import printable
 
 LONGEST_TEXT = 300
 

@@ -12,21 +12,21 @@ from samesense.cli.file_options import AColumn, BColumn, Encoding, NoHeader, She
 from samesense.cli.options import MethodOption, WordSimilarityOption
 from samesense.cli.row_progress import stopping_cleanly, with_progress
 from samesense.errors import InvalidInputError, SameSenseError
-from samesense.evaluation.files import semeval
-from samesense.evaluation.files.options import OutputFormat, ReadOptions
-from samesense.evaluation.files.paths import (
+from samesense.files import semeval
+from samesense.files.options import OutputFormat, ReadOptions
+from samesense.files.paths import (
     STANDARD_STREAM,
     check_not_input,
     naming,
     open_input,
     replacing,
 )
-from samesense.evaluation.wording import counted, printable, quoted
 from samesense.options import DEFAULT_METHOD
+from samesense.wording import counted, printable, quoted
 
 if TYPE_CHECKING:
-    from samesense.evaluation.files.table import Table
-    from samesense.evaluation.streaming import BatchScorer
+    from samesense.files.streaming import BatchScorer
+    from samesense.files.table import Table
 
 FORMAT_OF_SUFFIX = {
     ".tsv": OutputFormat.TSV,
@@ -79,7 +79,7 @@ def score(
 
     Keeps the file's columns and order, and adds score, verdict and differences.
     """
-    from samesense.evaluation.files.table import open_table
+    from samesense.files.table import open_table
 
     options = ReadOptions(a_column, b_column, sheet=sheet, encoding=encoding, header=not no_header)
     failed = 0
@@ -138,8 +138,8 @@ def _scorer(
     scheduler: str | None, method: str, word_similarity: str | None
 ) -> AbstractContextManager["BatchScorer"]:
     from samesense.engine import Engine
-    from samesense.evaluation.cluster import cluster_scorer
-    from samesense.evaluation.streaming import local_scorer
+    from samesense.files.cluster import cluster_scorer
+    from samesense.files.streaming import local_scorer
 
     if scheduler:
         return cluster_scorer(scheduler, method, word_similarity)
@@ -161,8 +161,8 @@ def _score_table(
     chosen: OutputFormat,
 ) -> int:
     """Returns how many rows could not be scored."""
-    from samesense.evaluation.files.output import open_writer
-    from samesense.evaluation.streaming import score_rows
+    from samesense.files.output import open_writer
+    from samesense.files.streaming import score_rows
 
     layout = table.layout
     for warning in table.warnings:

@@ -8,11 +8,11 @@ from typing import Any
 
 from samesense.analysis.analyser import analyse
 from samesense.errors import InvalidInputError
-from samesense.evaluation.alignment_files import TAGS, AlignedPair, Alignment, Places
 from samesense.evaluation.alignment_measure import measure, token_links
-from samesense.matching.aligner.aligner import ChunkAligner, Match
-from samesense.matching.aligner.learned import revision
-from samesense.matching.aligner.passage import Passage
+from samesense.explain.links.aligner import ChunkAligner, Match
+from samesense.explain.links.learned import revision
+from samesense.explain.links.stretch import Stretch
+from samesense.files.alignment_files import TAGS, AlignedPair, Alignment, Places
 from samesense.resources import catalogue
 from samesense.resources.store import Resources
 from samesense.result import Relation
@@ -27,7 +27,7 @@ GoldChunks = tuple[Sequence[Places], Sequence[Places]]
 class Sentence:
     """A sentence of the task, with the way from its tokens to our words and back."""
 
-    def __init__(self, tokens: Sequence[str], passage: Passage) -> None:
+    def __init__(self, tokens: Sequence[str], passage: Stretch) -> None:
         self.passage = passage
         starts = list(accumulate((len(token) + 1 for token in tokens), initial=0))
         self.words_of: list[list[int]] = [[] for _ in tokens]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from samesense.evaluation.alignment_files import AlignedPair, Alignment
+from samesense.files.alignment_files import AlignedPair, Alignment
 
 MEASURES = ("alignment", "type", "score", "type_score")
 IGNORED_TOKENS = frozenset(".,:'`?;\"-")

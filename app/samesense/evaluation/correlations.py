@@ -8,7 +8,7 @@ import numpy as np
 from samesense.evaluation.answer import DatasetFigures
 from samesense.evaluation.scored import Scored
 from samesense.evaluation.statistics import Floats, figure, is_constant, measure, pearson, spearman
-from samesense.evaluation.wording import listed, quoted
+from samesense.wording import listed, quoted
 
 
 class Correlations(NamedTuple):

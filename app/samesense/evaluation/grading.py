@@ -12,12 +12,12 @@ from samesense.evaluation import statistics
 from samesense.evaluation.answer import Answer
 from samesense.evaluation.confusion import confusion_table, verdict_figures
 from samesense.evaluation.correlations import correlate
-from samesense.evaluation.gold import GoldKind, GoldSet
 from samesense.evaluation.scored import Scored
 from samesense.evaluation.thresholds import binary_figures
-from samesense.evaluation.wording import counted, listed
 from samesense.evaluation.worst import plot, worst_pairs
+from samesense.files.gold import GoldKind, GoldSet
 from samesense.result import Comparison
+from samesense.wording import counted, listed
 
 SMALL_SAMPLE = 30
 MOST_PAIR_WARNINGS = 20

@@ -9,8 +9,8 @@ from jinja2 import Environment, StrictUndefined
 
 from samesense.evaluation import summary
 from samesense.evaluation.answer import Answer, WorstPair
-from samesense.evaluation.gold import show_gold
 from samesense.evaluation.significance import Gap
+from samesense.files.gold import show_gold
 
 TEMPLATE = Path(__file__).with_name("report.html.jinja")
 LEFT, RIGHT, TOP, BOTTOM = 52, 404, 16, 336  # the plot's frame, in the drawing's units

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from samesense.evaluation.gold import GoldKind, LabelledPair, is_yes
 from samesense.evaluation.statistics import Flags, Floats
+from samesense.files.gold import GoldKind, LabelledPair, is_yes
 from samesense.result import Comparison, Verdict
 
 

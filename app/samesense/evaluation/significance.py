@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import TypedDict
 
 from samesense.evaluation import statistics
-from samesense.evaluation.gold import GoldKind
 from samesense.evaluation.grading import SMALL_SAMPLE
 from samesense.evaluation.scored import Scored
 from samesense.evaluation.statistics import Statistic
+from samesense.files.gold import GoldKind
 
 LEVEL = 0.05
 

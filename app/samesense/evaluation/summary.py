@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from samesense.evaluation.answer import Answer, Retrieval
-from samesense.evaluation.gold import GoldKind
 from samesense.evaluation.significance import Gap
-from samesense.evaluation.wording import counted
+from samesense.files.gold import GoldKind
+from samesense.wording import counted
 
 Answers = Mapping[str, Answer]  # by method
 

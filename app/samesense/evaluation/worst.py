@@ -3,12 +3,12 @@
 import numpy as np
 
 from samesense.evaluation.answer import Plot, WorstPair
-from samesense.evaluation.gold import GoldKind
 from samesense.evaluation.scored import Scored
 from samesense.evaluation.statistics import Floats
 from samesense.evaluation.thresholds import Curve
-from samesense.evaluation.wording import describe_differences
+from samesense.files.gold import GoldKind
 from samesense.result import Comparison, Verdict
+from samesense.wording import describe_differences
 
 MOST_POINTS = 1000
 MOST_TERMS = 8

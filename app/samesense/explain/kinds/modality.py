@@ -1,0 +1,80 @@
+"""What is required, advised, allowed, possible or certain."""
+
+from samesense.explain.items import Item, Sort
+from samesense.explain.kinds.finding import Findings
+from samesense.explain.pairing import Perspective
+from samesense.explain.statement import Statement
+from samesense.result import Kind
+
+UNSURE = frozenset({"possible", "probable"})
+
+
+def check_modality(inquiry: Findings) -> None:
+    view, other_view = inquiry.pairing
+    own, other = _unechoed(inquiry, view), _unechoed(inquiry, other_view)
+    if own and other:
+        x = next((item for item in own if view.partner(item) in other), own[0])
+        y = partner if (partner := view.partner(x)) in other else other[0]
+        # "Will" also promises and describes habits, so only doubt surely differs from it.
+        is_clear = "future" not in x.meanings | y.meanings or any(
+            i.meanings <= UNSURE for i in (x, y)
+        )
+        firm = is_clear and not view.own.is_question and _predicate_twin(view, x) is not None
+        inquiry.report(Kind.MODALITY, view, [x], [y], firm=firm)
+        return
+    for side, markers in ((view, own), (other_view, other)):
+        for marker in markers:
+            verb = _predicate_twin(side, marker)
+            if verb and not side.own.is_question and not _is_implied(side, marker, verb):
+                hedges = marker.meanings <= UNSURE and not side.other.of_sort(Sort.MODAL)
+                inquiry.report(Kind.MODALITY, side, [marker], [verb], firm=hedges)
+                return
+
+
+def _unechoed(inquiry: Findings, view: Perspective) -> list[Item]:
+    opposed = {item for edge in inquiry.contrasts for item in (edge.own, edge.other)}
+    others = view.other.of_sort(Sort.MODAL)
+    echoed = {meaning for item in others for meaning in _meanings(view.other, item)}
+
+    def is_echoed(item: Item) -> bool:
+        twin = view.twin(item)
+        in_plain_words = twin is not None and twin.sort is not Sort.MODAL
+        return in_plain_words or not echoed.isdisjoint(_meanings(view.own, item))
+
+    return [
+        item
+        for item in view.own.of_sort(Sort.MODAL)
+        if inquiry.is_open(item) and item not in opposed
+        if not is_echoed(item) or _is_displaced(view, item)
+    ]
+
+
+def _is_displaced(view: Perspective, item: Item) -> bool:
+    """Its meaning is echoed elsewhere, but its own verb has another marker there."""
+    edge = view.edges.get(item)
+    if not edge or edge.other.sort is not Sort.MODAL or view.shared_neighbours(edge) < 2:
+        return False
+    return _meanings(view.own, item).isdisjoint(_meanings(view.other, edge.other))
+
+
+def _meanings(statement: Statement, item: Item) -> frozenset[str]:
+    """ "Must not", "may not" and "not allowed" all forbid; "does not have to" does not."""
+    is_denied_after = any(cue.first == item.stop for cue in statement.negations)
+    if is_denied_after and item.head.lower in ("must", "shall"):
+        return frozenset({"allowed", "advised"})
+    return item.meanings
+
+
+def _predicate_twin(view: Perspective, marker: Item) -> Item | None:
+    following = (item for item in view.own.items if item.first >= marker.stop and item.is_content)
+    predicate = view.own.item_at.get(marker.head.head) if marker.head.dep == "aux" else None
+    return view.twin(predicate or next(following, None))
+
+
+def _is_implied(view: Perspective, marker: Item, verb: Item) -> bool:
+    """A plain statement is certain, and an instruction requires."""
+    if "certain" in marker.meanings:
+        return True
+    return view.other.is_imperative(verb.head) and not marker.meanings.isdisjoint(
+        ("required", "advised")
+    )

@@ -1,1 +1,0 @@
-"""How words, chunks and values are compared and paired."""

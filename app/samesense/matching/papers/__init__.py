@@ -1,1 +1,0 @@
-"""How the two papers compare words, multi-word tokens and chunks."""

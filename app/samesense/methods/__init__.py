@@ -1,1 +1,0 @@
-"""The scoring methods. `table.py` lists them."""

@@ -1,0 +1,1 @@
+"""The two SemEval-2012 papers' methods, whole."""
