@@ -13,6 +13,12 @@ class UnauthorizedError(SameSenseError):
     error_type = "unauthorized"
 
 
+class NotFoundError(SameSenseError, LookupError):
+    """There is no such collection, item or profile."""
+
+    error_type = "not_found"
+
+
 class TooLargeError(SameSenseError):
     error_type = "too_large"
 
@@ -22,6 +28,6 @@ class OverloadedError(SameSenseError):
 
 
 class UnavailableError(SameSenseError):
-    """A model is not installed, or the service is not ready."""
+    """A model is not installed, the database is out of reach, or the service is not ready."""
 
     error_type = "unavailable"

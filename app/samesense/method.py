@@ -2,12 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
-from samesense.options import WordSimilarity
+from samesense.judge.profile import DEFAULT, Profile
+from samesense.options import Task, WordSimilarity
 from samesense.resources.store import Resources
 from samesense.result import Comparison
 from samesense.text import Analysis, Need
+
+
+class Wishes(NamedTuple):
+    """What a caller asks of a method, beside the score."""
+
+    links: bool = True
+    explain: bool = True
+    task: Task = Task.MEANING
+    profile: Profile = DEFAULT
 
 
 class Method(ABC):
@@ -20,6 +30,7 @@ class Method(ABC):
     summary: ClassVar[str]  # one line, for menus and /info
     needs: ClassVar[Need]
     link_needs: ClassVar[Need] = Need.NOTHING  # paid for only when links are asked for
+    explain_needs: ClassVar[Need] = Need.NOTHING
     gives_verdict: ClassVar[bool] = False
     takes_word_similarity: ClassVar[bool] = False
 
@@ -36,6 +47,6 @@ class Method(ABC):
         """Without `links` a method may leave out the links; all else must stay the same."""
 
     def compare_many(
-        self, pairs: Sequence[tuple[Analysis, Analysis]], *, links: bool
+        self, pairs: Sequence[tuple[Analysis, Analysis]], wishes: Wishes
     ) -> list[Comparison]:
-        return [self.compare(a, b, links=links) for a, b in pairs]
+        return [self.compare(a, b, links=wishes.links) for a, b in pairs]

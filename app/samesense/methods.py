@@ -1,7 +1,6 @@
 """Every method. The API, the command line, the page and the contract tests read this table."""
 
-from samesense.hybrid.method import Hybrid
-from samesense.hybrid.with_entailment import HybridNli
+from samesense.hybrid import Hybrid, HybridNli
 from samesense.method import Method
 from samesense.options import MethodName
 from samesense.papers.bipartite import BipartiteContext, BipartiteEntities, BipartiteWords

@@ -24,6 +24,12 @@ class WordSimilarity(StrEnum):
     COMBINED = "combined"
 
 
+class Task(StrEnum):
+    MEANING = "meaning"
+    DUPLICATE = "duplicate"
+    ANSWER = "answer"
+
+
 DEFAULT_METHOD = MethodName.HYBRID
 
 Choice = TypeVar("Choice", bound=StrEnum)

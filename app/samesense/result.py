@@ -74,9 +74,27 @@ class Difference:
         return {
             "kind": self.kind.value,
             "message": self.message,
-            "a": self.a and _span_dict(self.a),
-            "b": self.b and _span_dict(self.b),
+            "a": self.a and span_dict(self.a),
+            "b": self.b and span_dict(self.b),
         }
+
+
+@dataclass(frozen=True, slots=True)
+class Rewording:
+    """Changed words that were judged harmless."""
+
+    a: Span | None
+    b: Span | None
+
+    @property
+    def message(self) -> str:
+        return Difference(Kind.ADDITION, self.a, self.b).message
+
+    def mirrored(self) -> "Rewording":
+        return Rewording(self.b, self.a)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"a": self.a and span_dict(self.a), "b": self.b and span_dict(self.b)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,8 +109,8 @@ class Link:
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "a": [_span_dict(span) for span in self.a],
-            "b": [_span_dict(span) for span in self.b],
+            "a": [span_dict(span) for span in self.a],
+            "b": [span_dict(span) for span in self.b],
             "relation": self.relation.value,
             "score": round(self.score, 4),
         }
@@ -129,6 +147,9 @@ class Comparison:
     warnings: tuple[str, ...] = ()
     method: str = ""
     signature: str = ""
+    same: bool | None = None
+    probability: float | None = None  # that people would say yes
+    rewordings: tuple[Rewording, ...] = ()
 
     @property
     def a_covers_b(self) -> bool:
@@ -143,6 +164,7 @@ class Comparison:
             self,
             verdict=MIRRORED_VERDICT.get(self.verdict, self.verdict),
             differences=tuple(difference.mirrored() for difference in self.differences),
+            rewordings=tuple(rewording.mirrored() for rewording in self.rewordings),
             links=tuple(link.mirrored() for link in self.links),
             coverage=Coverage(self.coverage.b, self.coverage.a),
             breakdown=tuple(term.mirrored() for term in self.breakdown),
@@ -153,7 +175,10 @@ class Comparison:
         answer: dict[str, Any] = {
             "score": self.score,
             "verdict": self.verdict and self.verdict.value,
+            "same": self.same,
+            "probability": self.probability,
             "differences": [difference.to_dict() for difference in self.differences],
+            "rewordings": [rewording.to_dict() for rewording in self.rewordings],
             "warnings": list(self.warnings),
             "method": self.method,
             "signature": self.signature,
@@ -172,7 +197,7 @@ def _quote(span: Span) -> str:
     return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 3] + "..."
 
 
-def _span_dict(span: Span) -> dict[str, Any]:
+def span_dict(span: Span) -> dict[str, Any]:
     fields: dict[str, Any] = {"start": span.start, "end": span.end, "text": span.text}
     if span.value is not None:
         fields["value"] = span.value

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Self
 
-from platformdirs import user_cache_path
+from platformdirs import user_cache_path, user_data_path
 from pydantic import Field, NonNegativeInt, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -19,10 +19,20 @@ class Settings(BaseSettings):
     threads: PositiveInt = 1
     cache_bytes: NonNegativeInt = 64 * MEGABYTE
 
+    profiles: Path | None = None
+    database: str = Field(
+        default_factory=lambda: str(user_data_path("samesense") / "collections.sqlite"), repr=False
+    )
+
     max_text_chars: PositiveInt = 20_000
     max_batch_pairs: PositiveInt = 1_000
     max_evaluate_pairs: PositiveInt = 20_000
     max_body_bytes: PositiveInt = 16 * MEGABYTE
+    max_references: PositiveInt = 100
+    max_points: PositiveInt = 100
+    max_duplicate_texts: PositiveInt = 20_000
+    max_collection_items: PositiveInt = 1_000_000
+    max_data_bytes: PositiveInt = 256 * 1024
 
     @classmethod
     def load(cls) -> Self:

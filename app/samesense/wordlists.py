@@ -47,3 +47,9 @@ def facing(name: str) -> dict[str, frozenset[str]]:
             for entry in own:
                 across[entry] = across.get(entry, frozenset()).union(other)
     return across
+
+
+@cache
+def lists_revision() -> str:
+    """Names every word list, those of the values included."""
+    return short_hash(*sorted(DATA.rglob("*.txt")))

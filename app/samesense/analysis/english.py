@@ -1,27 +1,45 @@
-"""Notices text that is evidently not English."""
+"""Notices text that is not English."""
 
 import re
 import unicodedata
+from functools import cache
+from typing import Any
 
 from samesense import wordlists
 
-WORD = re.compile(r"[^\W\d_]+")
-LETTERS_SAMPLED = 2_000
+WORD = re.compile(r"(?<![\w-])[^\W\d_][^\s\d_]*(?!\S)")  # codes and numbers belong to no language
+CHARS_SAMPLED = 2_000
+ENGLISH_OR_NONE = ("en", "pcm", "zxx")  # Nigerian Pidgin is mostly English words
+# By how much another language must be likelier, as a logarithm. Names and product titles look
+# foreign too, so text that is not punctuated like a sentence needs a wider margin.
+SENTENCE_MARGIN, PHRASE_MARGIN = 15, 22
 
 
-def is_evidently_foreign(text: str) -> bool:
-    """True for mostly another script, or for more foreign function words than English ones."""
-    found = WORD.findall(text)
+def is_foreign(text: str) -> bool:
+    text = unicodedata.normalize("NFC", text[:CHARS_SAMPLED]).strip()
     if not text.isascii():
-        letters = "".join(found)[:LETTERS_SAMPLED]
+        letters = [letter for letter in text if letter.isalpha()]
         latin = sum("LATIN" in unicodedata.name(letter, "") for letter in letters)
-        if latin * 2 < len(letters):
+        if len(letters) > 1 and latin * 2 < len(letters):
             return True
-    lowered = [word.lower() for word in found]
-    foreign_words, english_words = wordlists.words("foreign"), wordlists.words("english")
-    # Names such as Los Angeles and La Paz are no evidence.
-    foreign = sum(word in foreign_words for word in lowered[:1] + found[1:])
-    if not foreign:
+    words = WORD.findall(text)
+    is_name = all(word.istitle() for word in words)
+    small = wordlists.words("nltk-stop-words").intersection(map(str.lower, words))
+    is_plainly_english = sum(len(word) > 2 for word in small) * 4 > max(4, len(set(words)))
+    if len(words) < 2 or is_name or is_plainly_english:
         return False
-    foreign += sum(not word.isascii() and word.islower() for word in found)
-    return foreign >= 2 and foreign > 2 * sum(word in english_words for word in lowered)
+    margin = SENTENCE_MARGIN if text.endswith((".", "?", "!")) else PHRASE_MARGIN
+    return _margin(" ".join(words)) > margin
+
+
+def _margin(words: str) -> float:
+    likelihoods = dict(_identifier().rank(words))
+    english = max(likelihoods.pop(language) for language in ENGLISH_OR_NONE)
+    return float(max(likelihoods.values()) - english)
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)

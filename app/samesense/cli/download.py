@@ -6,21 +6,19 @@ from typing import Annotated
 
 import typer
 
-from samesense.cli.terminal import printable, report_error
-
-OPTIONAL_MODEL_NOT_SERVED = 3
+from samesense.cli.terminal import printable
 
 
 def download(
     everything: Annotated[
-        bool, typer.Option("--all", help="Also fetch the entailment model, for hybrid-nli.")
+        bool, typer.Option("--all", help="The same: every method uses the default models.")
     ] = False,
 ) -> None:
     """Fetch the models, or check and repair them.
 
     They go into the folder that SAMESENSE_MODELS names, by default in your cache folder.
     """
-    from samesense.resources.downloads.install import NotServedError, install
+    from samesense.resources.downloads.install import install
     from samesense.resources.downloads.recipes import RECIPES
     from samesense.settings import Settings
 
@@ -28,15 +26,7 @@ def download(
     _show_steps()
     for recipe in RECIPES:
         model = recipe.model
-        if model.optional and not everything:
-            continue
-        try:
-            state = "installed" if install(recipe, root) else "already installed"
-        except NotServedError as error:
-            if not model.optional:
-                raise
-            report_error(f"{error} Only hybrid-nli needs this model.")
-            raise typer.Exit(OPTIONAL_MODEL_NOT_SERVED) from error
+        state = "installed" if install(recipe, root) else "already installed"
         print(f"{model.name}: {state} in {printable(str(model.folder(root)))}", flush=True)
 
 

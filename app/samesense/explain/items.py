@@ -186,7 +186,7 @@ def _is_look_alike(
     if token.lower == "most":
         return bool(following and following.pos in ("ADJ", "ADV") and token.pos == "ADV")
     is_acronym = len(token.text) > 2 and token.text.isupper() and token.tag == "NNP"
-    return trust_capitals and (is_acronym or token.text == "WHO")
+    return trust_capitals and is_acronym
 
 
 def _word_item(

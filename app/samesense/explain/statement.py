@@ -36,9 +36,6 @@ class Statement:
         self.row = {item: row for row, item in enumerate(self.items)}
         self.item_at = {i: item for item in self.items for i in range(item.first, item.stop)}
         self.vectors, self.weights = self._item_vectors()
-        sentences = slice(self.tokens[places[0]].sentence, self.tokens[places[-1]].sentence + 1)
-        total = analysis.encoding.sentences[sentences].sum(axis=0)
-        self.vector: NDArray[np.float32] = total / np.sqrt(total @ total)
 
     def _item_vectors(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         encoding = self.analysis.encoding
@@ -52,19 +49,6 @@ class Statement:
                 weights[row] = np.sqrt(total @ total)
                 vectors[row] = total / weights[row]
         return vectors, weights
-
-    @cached_property
-    def centred_vectors(self) -> NDArray[np.float32]:
-        """The items' vectors without the share that all words of a sentence have in common."""
-        rest = self.vectors - np.outer(self.vectors @ self.vector, self.vector)
-        unit: NDArray[np.float32] = (
-            rest / np.sqrt(np.einsum("ij,ij->i", rest, rest) + 1e-6)[:, None]
-        )
-        return unit
-
-    @cached_property
-    def vectors_alone(self) -> NDArray[np.float32]:
-        return self.lexicon.vectors([item.head for item in self.items])
 
     @cached_property
     def own_tokens(self) -> tuple[Token, ...]:

@@ -1,59 +1,20 @@
 """The sentence encoder: a vector for each word piece of a sentence."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-import ctranslate2
 import numpy as np
-from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
-Vectors = NDArray[np.float32]
+from samesense.resources.runtime import Transformer, Vectors
 
 WORD = re.compile(r"[^\W_]+|\S")
 START_MARKER, END_MARKER = 101, 102
 WINDOW = 254  # pieces; with the two markers, the longest input the model was trained on
-PIECES_PER_CALL = 512
 WORD_TABLE = "words.npy"
 WORD_TABLE_SCALE = 400  # stores the parts of a unit vector in 8 bits
-
-
-class Transformer:
-    def __init__(self, folder: Path, threads: int) -> None:
-        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=threads)
-        self.tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()
-
-    def ids(self, text: str) -> list[int]:
-        """The text's pieces, uncut. A literal `[SEP]` in it stays text."""
-        return self.tokenizer.encode(
-            text,
-            add_special_tokens=False,
-            encode_special_tokens=True,
-            padding=None,
-            truncation=None,
-        ).ids
-
-    def run(self, inputs: Sequence[list[int]]) -> list[Vectors]:
-        outputs: dict[int, Vectors] = {}
-        for batch in _equal_length_batches(inputs):
-            states = self._model.forward_batch([inputs[place] for place in batch]).last_hidden_state
-            outputs.update(zip(batch, np.array(states), strict=True))
-        return [outputs[place] for place in range(len(inputs))]
-
-
-def _equal_length_batches(inputs: Sequence[list[int]]) -> Iterator[list[int]]:
-    """No padding, so a sentence gets the same vectors in any company."""
-    by_length = defaultdict(list)
-    for place, ids in enumerate(inputs):
-        by_length[len(ids)].append(place)
-    for length, places in by_length.items():
-        size = max(1, PIECES_PER_CALL // length)
-        for first in range(0, len(places), size):
-            yield places[first : first + size]
 
 
 class Pieces(NamedTuple):
@@ -74,6 +35,10 @@ class Encoder:
         rows = [piece(first) or piece(second) or 0 for first, second in spellings]
         vectors: Vectors = self._alone[rows] * np.float32(1 / WORD_TABLE_SCALE)
         return vectors
+
+    def is_one_piece(self, word: str) -> bool:
+        """True of the 22,000 commonest words and names, in lower case."""
+        return self._transformer.tokenizer.token_to_id(word) is not None
 
     def encode(self, sentences: Sequence[str]) -> list[Pieces]:
         splits = [self._split(sentence) for sentence in sentences]

@@ -10,8 +10,8 @@ from samesense.settings import Settings
 if TYPE_CHECKING:
     from samesense.resources.chunker import Chunker
     from samesense.resources.encoder import Encoder
-    from samesense.resources.entailment import Entailment
     from samesense.resources.language import Language
+    from samesense.resources.runtime import Transformer
     from samesense.resources.vectors import WordVectors
 
 
@@ -52,8 +52,8 @@ class Resources:
         return Encoder(folder, self.settings.threads)
 
     @cached_property
-    def entailment(self) -> "Entailment":
-        from samesense.resources.entailment import Entailment
+    def pair_model(self) -> "Transformer":
+        from samesense.resources.runtime import Transformer
 
-        folder = catalogue.ENTAILMENT.installed_folder(self.settings.models)
-        return Entailment(folder, self.settings.threads)
+        folder = catalogue.JUDGE.installed_folder(self.settings.models)
+        return Transformer(folder, self.settings.threads)

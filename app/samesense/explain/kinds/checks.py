@@ -1,26 +1,24 @@
-"""Every check for a conflict, in the order in which they run."""
+"""Names the conflicts of a passage in which the judge has found one."""
 
 from collections.abc import Callable
 
 from samesense.explain.kinds.converse import check_converses
-from samesense.explain.kinds.finding import Findings
-from samesense.explain.kinds.modality import check_modality
-from samesense.explain.kinds.mood import check_mood
-from samesense.explain.kinds.name import check_names
+from samesense.explain.kinds.finding import Finding, Findings
+from samesense.explain.kinds.modality import check_modality, guess_modality
+from samesense.explain.kinds.mood import guess_mood
+from samesense.explain.kinds.name import check_names, guess_name
 from samesense.explain.kinds.negation import check_negation
-from samesense.explain.kinds.opposite import check_directions, check_opposites
+from samesense.explain.kinds.opposite import check_opposites, guess_direction
 from samesense.explain.kinds.order import check_order, check_tense
-from samesense.explain.kinds.quantifier import check_quantifiers
-from samesense.explain.kinds.role import check_roles
+from samesense.explain.kinds.quantifier import check_quantifiers, guess_quantifier
+from samesense.explain.kinds.role import check_roles, guess_roles
 from samesense.explain.kinds.value import check_values
-from samesense.explain.lexicon import Lexicon
-from samesense.explain.pairing import pair_items
-from samesense.explain.passages import Passage
-from samesense.explain.statement import Statement
-from samesense.text import Analysis
+from samesense.explain.pairing import Pairing
+
+Check = Callable[[Findings], None]
 
 # Converses and negation come first, because they can undo an opposite.
-CHECKS: tuple[Callable[[Findings], None], ...] = (
+CHECKS: list[Check] = [
     check_converses,
     check_negation,
     check_values,
@@ -31,14 +29,23 @@ CHECKS: tuple[Callable[[Findings], None], ...] = (
     check_roles,
     check_order,
     check_tense,
-    check_directions,
-    check_mood,
-)
+]
+# These often see a conflict that is not there, so they are asked only until one is named.
+GUESSES: list[Check] = [
+    guess_roles,
+    guess_quantifier,
+    guess_name,
+    guess_direction,
+    guess_modality,
+    guess_mood,
+]
 
 
-def inquire(a: Analysis, b: Analysis, passage: Passage, lexicon: Lexicon) -> Findings:
-    statements = Statement(a, passage.a, lexicon), Statement(b, passage.b, lexicon)
-    inquiry = Findings(pair_items(*statements))
+def find_conflicts(pairing: Pairing) -> list[Finding]:
+    findings = Findings(pairing)
     for check in CHECKS:
-        check(inquiry)
-    return inquiry
+        check(findings)
+    for guess in GUESSES:
+        if not findings.found:
+            guess(findings)
+    return findings.found

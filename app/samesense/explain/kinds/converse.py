@@ -11,24 +11,24 @@ from samesense.result import Kind
 ONE_WAY_LINKS = frozenset({"because", "if", "unless", "until", "instead"})
 
 
-def check_converses(inquiry: Findings) -> None:
-    view = inquiry.pairing.a
+def check_converses(findings: Findings) -> None:
+    view = findings.pairing.a
     for edge in view.edges.values():
-        is_contrast = edge in inquiry.contrasts
+        is_contrast = edge in findings.contrasts
         is_opposed = bool(edge.relation.opposite or edge.relation.converse)
         if is_opposed and not is_contrast and edge.own.degree and edge.other.degree:
             # "Cheaper" and "less expensive" agree, as long as their ends do.
-            inquiry.turned.update((edge.own, edge.other))
+            findings.turned.update((edge.own, edge.other))
         elif not (is_contrast or _is_one_way(view, edge)):
             continue
-        if not _ends_exchanged(inquiry.pairing, edge):
+        if not _ends_exchanged(findings.pairing, edge):
             continue
         if not is_contrast:
             own = [edge.own, *_far_end(view.own, edge.own)]
             other = [edge.other, *_far_end(view.other, edge.other)]
-            inquiry.report(Kind.ROLE, view, own, other, firm=True)
+            findings.report(Kind.ROLE, view, own, other)
         elif _has_converse(view, edge):
-            inquiry.turned.update((edge.own, edge.other))
+            findings.turned.update((edge.own, edge.other))
 
 
 def _is_one_way(view: Perspective, edge: Edge) -> bool:

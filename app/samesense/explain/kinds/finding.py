@@ -10,12 +10,11 @@ from samesense.result import Difference, Kind
 
 @dataclass(frozen=True)
 class Finding:
-    """A conflict. A firm one rules out `equivalent`; the verdict model weighs the others."""
+    """The items at which two statements conflict."""
 
     kind: Kind
     a: tuple[Item, ...]
     b: tuple[Item, ...]
-    firm: bool
 
     def difference(self, pairing: Pairing) -> Difference:
         return Difference(
@@ -30,13 +29,10 @@ class Findings:
     """The checks run in turn, and each leaves alone what an earlier one has explained."""
 
     pairing: Pairing
-    findings: list[Finding] = field(default_factory=list)
-    reported: set[Item] = field(default_factory=set)  # part of a firm finding
+    found: list[Finding] = field(default_factory=list)
+    reported: set[Item] = field(default_factory=set)
     turned: set[Item] = field(default_factory=set)  # opposites undone by exchanged roles
     denied: set[Item] = field(default_factory=set)  # opposites undone by a negation
-    idle_negations: set[Item] = field(default_factory=set)  # on one side, and in no finding
-
-    signs_of_exchange: int = 0
     order_is_free: bool = False  # all that moved are members of a list, or of a mutual relation
 
     @cached_property
@@ -51,12 +47,10 @@ class Findings:
     def is_open(self, item: Item) -> bool:
         return not (item in self.reported or item in self.turned or item in self.denied)
 
-    def report(
-        self, kind: Kind, view: Perspective, own: list[Item], other: list[Item], *, firm: bool
-    ) -> None:
+    def report(self, kind: Kind, view: Perspective, own: list[Item], other: list[Item]) -> None:
         a, b = (own, other) if view is self.pairing.a else (other, own)
-        self.findings.append(Finding(kind, tuple(a), tuple(b), firm))
-        if firm and kind is not Kind.ROLE:
+        self.found.append(Finding(kind, tuple(a), tuple(b)))
+        if kind is not Kind.ROLE:
             self.reported.update(own, other)
 
 

@@ -1,6 +1,5 @@
 """Who does what, read from the parse so that passives and lists make no difference."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 from samesense import wordlists
@@ -115,13 +114,3 @@ def chain(statement: Statement, token: Token) -> dict[int, str]:
 def is_participant(item: Item) -> bool:
     is_noun = item.head.pos in ("NOUN", "PROPN") or item.head.dep in ("nsubj", "dobj", "pobj")
     return is_noun or item.sort in (Sort.NAME, Sort.VALUE, Sort.PRONOUN)
-
-
-def is_symmetric(statement: Statement, x: Item, y: Item) -> bool:
-    between = statement.tokens[min(x.stop, y.stop) : max(x.first, y.first)]
-    if any(token.lower in ("into", "onto") for token in between):
-        return False
-    words = [t for t in between if t.pos not in ("DET", "AUX", "PUNCT")]
-    spellings = {form for t in words for form in (t.lemma, t.lower)}
-    spellings.update(f"{form} {t.lower}" for w, t in pairwise(words) for form in (w.lemma, w.lower))
-    return not spellings.isdisjoint(wordlists.words("symmetric"))

@@ -6,33 +6,28 @@ from samesense.explain.pairing import Perspective
 from samesense.explain.statement import Statement
 from samesense.result import Kind
 
-UNSURE = frozenset({"possible", "probable"})
 
-
-def check_modality(inquiry: Findings) -> None:
-    view, other_view = inquiry.pairing
-    own, other = _unechoed(inquiry, view), _unechoed(inquiry, other_view)
+def check_modality(findings: Findings) -> None:
+    view, other_view = findings.pairing
+    own, other = _unechoed(findings, view), _unechoed(findings, other_view)
     if own and other:
         x = next((item for item in own if view.partner(item) in other), own[0])
         y = partner if (partner := view.partner(x)) in other else other[0]
-        # "Will" also promises and describes habits, so only doubt surely differs from it.
-        is_clear = "future" not in x.meanings | y.meanings or any(
-            i.meanings <= UNSURE for i in (x, y)
-        )
-        firm = is_clear and not view.own.is_question and _predicate_twin(view, x) is not None
-        inquiry.report(Kind.MODALITY, view, [x], [y], firm=firm)
-        return
-    for side, markers in ((view, own), (other_view, other)):
-        for marker in markers:
+        findings.report(Kind.MODALITY, view, [x], [y])
+
+
+def guess_modality(findings: Findings) -> None:
+    """Only one text has a modal."""
+    for side in findings.pairing:
+        for marker in _unechoed(findings, side):
             verb = _predicate_twin(side, marker)
             if verb and not side.own.is_question and not _is_implied(side, marker, verb):
-                hedges = marker.meanings <= UNSURE and not side.other.of_sort(Sort.MODAL)
-                inquiry.report(Kind.MODALITY, side, [marker], [verb], firm=hedges)
+                findings.report(Kind.MODALITY, side, [marker], [verb])
                 return
 
 
-def _unechoed(inquiry: Findings, view: Perspective) -> list[Item]:
-    opposed = {item for edge in inquiry.contrasts for item in (edge.own, edge.other)}
+def _unechoed(findings: Findings, view: Perspective) -> list[Item]:
+    opposed = {item for edge in findings.contrasts for item in (edge.own, edge.other)}
     others = view.other.of_sort(Sort.MODAL)
     echoed = {meaning for item in others for meaning in _meanings(view.other, item)}
 
@@ -44,7 +39,7 @@ def _unechoed(inquiry: Findings, view: Perspective) -> list[Item]:
     return [
         item
         for item in view.own.of_sort(Sort.MODAL)
-        if inquiry.is_open(item) and item not in opposed
+        if findings.is_open(item) and item not in opposed
         if not is_echoed(item) or _is_displaced(view, item)
     ]
 

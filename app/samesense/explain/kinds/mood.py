@@ -1,4 +1,4 @@
-"""What is left when the words are the same: asking or telling, then or now."""
+"""Asking or telling, then or now."""
 
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.finding import Findings
@@ -9,17 +9,15 @@ from samesense.text import Token
 STATES = ("be", "have")
 
 
-def check_mood(inquiry: Findings) -> None:
-    view = inquiry.pairing.a
-    if inquiry.findings or any(side.leftovers for side in inquiry.pairing):
-        return
+def guess_mood(findings: Findings) -> None:
+    view = findings.pairing.a
     a, b = view.own, view.other
     if (_asks(a) and _tells(b)) or (_tells(a) and _asks(b)):
-        inquiry.report(Kind.MODALITY, view, _opening(a), _opening(b), firm=True)
+        findings.report(Kind.MODALITY, view, _opening(a), _opening(b))
         return
     for x, y in zip(_main_verbs(a), _main_verbs(b), strict=False):
-        if x.lemma == y.lemma and x.lower != y.lower and (x.tag == "VBD") != (y.tag == "VBD"):
-            inquiry.report(Kind.TIME, view, [_item(x)], [_item(y)], firm=True)
+        if x.lemma == y.lemma and (x.tag == "VBD") != (y.tag == "VBD"):
+            findings.report(Kind.TIME, view, [_item(x)], [_item(y)])
 
 
 def _asks(statement: Statement) -> bool:

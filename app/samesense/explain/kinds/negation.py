@@ -1,9 +1,7 @@
 """Negation, with a scope: it conflicts only where the other text affirms what it denies."""
 
-import re
 from typing import NamedTuple
 
-from samesense import wordlists
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.finding import Findings
 from samesense.explain.pairing import Pairing, Perspective
@@ -16,8 +14,6 @@ RAISING_VERBS = frozenset({"think", "believe", "want", "seem", "appear", "expect
 NEGATIVE_QUANTIFIERS = frozenset(
     {"never", "none", "nobody", "no one", "nothing", "nowhere", "neither"}
 )
-DENYING_WORD = re.compile(r"(un|non)\w{3,}|i[mnlr]\w+(ble|ent|ate)|\w{3,}less")
-MOST_STRANGERS = 3
 MOST_PAIRED = 10
 
 
@@ -27,15 +23,16 @@ class Denial(NamedTuple):
     scope: set[Item]
 
 
-def check_negation(inquiry: Findings) -> None:
-    pairing = inquiry.pairing
+def check_negation(findings: Findings) -> None:
+    pairing = findings.pairing
     unshared = _unshared(pairing, _denials(pairing.a.own), _denials(pairing.b.own))
     for view, denials in zip(pairing, unshared, strict=True):
         for denial in denials:
             if not (
-                _undoes_opposite(inquiry, view, denial) or _meets_quantifier(inquiry, view, denial)
+                _undoes_opposite(findings, view, denial)
+                or _meets_quantifier(findings, view, denial)
             ):
-                _report(inquiry, view, denial)
+                _report(findings, view, denial)
 
 
 def _denials(statement: Statement) -> list[Denial]:
@@ -105,10 +102,10 @@ def _agreement(view: Perspective, own: Denial, other: Denial) -> int:
     return int(any(view.twin(item) in other.scope for item in own.scope))
 
 
-def _undoes_opposite(inquiry: Findings, view: Perspective, denial: Denial) -> bool:
+def _undoes_opposite(findings: Findings, view: Perspective, denial: Denial) -> bool:
     """ "Not allowed" is "forbidden"; but "I don't like hot tea" is not "I like cold tea"."""
     contrasted = (
-        edge.own if view is inquiry.pairing.a else edge.other for edge in inquiry.contrasts
+        edge.own if view is findings.pairing.a else edge.other for edge in findings.contrasts
     )
     for item in sorted(contrasted, key=lambda item: item is not denial.focus):
         is_denied = (
@@ -121,39 +118,37 @@ def _undoes_opposite(inquiry: Findings, view: Perspective, denial: Denial) -> bo
         if (
             is_denied
             and (item in denial.scope or item.first == denial.cue.stop)
-            and inquiry.is_open(item)
+            and findings.is_open(item)
         ):
-            inquiry.denied.update((item, view.edges[item].other))
+            findings.denied.update((item, view.edges[item].other))
             return True
     return False
 
 
-def _meets_quantifier(inquiry: Findings, view: Perspective, denial: Denial) -> bool:
+def _meets_quantifier(findings: Findings, view: Perspective, denial: Denial) -> bool:
     """ "Never" against "sometimes" is a matter of quantity, and "not all" agrees with "some"."""
-    other_view = inquiry.pairing.b if view is inquiry.pairing.a else inquiry.pairing.a
+    other_view = findings.pairing.b if view is findings.pairing.a else findings.pairing.a
     others = [item for item in other_view.leftovers if item.sort is Sort.QUANTIFIER]
-    others = [item for item in others if inquiry.is_open(item) and not other_view.twin(item)]
+    others = [item for item in others if findings.is_open(item) and not other_view.twin(item)]
     if not others:
         return False
     denied = view.own.item_at.get(denial.cue.stop)
     if denied and denied.sort is Sort.QUANTIFIER:
         if others[0].meanings & {"some", "few"}:
-            inquiry.denied.update((denied, others[0]))
+            findings.denied.update((denied, others[0]))
             return True
     elif denial.cue.key in NEGATIVE_QUANTIFIERS or denial.cue.key == "no":
-        firm = bool(view.twin(denial.focus)) and not _may_be_implied(inquiry, denial)
-        inquiry.report(Kind.QUANTIFIER, view, [denial.cue], others[:1], firm=firm)
+        findings.report(Kind.QUANTIFIER, view, [denial.cue], others[:1])
         return True
     return False
 
 
-def _report(inquiry: Findings, view: Perspective, denial: Denial) -> None:
+def _report(findings: Findings, view: Perspective, denial: Denial) -> None:
     content = [item for item in denial.scope if item.is_content]
     affirmed = [twin for item in content if (twin := view.twin(item))]
     focus = view.partner(denial.focus)
     if content and not affirmed and not focus:
-        inquiry.idle_negations.add(denial.cue)  # it denies something that the other never says
-        return
+        return  # it denies something that the other never says
     is_affirmed = bool(view.twin(denial.focus)) or len(affirmed) == len(content)
     is_new_condition = denial.cue.key == "unless" and not view.other.of_sort(Sort.CONDITION)
     if is_new_condition and not is_affirmed:
@@ -165,20 +160,4 @@ def _report(inquiry: Findings, view: Perspective, denial: Denial) -> None:
     denied = denial.focus or view.own.item_at.get(cue.stop)
     focus = focus or view.partner(denied)
     own = [cue, denied] if denied else [cue]
-    firm = is_affirmed and not _may_be_implied(inquiry, denial)
-    inquiry.report(Kind.NEGATION, view, own, [focus] if focus else [], firm=firm)
-
-
-def _may_be_implied(inquiry: Findings, denial: Denial) -> bool:
-    """Whether the other text may deny the same in its own words: "free", "the highest"."""
-    views = inquiry.pairing
-    if abs(len(views.a.own.negations) - len(views.b.own.negations)) > 1:
-        return True
-    new_words = [item for view in views for item in view.leftovers if item is not denial.cue]
-    strangers = [i for view in views for i in view.leftovers if i.is_content and not view.twin(i)]
-    return len(strangers) > MOST_STRANGERS or any(
-        item.key in wordlists.words("negative-words")
-        or item.degree == "most"
-        or DENYING_WORD.fullmatch(item.key)
-        for item in new_words
-    )
+    findings.report(Kind.NEGATION, view, own, [focus] if focus else [])

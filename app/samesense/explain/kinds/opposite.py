@@ -1,33 +1,28 @@
 """Opposites that neither a negation nor exchanged roles undo."""
 
 from samesense import wordlists
-from samesense.explain.items import Item, Sort
+from samesense.explain.items import Item
 from samesense.explain.kinds.finding import Findings
 from samesense.explain.pairing import Edge, Perspective
 from samesense.result import Kind
 
 
-def check_opposites(inquiry: Findings) -> None:
-    view = inquiry.pairing.a
-    for edge in inquiry.contrasts:
-        if edge.own.value or not (inquiry.is_open(edge.own) and inquiry.is_open(edge.other)):
+def check_opposites(findings: Findings) -> None:
+    view = findings.pairing.a
+    for edge in findings.contrasts:
+        if edge.own.value or not (findings.is_open(edge.own) and findings.is_open(edge.other)):
             continue
-        is_sure = edge.relation.opposite == 1 or edge.is_close
-        in_place = view.shared_neighbours(edge)
-        if edge.own.sort is Sort.LINK or edge.other.sort is Sort.LINK:
-            # Prepositions change with their verb: "log in", "sign out", "pull out of".
-            is_sure = is_sure and in_place == 2
-        inquiry.report(_kind(edge), view, [edge.own], [edge.other], firm=is_sure and in_place > 0)
+        findings.report(_kind(edge), view, [edge.own], [edge.other])
 
 
-def check_directions(inquiry: Findings) -> None:
+def guess_direction(findings: Findings) -> None:
     """ "Bigger" and "went down" are no pair of antonyms, yet they point opposite ways."""
-    if inquiry.contrasts or inquiry.turned or inquiry.findings:
+    if findings.turned:
         return
-    view, other_view = inquiry.pairing
+    view, other_view = findings.pairing
     (own, sign), (other, other_sign) = _direction(view), _direction(other_view)
     if own and other and sign != other_sign:
-        inquiry.report(Kind.OPPOSITE, view, own[:1], other[:1], firm=False)
+        findings.report(Kind.OPPOSITE, view, own[:1], other[:1])
 
 
 def _direction(view: Perspective) -> tuple[list[Item], int]:

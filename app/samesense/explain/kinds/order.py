@@ -1,45 +1,31 @@
 """The order and the tense of events."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, product
 
 from samesense.explain.items import Item
 from samesense.explain.kinds.finding import Findings
-from samesense.explain.lexicon import Lexicon
 from samesense.explain.pairing import Perspective
-from samesense.explain.passages import Passage
 from samesense.explain.statement import Statement
-from samesense.result import Difference, Kind
-from samesense.text import Analysis, Token
+from samesense.result import Kind
+from samesense.text import Token
 
 LATER_WORDS = frozenset({"then", "afterwards", "afterward", "finally", "lastly", "subsequently"})
-ORDER_WORDS = LATER_WORDS | {
-    "first",
-    "firstly",
-    "second",
-    "secondly",
-    "third",
-    "thirdly",
-    "next",
-    "later",
-}
-STEP_NUMBER = re.compile(r"step \d|\d+ [.)]")
 LINKS_IN_TIME = LATER_WORDS | {"before", "after", "once"}
 POINTING_BACK = (["after", "that"], ["after", "which"], ["after", "this"])
 
 
-def check_order(inquiry: Findings) -> None:
-    if any(finding.kind in (Kind.ROLE, Kind.OPPOSITE) for finding in inquiry.findings):
+def check_order(findings: Findings) -> None:
+    if any(finding.kind in (Kind.ROLE, Kind.OPPOSITE) for finding in findings.found):
         return
-    view, other_view = inquiry.pairing
+    view, other_view = findings.pairing
     in_a = list(_sequences(view.own))
     in_b = list(_sequences(view.other)) if in_a else []
     for (early_a, late_a), (early_b, late_b) in product(in_a, in_b):
         if view.moved(early_a, late_b) == view.moved(late_a, early_b) == -1 and (
             other_view.moved(early_b, late_a) == other_view.moved(late_b, early_a) == -1
         ):
-            inquiry.report(Kind.ROLE, view, [*early_a, *late_a], [*early_b, *late_b], firm=True)
+            findings.report(Kind.ROLE, view, [*early_a, *late_a], [*early_b, *late_b])
             return
 
 
@@ -68,73 +54,24 @@ def _sequences(statement: Statement) -> Iterator[tuple[set[Item], set[Item]]]:
 
 
 def _is_instruction(statement: Statement, sentence: Sequence[Token]) -> bool:
-    first = sentence[0]
-    if first.dep == "compound" or first.head == first.i:  # "Prime the wall" may pass for a noun
-        has_verb = any(token.tag in ("VBZ", "VBP", "VBD", "MD") for token in sentence)
-        if not has_verb and first.tag in ("NN", "NNP") and statement.lexicon.is_verb(first.lower):
-            return True
     return any(statement.is_imperative(token) for token in sentence if token.dep == "ROOT")
 
 
-def _order_words(statement: Statement, verb: Token) -> set[str]:
-    return {t.lower for t in statement.children[verb.i] if t.dep == "advmod"} & ORDER_WORDS
-
-
-def reordered_steps(
-    a: Analysis, b: Analysis, passages: list[Passage], lexicon: Lexicon
-) -> Difference | None:
-    """Two matched sentences in the other order, where both are steps or one has an order word."""
-    in_order: dict[tuple[str, ...], Passage] = {}
-    for passage in sorted(passages, key=lambda passage: (passage.a.start, passage.b.start)):
-        # A repeated sentence counts where it first stands.
-        in_order.setdefault(tuple(a.tokens[i].text for i in passage.a), passage)
-    if all(x.b.start < y.b.start for x, y in pairwise(in_order.values())):
-        return None
-    latest: dict[str, Passage] = {}  # of each sort so far, the one that stands last in b
-    for passage in in_order.values():
-        sort = max(
-            _ordering(Statement(a, passage.a, lexicon)), _ordering(Statement(b, passage.b, lexicon))
-        )
-        for other_sort, earlier in latest.items():
-            if earlier.b.start > passage.b.start and (
-                "worded" in (sort, other_sort) or sort == other_sort == "step"
-            ):
-                return Difference(
-                    Kind.ROLE,
-                    a.span(earlier.a.start, passage.a.stop),
-                    b.span(passage.b.start, earlier.b.stop),
-                )
-        latest[sort] = max(passage, latest.get(sort, passage), key=lambda each: each.b.start)
-    return None
-
-
-def _ordering(statement: Statement) -> str:
-    """What ties a sentence to its place; the names sort from the weakest to the strongest."""
-    roots = [token for token in statement.own_tokens if token.dep == "ROOT"]
-    opening = " ".join(token.lower for token in statement.own_tokens[:2])
-    if opening.startswith(("after that", "before that")) or any(
-        _order_words(statement, root) for root in roots
-    ):
-        return "worded"
-    is_numbered = bool(STEP_NUMBER.match(opening))
-    return "step" if is_numbered or _is_instruction(statement, statement.own_tokens) else "free"
-
-
-def check_tense(inquiry: Findings) -> None:
+def check_tense(findings: Findings) -> None:
     """What has happened is not what will happen."""
-    for view in inquiry.pairing:
+    for view in findings.pairing:
         for marker in view.leftovers:
-            if "future" in marker.meanings and inquiry.is_open(marker) and not view.twin(marker):
-                _check_future(inquiry, view, marker)
+            if "future" in marker.meanings and findings.is_open(marker) and not view.twin(marker):
+                _check_future(findings, view, marker)
 
 
-def _check_future(inquiry: Findings, view: Perspective, marker: Item) -> None:
+def _check_future(findings: Findings, view: Perspective, marker: Item) -> None:
     verb = next(
         (i for i in view.own.items if i.first >= marker.stop and i.head.pos == "VERB"), None
     )
     twin = view.twin(verb)
     if verb and twin and tense_of(view.other, twin.head) == "past":
-        inquiry.report(Kind.TIME, view, [marker, verb], [twin], firm=not view.own.negations)
+        findings.report(Kind.TIME, view, [marker, verb], [twin])
 
 
 def tense_of(statement: Statement, verb: Token) -> str:

@@ -10,12 +10,10 @@ from samesense.explain.kinds.grammar import (
     Role,
     chain,
     is_participant,
-    is_symmetric,
     keeps_place,
     phrase_role,
-    role_of,
 )
-from samesense.explain.kinds.value import kind_of_values
+from samesense.explain.kinds.value import kind_of_items
 from samesense.explain.kinds.word_order import Exchange, by_association, by_position, by_sides
 from samesense.explain.pairing import Edge, Perspective
 from samesense.explain.statement import Statement
@@ -25,23 +23,30 @@ DIRECTED_ROLES = frozenset({"agent", "patient", "goal", "source", "than", "self"
 MOST_MOVED = 24
 
 
-def check_roles(inquiry: Findings) -> None:
-    if any(finding.kind is Kind.ROLE for finding in inquiry.findings):
+def check_roles(findings: Findings) -> None:
+    view = findings.pairing.a
+    exchanges = list(by_position(findings))
+    if not (findings.found or findings.turned or findings.order_is_free):
+        exchanges += _by_parse(view)
+    _report(findings, exchanges)
+
+
+def guess_roles(findings: Findings) -> None:
+    view = findings.pairing.a
+    _report(findings, [*by_association(view), *_by_holder(findings), *by_sides(view)])
+
+
+def _report(findings: Findings, exchanges: list[Exchange]) -> None:
+    if not exchanges or any(finding.kind is Kind.ROLE for finding in findings.found):
         return
-    view = inquiry.pairing.a
-    relations = [edge for edge in inquiry.contrasts if edge.own in inquiry.turned]
-    exchanges = [*by_position(inquiry), *by_association(view)]
-    if not relations and not inquiry.order_is_free:
-        exchanges += [*_by_parse(view), *_by_holder(inquiry), *by_sides(view)]
-    inquiry.signs_of_exchange = len(exchanges)
-    if exchanges:
-        x, y, firm = max(exchanges, key=lambda exchange: exchange[2])
-        is_route = any(t.lower in GOALS for t in view.own.tokens[x.own.stop : y.own.first])
-        are_values = x.own.value and y.own.value and not is_route
-        kind = kind_of_values(x.own, y.own) if are_values else Kind.ROLE
-        if any(cue.stop in (x.own.first, y.own.first) for cue in view.own.negations):
-            kind = Kind.NEGATION  # "sweet but not hot", "hot but not sweet"
-        inquiry.report(kind, view, [x.own, y.own], [x.other, y.other], firm=firm)
+    view, (x, y) = findings.pairing.a, exchanges[0]
+    is_route = any(t.lower in GOALS for t in view.own.tokens[x.own.stop : y.own.first])
+    kind = Kind.ROLE
+    if x.own.value and y.own.value and not is_route:
+        kind = kind_of_items(x.own, y.own)
+    if any(cue.stop in (x.own.first, y.own.first) for cue in view.own.negations):
+        kind = Kind.NEGATION  # "sweet but not hot", "hot but not sweet"
+    findings.report(kind, view, [x.own, y.own], [x.other, y.other])
 
 
 def _by_parse(view: Perspective) -> Iterator[Exchange]:
@@ -49,20 +54,14 @@ def _by_parse(view: Perspective) -> Iterator[Exchange]:
     for x, y in combinations(islice(moved, MOST_MOVED), 2):
         if x.own.key == y.own.key or is_participant(x.own) != is_participant(y.own):
             continue
-        if keeps_place(view, x.own, y.other) and keeps_place(view, y.own, x.other):
-            governors = {view.own.item_at[role_of(view.own, e.own.head).governor] for e in (x, y)}
-            firm = len(governors) == 1 or governors <= view.own.landmarks
-        elif (verdict := _reverses_relation(view, x, y)) is not None:
-            firm = verdict
-        else:
-            continue
-        if not _is_mutual(view, x, y):
-            yield x, y, firm
+        trades = keeps_place(view, x.own, y.other) and keeps_place(view, y.own, x.other)
+        if trades or _reverses_relation(view, x, y):
+            yield x, y
 
 
-def _by_holder(inquiry: Findings) -> Iterator[Exchange]:
+def _by_holder(findings: Findings) -> Iterator[Exchange]:
     """The doer, the source or the goal is one participant here, and another one there."""
-    view, other_view = inquiry.pairing
+    view, other_view = findings.pairing
     held, other_held = _holders(view.own), _holders(view.other)
     for (role, own), (other_role, other) in product(held.items(), other_held.items()):
         governor = view.twin(view.own.item_at.get(role.governor))
@@ -74,9 +73,7 @@ def _by_holder(inquiry: Findings) -> Iterator[Exchange]:
         x = next((item for item in reversed(own) if view.twin(item)), None)
         y = next((twin for item in reversed(other) if (twin := other_view.twin(item))), None)
         if x and y and own_twins.isdisjoint(other) and other_twins.isdisjoint(own):
-            edges = view.edges[x], view.edges[y]
-            if not _is_mutual(view, *edges):
-                yield *edges, False
+            yield view.edges[x], view.edges[y]
 
 
 def _holders(statement: Statement) -> dict[Role, list[Item]]:
@@ -88,10 +85,6 @@ def _holders(statement: Statement) -> dict[Role, list[Item]]:
     return holders
 
 
-def _is_mutual(view: Perspective, x: Edge, y: Edge) -> bool:
-    return is_symmetric(view.own, x.own, y.own) or is_symmetric(view.other, x.other, y.other)
-
-
 def _has_moved(view: Perspective, edge: Edge) -> bool:
     return (
         edge.own.sort <= Sort.PRONOUN
@@ -100,32 +93,21 @@ def _has_moved(view: Perspective, edge: Edge) -> bool:
     )
 
 
-def _reverses_relation(view: Perspective, x: Edge, y: Edge) -> bool | None:
-    """None if x and y do not trade roles; else whether it is surely one relation, reversed."""
+def _reverses_relation(view: Perspective, x: Edge, y: Edge) -> bool:
     own, other = _relation(view.own, x.own, y.own), _relation(view.other, x.other, y.other)
-    if not own or not other or not is_participant(x.own):
-        return None
-    (x_role, y_role, top), (other_x_role, other_y_role, other_top) = own, other
-    roles = {x_role, y_role}
-    if len(roles) == 1 or "is" in (*roles, other_x_role, other_y_role):
-        return None
-    is_same_word = view.twin(view.own.item_at.get(top)) is view.other.item_at.get(other_top, x.own)
-    if (x_role, y_role) == (other_y_role, other_x_role) and roles & DIRECTED_ROLES:
-        return roles == {"source", "goal"} or (is_same_word and roles <= DIRECTED_ROLES)
-    for role in ("agent", "source"):
-        if role == x_role == other_y_role or role == y_role == other_x_role:
-            return False
-    return None
+    if not own or not other or not is_participant(x.own) or own[0] == own[1]:
+        return False
+    return own == other[::-1] and "is" not in own and not DIRECTED_ROLES.isdisjoint(own)
 
 
-def _relation(statement: Statement, x: Item, y: Item) -> tuple[str, str, int] | None:
-    """The roles of x's and y's branches under the nearest word above both, and that word."""
+def _relation(statement: Statement, x: Item, y: Item) -> tuple[str, str] | None:
+    """The roles of x's and y's branches under the nearest word above both."""
     above_x, above_y = chain(statement, x.head), chain(statement, y.head)
     own_x, own_y = next(iter(above_x.values()), ""), next(iter(above_y.values()), "")
     if {own_x, own_y} == {"source", "goal"}:
-        return own_x, own_y, x.head.i
+        return own_x, own_y
     if x.head.i in above_y:
-        return "self", above_y[x.head.i], x.head.i
+        return "self", above_y[x.head.i]
     if y.head.i in above_x:
-        return above_x[y.head.i], "self", y.head.i
-    return next(((above_x[top], above_y[top], top) for top in above_x if top in above_y), None)
+        return above_x[y.head.i], "self"
+    return next(((above_x[top], above_y[top]) for top in above_x if top in above_y), None)

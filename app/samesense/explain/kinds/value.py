@@ -4,14 +4,12 @@ from samesense.analysis.values.agreement import Agreement, compare_values
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.finding import Findings
 from samesense.explain.pairing import Perspective
+from samesense.judge.vetoes import DISAGREEING, kind_of_values
 from samesense.result import Kind
-from samesense.value import ValueKind
-
-DISAGREEMENTS = (Agreement.DIFFERENT, Agreement.OPPOSITE_BOUND)
 
 
-def check_values(inquiry: Findings) -> None:
-    view, other_view = inquiry.pairing
+def check_values(findings: Findings) -> None:
+    view, other_view = findings.pairing
     others = [item for item in other_view.leftovers if _is_unconfirmed(other_view, item)]
     for own in view.leftovers:
         if not _is_unconfirmed(view, own):
@@ -20,10 +18,10 @@ def check_values(inquiry: Findings) -> None:
         for other in sorted(others, key=lambda item: item is not partner):
             assert own.value and other.value
             agreement = compare_values(own.value, other.value)
-            if agreement in DISAGREEMENTS:
+            if agreement in DISAGREEING:
                 is_bound = agreement is Agreement.OPPOSITE_BOUND
-                kind = Kind.OPPOSITE if is_bound else kind_of_values(own, other)
-                inquiry.report(kind, view, [own], [other], firm=other is partner)
+                kind = Kind.OPPOSITE if is_bound else kind_of_items(own, other)
+                findings.report(kind, view, [own], [other])
                 others.remove(other)
                 break
 
@@ -35,13 +33,9 @@ def _is_unconfirmed(view: Perspective, item: Item) -> bool:
     return not (edge and edge.other.value and (edge.is_close or edge.relation.similar))
 
 
-def kind_of_values(*items: Item) -> Kind:
-    kinds = {item.value.kind for item in items if item.value}
-    if ValueKind.IDENTIFIER in kinds:
-        return Kind.IDENTIFIER
-    if kinds & {ValueKind.DATE, ValueKind.TIME}:
-        return Kind.TIME
-    return Kind.IDENTIFIER if any(map(_is_label, items)) else Kind.NUMBER
+def kind_of_items(*items: Item) -> Kind:
+    kind = kind_of_values(*(item.value for item in items if item.value))
+    return Kind.IDENTIFIER if kind is Kind.NUMBER and any(map(_is_label, items)) else kind
 
 
 def _is_label(item: Item) -> bool:

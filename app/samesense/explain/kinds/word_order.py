@@ -5,23 +5,22 @@ from itertools import combinations
 
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.finding import Findings
-from samesense.explain.kinds.grammar import is_participant, is_symmetric
+from samesense.explain.kinds.grammar import is_participant
 from samesense.explain.pairing import Edge, Perspective
 from samesense.explain.statement import Statement
 from samesense.text import Token
 
-Exchange = tuple[Edge, Edge, bool]  # the two that trade places, and whether that is sure
+Exchange = tuple[Edge, Edge]  # the two that trade places
 
 COORDINATORS = frozenset({",", "and", "or", "&", "/", ";", "but", "nor", ".", "plus", "while"})
 IGNORED = frozenset({"the", "a", "an", '"', "'", "`", "``", "''"})
 ONE_WAY_PREPOSITIONS = frozenset({"to", "into", "for", "over", "than"})
 MOST_CLAUSES = 12
-LONGEST_MUTUAL = 7  # words; in a longer stretch the mutual word may belong to something else
 
 
-def by_position(inquiry: Findings) -> Iterator[Exchange]:
+def by_position(findings: Findings) -> Iterator[Exchange]:
     """The same words but for "X middle Y" against "Y middle X". This needs no parse."""
-    view = inquiry.pairing.a
+    view = findings.pairing.a
     own, other = (
         [token for token in side.own_tokens if token.lower not in IGNORED]
         for side in (view.own, view.other)
@@ -45,22 +44,11 @@ def by_position(inquiry: Findings) -> Iterator[Exchange]:
     ]
     if not splits:
         return
-    if any(_is_list(words, first, *split, stop) for split in splits):
-        inquiry.order_is_free = all(
-            words[left:right] in (["and"], ["or"]) for left, right in splits
-        )
-        return
+    findings.order_is_free = any(_is_list(words, first, *split, stop) for split in splits)
     left, right = splits[0]
     x, y = _main_edge(view, own[first:left]), _main_edge(view, own[right:stop])
-    if x and y and words[left:right] == ["be"]:
-        # "Paris is the capital" turns round; "squares are rectangles" does not.
-        inquiry.order_is_free = any(token.lower == "the" for token in view.own.own_tokens)
-        if not inquiry.order_is_free:
-            yield x, y, x.own.head.tag == y.own.head.tag == "NNS"
-    elif x and y and is_symmetric(view.own, x.own, y.own):
-        inquiry.order_is_free = stop - first <= LONGEST_MUTUAL
-    elif x and y:
-        yield x, y, _fill_like_places(x.own, y.own, words[left:right])
+    if x and y and not findings.order_is_free:
+        yield x, y
 
 
 def _spellings(statement: Statement, tokens: list[Token]) -> list[str]:
@@ -94,12 +82,6 @@ def _main_edge(view: Perspective, tokens: list[Token]) -> Edge | None:
     return view.edges.get(item) if item else None
 
 
-def _fill_like_places(x: Item, y: Item, middle: list[str]) -> bool:
-    is_attribution = "say" in (middle[0], middle[-1])  # "..., said Anna"
-    is_together = middle[-1] == "with"  # "Anna had lunch with Ben"
-    return is_participant(x) == is_participant(y) and not (is_attribution or is_together)
-
-
 def by_sides(view: Perspective) -> Iterator[Exchange]:
     """The words on either side of a verb change sides, or stay while it turns passive."""
     for edge in view.edges.values():
@@ -114,8 +96,8 @@ def by_sides(view: Perspective) -> Iterator[Exchange]:
             continue
         sides = [[i for i in side if view.twin(i)] for side in view.own.around(item, 2)]
         x, y = max(sides[0], key=lambda i: i.first), min(sides[1], key=lambda i: i.first)
-        if is_participant(x) and is_participant(y) and not is_symmetric(view.own, x, y):
-            yield view.edges[x], view.edges[y], False
+        if is_participant(x) and is_participant(y):
+            yield view.edges[x], view.edges[y]
 
 
 def _is_passive(statement: Statement, item: Item) -> bool:
@@ -134,7 +116,7 @@ def by_association(view: Perspective) -> Iterator[Exchange]:
     scattered = [met for met in meetings.values() if len(met) > 1][:MOST_CLAUSES]
     for first, second in combinations(scattered, 2):
         if len(shared := sorted(first.keys() & second.keys())) > 1:
-            yield first[shared[1]], second[shared[0]], False
+            yield first[shared[1]], second[shared[0]]
 
 
 def _clause_numbers(statement: Statement) -> dict[int, int]:

@@ -42,10 +42,17 @@ def _build_wordnet(source: Path, target: Path) -> None:
     shutil.copyfile(source / "wordnet" / "LICENSE", target / "LICENSE")
 
 
-def _build_transformer(source: Path, target: Path) -> None:
-    from samesense.resources.transformer_build import build_transformer
+def _build_encoder(source: Path, target: Path) -> None:
+    from samesense.resources.graphs import build_encoder
 
-    build_transformer(source, target)
+    build_encoder(source, target)
+
+
+def _build_judge(source: Path, target: Path) -> None:
+    from samesense.resources.graphs import build_judge
+
+    assert catalogue.JUDGE.trained
+    build_judge(source, target, catalogue.JUDGE.trained)
 
 
 def _spacy(model: Model) -> Recipe:
@@ -64,14 +71,14 @@ def _wordnet(model: Model) -> Recipe:
     return Recipe(model, checksums(model), (makers, mirror), _build_wordnet)
 
 
-def _transformer(model: Model, owner: str) -> Recipe:
+def _transformer(model: Model, owner: str, build: Callable[[Path, Path], None]) -> Recipe:
     hub = HubRepository(f"{owner}/{model.name}", model.revision)
-    return Recipe(model, checksums(model), (hub,), _build_transformer)
+    return Recipe(model, checksums(model), (hub,), build)
 
 
 RECIPES = (
     _spacy(catalogue.SPACY),
     _wordnet(catalogue.WORDNET),
-    _transformer(catalogue.ENCODER, "sentence-transformers"),
-    _transformer(catalogue.ENTAILMENT, "cross-encoder"),
+    _transformer(catalogue.ENCODER, "sentence-transformers", _build_encoder),
+    _transformer(catalogue.JUDGE, "cross-encoder", _build_judge),
 )

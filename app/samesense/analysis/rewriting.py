@@ -1,0 +1,59 @@
+"""A text that was changed before it is judged, with the way back to the user's own."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from samesense.text import Span
+
+Edit = tuple[int, int, str]  # a stretch of the text, and what takes its place
+
+
+@dataclass(frozen=True)
+class Rewritten:
+    original: str
+    text: str
+    starts: Sequence[int]  # for each character, the stretch of the original that it stands for
+    ends: Sequence[int]
+
+    @classmethod
+    def of(cls, text: str) -> "Rewritten":
+        return cls(text, text, range(len(text)), range(1, len(text) + 1))
+
+    def edit(self, edits: Iterable[Edit]) -> "Rewritten":
+        """The edits come in order and do not overlap. Only what they change is replaced."""
+        parts: list[str] = []
+        starts: list[int] = []
+        ends: list[int] = []
+        done = 0
+        for start, end, new in edits:
+            kept = self.text.find(new, start, end) if new else -1
+            parts += self.text[done:start], new
+            starts += self.starts[done:start]
+            ends += self.ends[done:start]
+            if kept >= 0:
+                starts += self.starts[kept : kept + len(new)]
+                ends += self.ends[kept : kept + len(new)]
+            elif new:
+                starts += [self.starts[start]] * len(new)
+                ends += [self.ends[end - 1]] * len(new)
+            done = end
+        if not parts:
+            return self
+        text = "".join(parts) + self.text[done:]
+        return Rewritten(
+            self.original, text, [*starts, *self.starts[done:]], [*ends, *self.ends[done:]]
+        )
+
+    def sub(self, pattern: re.Pattern[str], new: str | Callable[[re.Match[str]], str]) -> "Rewritten":
+        return self.edit(
+            (*found.span(), found.expand(new) if isinstance(new, str) else new(found))
+            for found in pattern.finditer(self.text)
+            if found[0]
+        )
+
+    def restore(self, span: Span | None) -> Span | None:
+        if not span or self.text is self.original:
+            return span
+        start, end = self.starts[span.start], self.ends[span.end - 1]
+        return replace(span, start=start, end=end, text=self.original[start:end])

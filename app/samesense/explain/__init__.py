@@ -1,0 +1,1 @@
+"""Where two texts differ and how. Nothing here changes a verdict or a score."""

@@ -1,0 +1,92 @@
+"""The default method: the judge decides, and the parser and the checks say where texts differ."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import ClassVar
+
+from samesense.explain.differences import explain
+from samesense.explain.lexicon import lexicon_of
+from samesense.explain.links import ChunkAligner
+from samesense.explain.rewordings import stated_share
+from samesense.judge.evidence import Evidence, Reader, reader_of
+from samesense.judge.judgement import judge
+from samesense.judge.profile import judge_revision
+from samesense.method import Method, Wishes
+from samesense.resources import catalogue
+from samesense.result import Comparison, Coverage, Link, Verdict
+from samesense.text import Analysis, Need
+from samesense.wordlists import lists_revision
+
+
+class Hybrid(Method):
+    summary = "A judge trained on people's labels: a score, a verdict and what differs"
+    needs = Reader.needs
+    explain_needs = Need.PARSE
+    link_needs = Need.PARSE | Need.CHUNKS
+    gives_verdict = True
+    both_ways: ClassVar[bool] = False
+
+    def sources(self) -> dict[str, str]:
+        return {
+            "judge": judge_revision(),
+            "encoder": catalogue.ENCODER.label,
+            "spacy": catalogue.SPACY.label,
+            "wordnet": catalogue.WORDNET.revision,
+            "weights": lists_revision(),
+            "aligner": self._aligner.revision,
+        }
+
+    def compare(self, a: Analysis, b: Analysis, *, links: bool) -> Comparison:
+        return self.compare_many([(a, b)], Wishes(links))[0]
+
+    def compare_many(
+        self, pairs: Sequence[tuple[Analysis, Analysis]], wishes: Wishes
+    ) -> list[Comparison]:
+        found = reader_of(self.resources).read(
+            pairs, wishes.task, wishes.profile.glossary, both_ways=self.both_ways
+        )
+        return [self._conclude(evidence, wishes) for evidence in found]
+
+    def _conclude(self, evidence: Evidence, wishes: Wishes) -> Comparison:
+        a, b = evidence.a, evidence.b
+        judgement = judge(evidence, wishes.task, wishes.profile)
+        comparison = Comparison(
+            judgement.score,
+            judgement.verdict,
+            links=self._links(evidence) if wishes.links else (),
+            breakdown=judgement.breakdown,
+            same=judgement.same,
+            probability=judgement.probability,
+        )
+        if judgement.verdict is Verdict.UNRELATED or not (wishes.explain or wishes.links):
+            return comparison
+        differences, rewordings = explain(a, b, judgement, lexicon_of(self.resources))
+        coverage = Coverage(
+            stated_share(a, (each.a for each in differences)),
+            stated_share(b, (each.b for each in differences)),
+        )
+        if not wishes.explain:
+            return replace(comparison, coverage=coverage)
+        return replace(
+            comparison,
+            coverage=coverage,
+            differences=tuple(differences),
+            rewordings=tuple(rewordings),
+        )
+
+    def _links(self, evidence: Evidence) -> tuple[Link, ...]:
+        a, b = evidence.a, evidence.b
+        passages = sorted(
+            (part.passage for part in evidence.parts), key=lambda p: (not p.a, p.a.start)
+        )
+        return tuple(link for p in passages for link in self._aligner.align(a, b, p.a, p.b))
+
+    @cached_property
+    def _aligner(self) -> ChunkAligner:
+        return ChunkAligner(self.resources)
+
+
+class HybridNli(Hybrid):
+    summary = "hybrid, with the judge reading each pair in both orders: slower, a little surer"
+    both_ways = True

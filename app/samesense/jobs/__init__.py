@@ -1,0 +1,1 @@
+"""What users come for. Each job is built on the engine."""

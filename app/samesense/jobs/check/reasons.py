@@ -1,0 +1,60 @@
+"""Why an answer passed or failed, in one plain sentence."""
+
+import re
+from collections.abc import Sequence
+
+from samesense.jobs.check.result import Point
+from samesense.result import Difference, Kind
+
+LONGEST_QUOTE = 80
+VALUE_KINDS = (Kind.NUMBER, Kind.TIME, Kind.IDENTIFIER)
+REFUSAL = re.compile(
+    r"\b(?:i (?:do not|don'?t|cannot|can'?t|could not|couldn'?t|am unable to|am not able to) "
+    r"(?:know|help|answer|say|tell|find|provide|have)|i'?m (?:not sure|unable)|no idea"
+    r"|not enough information)",
+    re.I,
+)
+BLANK = "The answer is blank."
+NOT_ENGLISH = "The answer does not look like English, so it can only pass word for word."
+
+
+def quote(text: str) -> str:
+    words = " ".join(text.split()).rstrip(".")
+    if len(words) > LONGEST_QUOTE:
+        words = words[:LONGEST_QUOTE].rsplit(" ", 1)[0] + " ..."
+    return f'"{words}"'
+
+
+def agrees(reference: str) -> str:
+    return f"The answer agrees with the reference, {quote(reference)}."
+
+
+def says_otherwise(difference: Difference) -> str:
+    assert difference.a and difference.b
+    x, y = quote(difference.a.text), quote(difference.b.text)
+    if difference.kind in VALUE_KINDS:
+        x, y = x.strip('"'), y.strip('"')
+    return f"The answer says {x}, and the reference {y}."
+
+
+def failure(claim: str, reference: str, differences: Sequence[Difference], conflicts: bool) -> str:
+    """`conflicts`: the first difference is a conflict, and not only other wording."""
+    if REFUSAL.search(claim.replace("’", "'")):
+        return f"The answer declines to answer, where the reference is {quote(reference)}."
+    if conflicts and differences and differences[0].a and differences[0].b:
+        return says_otherwise(differences[0])
+    if re.search(rf"(?<!\w){re.escape(reference.strip(' .'))}(?!\w)", claim, re.I):
+        return f"The answer mentions {quote(reference)}, but does not settle on it."
+    lacking = [each.b.text for each in differences if each.b]
+    if lacking and not any(each.a for each in differences):
+        return f"The answer leaves out {quote(max(lacking, key=len))}."
+    return f"The answer does not give what the reference gives, {quote(reference)}."
+
+
+def coverage(points: Sequence[Point]) -> str:
+    lacking = [point.text for point in points if not point.covered]
+    if not lacking:
+        return "The answer covers every point."
+    count = f"{len(points) - len(lacking)} of {len(points)} points"
+    others = f" and {len(lacking) - 1} more" if lacking[1:] else ""
+    return f"The answer covers {count}, and lacks {quote(lacking[0])}{others}."

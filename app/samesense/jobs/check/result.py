@@ -1,0 +1,62 @@
+"""What is checked, and what comes of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from samesense.result import Difference, span_dict
+from samesense.text import Span
+
+
+class AnswerCase(NamedTuple):
+    answer: str
+    references: str | Sequence[str] | None = None  # any one of them suffices
+    question: str | None = None
+    points: Sequence[str] | None = None  # a full answer makes all of them
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    text: str
+    covered: bool
+    probability: float
+    span: Span | None  # the sentence of the answer that covers it
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            "covered": self.covered,
+            "probability": self.probability,
+            "span": self.span and span_dict(self.span),
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    passed: bool
+    probability: float  # that people would call the answer right
+    reason: str
+    reference: int | None = None  # the place of the closest one
+    differences: tuple[Difference, ...] = ()  # a is the answer, and b that reference
+    points: tuple[Point, ...] = ()
+    warnings: tuple[str, ...] = ()
+    signature: str = ""
+
+    @property
+    def mark(self) -> float | None:
+        """The share of the points that the answer covers."""
+        covered = sum(point.covered for point in self.points)
+        return round(covered / len(self.points), 4) if self.points else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The answer of `/check`."""
+        return {
+            "passed": self.passed,
+            "probability": self.probability,
+            "reason": self.reason,
+            "reference": self.reference,
+            "differences": [difference.to_dict() for difference in self.differences],
+            "points": [point.to_dict() for point in self.points],
+            "warnings": list(self.warnings),
+            "signature": self.signature,
+        }

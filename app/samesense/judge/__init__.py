@@ -1,0 +1,1 @@
+"""Texts in, chances and a score out. Nothing here needs the parser."""

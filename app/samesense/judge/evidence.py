@@ -1,0 +1,169 @@
+"""Reads two texts, passage by passage. All that is slow happens here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from samesense.analysis.values.agreement import Agreement, compare_values
+from samesense.judge import vetoes
+from samesense.judge.calibration import Measures, measure
+from samesense.judge.glossary import Glossary
+from samesense.judge.model import PairModel
+from samesense.judge.outputs import Output
+from samesense.judge.passages import Passage, match_passages
+from samesense.options import Task
+from samesense.resources.store import Resources
+from samesense.result import Difference
+from samesense.text import Analysis, Need
+
+LONGEST_PAIR = 400  # pieces: the longest that the model was trained on
+LONGEST_NOISE = (
+    200  # characters; a longer passage that is mostly not letters is compared as written
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    output: Output
+    measures: Measures
+
+
+@dataclass(frozen=True)
+class Part:
+    passage: Passage
+    reading: Reading | None = None  # only of a passage that differs, and is text
+    vetoes: list[Difference] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    a: Analysis
+    b: Analysis
+    parts: list[Part]
+    whole: Reading | None  # of several passages at once, for `duplicate`, where they fit
+
+    @cached_property
+    def cosine(self) -> float:
+        return cosine(self.a, self.b, whole_of(self.a, self.b))
+
+    @cached_property
+    def is_identical(self) -> bool:
+        return len(self.parts) == 1 and self.parts[0].passage.identical
+
+    @cached_property
+    def is_not_english(self) -> bool:
+        return not self.is_identical and vetoes.is_not_english(self.a, self.b)
+
+
+class Reader:
+    needs = Need.TAGS | Need.VALUES | Need.ENCODING
+
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+
+    @cached_property
+    def model(self) -> PairModel:
+        return PairModel(self._resources.pair_model)
+
+    def read(
+        self,
+        pairs: Sequence[tuple[Analysis, Analysis]],
+        task: Task,
+        glossary: Glossary,
+        *,
+        both_ways: bool = False,
+    ) -> list[Evidence]:
+        cuts = [match_passages(a, b) for a, b in pairs]
+        wanted: dict[tuple[int, Passage], tuple[str, str]] = {}
+        for number, ((a, b), passages) in enumerate(zip(pairs, cuts, strict=True)):
+            for passage in passages:
+                if passage.differs and not _is_noise(texts := texts_of(a, b, passage)):
+                    wanted[number, passage] = texts
+            if task is Task.DUPLICATE and len(passages) > 1 and self._fits(a.text, b.text):
+                wanted[number, whole_of(a, b)] = texts_of(a, b, whole_of(a, b))
+        outputs = self.model.compare(list(wanted.values()), both_ways=both_ways)
+        readings = {
+            (number, passage): Reading(
+                output, measure(output, cosine(*pairs[number], passage), *texts)
+            )
+            for ((number, passage), texts), output in zip(wanted.items(), outputs, strict=True)
+        }
+        return [
+            Evidence(
+                a,
+                b,
+                [
+                    Part(p, readings.get((number, p)), self.vetoes(a, b, p, glossary))
+                    for p in passages
+                ],
+                readings.get((number, whole_of(a, b))),
+            )
+            for number, ((a, b), passages) in enumerate(zip(pairs, cuts, strict=True))
+        ]
+
+    def vetoes(
+        self, a: Analysis, b: Analysis, passage: Passage, glossary: Glossary
+    ) -> list[Difference]:
+        if not passage.differs:
+            return []
+        spans = a.span(passage.a.start, passage.a.stop), b.span(passage.b.start, passage.b.stop)
+        return vetoes.vetoes(a, b, passage, self.is_known) + glossary.clashes(*spans)
+
+    def is_known(self, word: str) -> bool:
+        return self._resources.vectors.row(word) is not None
+
+    def _fits(self, a: str, b: str) -> bool:
+        is_short = len(a) + len(b) < 8 * LONGEST_PAIR
+        return is_short and self.model.length(a) + self.model.length(b) <= LONGEST_PAIR
+
+
+def whole_of(a: Analysis, b: Analysis) -> Passage:
+    return Passage(range(len(a.tokens)), range(len(b.tokens)))
+
+
+def texts_of(a: Analysis, b: Analysis, passage: Passage) -> tuple[str, str]:
+    """What the model reads. It cannot convert units, so equal values get b's spelling."""
+    own, other = a.span(passage.a.start, passage.a.stop), b.span(passage.b.start, passage.b.stop)
+    spellings = [
+        (value, vetoes.value_span(b, value).text) for value in b.values if value.first in passage.b
+    ]
+    text = own.text
+    for value in reversed([v for v in a.values if v.first in passage.a][: vetoes.MOST_VALUES]):
+        span = vetoes.value_span(a, value)
+        equal = [
+            spelling
+            for twin, spelling in spellings[: vetoes.MOST_VALUES]
+            if compare_values(value, twin) is Agreement.SAME and not (value.detached or twin.detached)
+        ]
+        # "A monthly fee" would not read well as "a per month fee".
+        if equal and span.text not in equal and not value.canonical.startswith("per "):
+            text = text[: span.start - own.start] + equal[0] + text[span.end - own.start :]
+    return text, other.text
+
+
+def cosine(a: Analysis, b: Analysis, passage: Passage) -> float:
+    return float(direction(a, passage.a) @ direction(b, passage.b))
+
+
+def direction(text: Analysis, places: range) -> np.ndarray:
+    """The encoder's vector of some sentences, of length 1."""
+    assert text.encoding
+    first, last = text.tokens[places[0]].sentence, text.tokens[places[-1]].sentence
+    total = text.encoding.sentences[first : last + 1].sum(axis=0)
+    return np.asarray(total / np.linalg.norm(total))
+
+
+def _is_noise(texts: tuple[str, str]) -> bool:
+    """Emoji and digits take a piece each, and the model's time grows with the square of that."""
+    return any(
+        len(text) > LONGEST_NOISE and 2 * sum(c.isascii() and c.isalpha() for c in text) < len(text)
+        for text in texts
+    )
+
+
+@lru_cache(1)
+def reader_of(resources: Resources) -> Reader:
+    """One reader for all its users, since it remembers the pieces of recent words."""
+    return Reader(resources)

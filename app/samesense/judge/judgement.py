@@ -1,0 +1,215 @@
+"""From the evidence to the verdict, the score and the probability."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from samesense.judge.calibration import calibrated, chance, terms
+from samesense.judge.evidence import Evidence, Part, Reading
+from samesense.judge.outputs import VERDICTS
+from samesense.judge.profile import DEFAULT, Profile
+from samesense.judge.vetoes import reordered_steps
+from samesense.options import Task
+from samesense.result import Difference, Term, Verdict
+
+SURE = 9.0  # the log-odds of what needs no model, such as identical texts
+UNLIKELY = -4.0  # of a text that has a sentence more, or is overruled
+# The floor and the cap of each verdict's score, after the wording of the STS scale.
+SCORES = {
+    Verdict.EQUIVALENT: (4.0, 5.0),
+    Verdict.A_SAYS_MORE: (1.5, 4.4),
+    Verdict.B_SAYS_MORE: (1.5, 4.4),
+    Verdict.CONFLICT: (1.0, 3.0),
+    Verdict.RELATED: (0.5, 3.9),
+    Verdict.UNRELATED: (0.0, 1.5),
+}
+SAME_WORDS_FLOOR = 4.9
+TOPIC_SCALE = 3.0  # what sentences without a counterpart earn at a cosine of 1
+SAME_TOPIC_FROM = 0.25  # the cosine of texts that have no passage in common
+OTHER_STATEMENT = (Verdict.RELATED, Verdict.UNRELATED)
+LONGEST_ASIDE = 12  # tokens on both sides of a greeting or a signature
+
+
+class Ruling(NamedTuple):
+    part: Part
+    verdict: Verdict
+    breakdown: tuple[Term, ...]
+
+
+class Odds(NamedTuple):
+    """The default's log-odds of a yes, before any veto, and the reading that decided them."""
+
+    value: float
+    reading: Reading | None
+    vetoed: bool
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    breakdown: tuple[Term, ...]  # the terms of the score, then its floor and its cap
+    same: bool
+    probability: float
+    rulings: list[Ruling]
+    reordered: Difference | None
+
+    @property
+    def score(self) -> float:
+        return total(self.breakdown)
+
+
+def judge(evidence: Evidence, task: Task, profile: Profile = DEFAULT) -> Judgement:
+    answers = {
+        each: decide(odds_of(evidence, each), each, profile) for each in {task, Task.MEANING}
+    }
+    is_equivalent = answers[Task.MEANING][0]
+    # If the whole is not equivalent, then neither is its weakest passage.
+    weakest = min(evidence.parts, key=_meaning_odds)
+    rulings = [
+        _rule(evidence, part, is_equivalent or (part is not weakest and _passes(evidence, part)))
+        for part in evidence.parts
+    ]
+    reordered = _reordered(evidence)
+    verdict, breakdown = rulings[0].verdict, rulings[0].breakdown
+    if len(rulings) > 1:
+        verdict = _overall(evidence, rulings, is_equivalent, bool(reordered))
+        breakdown = _overall_terms(evidence, rulings, verdict)
+    return Judgement(verdict, breakdown, *answers[task], rulings, reordered)
+
+
+def decide(odds: Odds, task: Task, profile: Profile) -> tuple[bool, float]:
+    """Yes or no, and the probability of a yes."""
+    value = odds.value
+    if odds.reading and task is profile.task:
+        value = profile.adjusted(value, odds.reading.measures, odds.reading.output.vector)
+    if odds.vetoed:
+        value = min(value, 0.0) + UNLIKELY
+    probability = round(chance(value), 4)
+    threshold = profile.threshold if task is profile.task else DEFAULT.threshold
+    return not odds.vetoed and (probability >= threshold or odds.value == SURE), probability
+
+
+def odds_of(evidence: Evidence, task: Task) -> Odds:
+    parts = evidence.parts
+    vetoed = bool(evidence.is_not_english or _reordered(evidence) or any(p.vetoes for p in parts))
+    weakest = min(parts, key=_meaning_odds)
+    if task is Task.MEANING or weakest.passage.identical:
+        return Odds(_meaning_odds(weakest), weakest.reading, vetoed)
+    # A changed statement counts however much else agrees; a changed signature does not.
+    changed = [
+        part.reading
+        for part in parts
+        if part.reading and part.passage.size > LONGEST_ASIDE
+        if part.reading.output.odds(Verdict.CONFLICT) > 0
+    ]
+    options = [Odds(calibrated(task, each.measures), each, vetoed) for each in changed]
+    if evidence.whole:
+        options.append(Odds(calibrated(task, evidence.whole.measures), evidence.whole, vetoed))
+    else:
+        share = sum(p.passage.size * _duplicate_chance(p) for p in parts) / _size(evidence)
+        options.append(Odds(math.log((share + 1e-3) / (1.001 - share)), weakest.reading, vetoed))
+    return min(options, key=lambda option: option.value)
+
+
+def total(breakdown: tuple[Term, ...]) -> float:
+    *parts, floor, cap = breakdown
+    return min(cap.value, max(floor.value, sum(term.value for term in parts)))
+
+
+def _meaning_odds(part: Part) -> float:
+    if part.reading:
+        return calibrated(Task.MEANING, part.reading.measures)
+    return SURE if part.passage.identical else UNLIKELY
+
+
+def _duplicate_chance(part: Part) -> float:
+    if part.reading:
+        return chance(calibrated(Task.DUPLICATE, part.reading.measures))
+    return float(part.passage.identical)
+
+
+def _passes(evidence: Evidence, part: Part) -> bool:
+    return _meaning_odds(part) >= 0 and not part.vetoes and not evidence.is_not_english
+
+
+def _reordered(evidence: Evidence) -> Difference | None:
+    matched = [
+        part.passage
+        for part in evidence.parts
+        if part.passage.a and part.passage.b and _duplicate_chance(part) > 0.1
+    ]
+    return reordered_steps(evidence.a, evidence.b, matched) if len(matched) > 1 else None
+
+
+def _rule(evidence: Evidence, part: Part, passes: bool) -> Ruling:
+    passage = part.passage
+    if passage.identical:
+        return Ruling(
+            part, Verdict.EQUIVALENT, (Term("identical", 5.0), *_limits(SAME_WORDS_FLOOR, 5))
+        )
+    if not part.reading:
+        lone = Verdict.A_SAYS_MORE if passage.a else Verdict.B_SAYS_MORE
+        verdict = Verdict.RELATED if passage.differs else lone
+        breakdown = (Term("cosine", TOPIC_SCALE * evidence.cosine), *_limits(*SCORES[verdict]))
+        return Ruling(part, verdict, breakdown)
+    parts = [Term(*term) for term in terms("score", part.reading.measures).items()]
+    score = sum(term.value for term in parts)
+    verdict = Verdict.EQUIVALENT if passes else _likeliest(evidence, part, part.reading, score)
+    floor, cap = SCORES[verdict]
+    if passes and part.reading.measures["shared_words"] == 1:
+        floor = SAME_WORDS_FLOOR
+    return Ruling(part, verdict, (*parts, *_limits(floor, cap)))
+
+
+def _likeliest(evidence: Evidence, part: Part, reading: Reading, score: float) -> Verdict:
+    """Of the verdicts other than `equivalent`, the likeliest one that suits the score."""
+    allowed = [verdict for verdict in VERDICTS[1:] if score >= SCORES[verdict][0]]
+    if score > SCORES[Verdict.UNRELATED][1] or reading.measures["shared_words"] >= 0.5:
+        allowed = [each for each in allowed if each is not Verdict.UNRELATED] or [Verdict.RELATED]
+    verdict = max(allowed or [Verdict.UNRELATED], key=reading.output.odds)
+    is_same_statement = verdict not in OTHER_STATEMENT or _meaning_odds(part) >= 0
+    if is_same_statement and part.vetoes:
+        return Verdict.CONFLICT
+    return Verdict.RELATED if is_same_statement and evidence.is_not_english else verdict
+
+
+def _overall(
+    evidence: Evidence, rulings: list[Ruling], is_equivalent: bool, is_reordered: bool
+) -> Verdict:
+    if is_equivalent:
+        return Verdict.EQUIVALENT
+    verdicts = {ruling.verdict for ruling in rulings}
+    if is_reordered or Verdict.CONFLICT in verdicts:
+        return Verdict.CONFLICT
+    for verdict in (Verdict.A_SAYS_MORE, Verdict.B_SAYS_MORE):
+        if verdicts - {Verdict.EQUIVALENT} == {verdict}:
+            return verdict
+    shares_passage = any(
+        r.part.passage.a and r.part.passage.b and r.verdict not in OTHER_STATEMENT for r in rulings
+    )
+    is_related = shares_passage or evidence.cosine >= SAME_TOPIC_FROM
+    return Verdict.RELATED if is_related else Verdict.UNRELATED
+
+
+def _overall_terms(evidence: Evidence, rulings: list[Ruling], verdict: Verdict) -> tuple[Term, ...]:
+    """Each passage counts by its share of the tokens."""
+    matched = alone = 0.0
+    for ruling in rulings:
+        passage = ruling.part.passage
+        if passage.differs or passage.identical:
+            matched += passage.size * total(ruling.breakdown)
+        else:
+            alone += passage.size * TOPIC_SCALE * max(evidence.cosine, 0)
+    return (
+        Term("matched_sentences", matched / _size(evidence)),
+        Term("other_sentences", alone / _size(evidence)),
+        *_limits(*SCORES[verdict]),
+    )
+
+
+def _size(evidence: Evidence) -> int:
+    return sum(part.passage.size for part in evidence.parts)
+
+
+def _limits(floor: float, cap: float) -> tuple[Term, Term]:
+    return Term("floor", floor), Term("cap", cap)

@@ -1,0 +1,35 @@
+"""Runs the pair model."""
+
+from collections.abc import Sequence
+
+from samesense.judge.inputs import InputBuilder
+from samesense.judge.outputs import OUTPUTS, Output
+from samesense.resources.runtime import Transformer
+
+
+class PairModel:
+    def __init__(self, transformer: Transformer) -> None:
+        self._transformer = transformer
+        self._inputs = InputBuilder(transformer.ids, transformer.tokenizer.id_to_token)
+        self.length = self._inputs.length
+
+    def read(self, texts: Sequence[tuple[str, ...]]) -> list[Output]:
+        """Each entry is two texts in the order to read them, and for an answer its question."""
+        distinct = list(dict.fromkeys(texts))
+        inputs = [self._inputs.build(*each) for each in distinct]
+        rows = self._transformer.run([i.ids for i in inputs], [i.marks for i in inputs])
+        outputs = [Output(row[: len(OUTPUTS)], row[len(OUTPUTS) :]) for row in rows]
+        found = dict(zip(distinct, outputs, strict=True))
+        return [found[each] for each in texts]
+
+    def compare(self, pairs: Sequence[tuple[str, str]], *, both_ways: bool) -> list[Output]:
+        """The shorter text is read first, as it mostly was in training."""
+        turned = [len(a) > len(b) for a, b in pairs]
+        ordered = [pair[::-1] if turn else pair for pair, turn in zip(pairs, turned, strict=True)]
+        outputs = self.read(ordered)
+        if both_ways:
+            outputs = [
+                Output((forth.values + back.mirrored().values) / 2, forth.vector)
+                for forth, back in zip(outputs, self.read([p[::-1] for p in ordered]), strict=True)
+            ]
+        return [o.mirrored() if turn else o for o, turn in zip(outputs, turned, strict=True)]

@@ -1,0 +1,4 @@
+from samesense.engine import Comparer
+
+
+class Engine(Comparer): ...

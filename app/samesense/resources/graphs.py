@@ -1,0 +1,187 @@
+"""Turns the encoder's and the judge's weights into 8-bit ONNX graphs, without PyTorch."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper, save_model
+from safetensors.numpy import load_file
+
+from samesense.resources.encoder import build_word_table
+from samesense.resources.runtime import EMBEDDINGS, GRAPH, TOKENIZER
+
+Array = NDArray[Any]
+Weights = dict[str, Array]
+
+WIDTH = 384
+EPSILON = 1e-7
+MARKED_LAYER = 2  # where the judge's marks join its pieces
+# With larger weights, sums overflow on processors without VNNI, and their results would differ.
+LARGEST_WEIGHT = 64
+RUNTIME_OPERATORS = {"MatMulIntegerToFloat", "FusedMatMul", "Gelu"}
+
+
+class Graph:
+    """Each method adds nodes, and returns the name of their output."""
+
+    def __init__(self, weights: Weights, heads: int) -> None:
+        self.weights, self.heads = weights, heads
+        self._nodes: list[Any] = []
+        self._constants: list[Any] = []
+
+    def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
+        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        domain = "com.microsoft" if operator in RUNTIME_OPERATORS else ""
+        output = f"n{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, names, [output], domain=domain, **attributes))
+        return output
+
+    def _constant(self, value: Any) -> str:
+        array = np.asarray(value, np.int64 if isinstance(value, list) else None)
+        name = f"c{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(array, name))
+        return name
+
+    def part(self, name: str) -> tuple[Array, Array]:
+        return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+
+    def linear(self, x: str, *names: str) -> list[str]:
+        """Each piece is rounded on its own scale, so that its batch cannot change its result."""
+        largest = self.node("ReduceMax", self.node("Abs", x), [-1])
+        scale = self.node("Div", self.node("Max", largest, np.float32(1e-6)), np.float32(127))
+        middle = np.uint8(128)
+        rounded = self.node("QuantizeLinear", self.node("Div", x, scale), np.float32(1), middle)
+        outputs = []
+        for weight, bias in map(self.part, names):
+            steps = np.abs(weight).max(axis=1) / LARGEST_WEIGHT
+            whole = np.round(weight / steps[:, None]).astype(np.int8).T
+            product = self.node(
+                "MatMulIntegerToFloat", rounded, whole, np.float32(1), steps, middle
+            )
+            outputs.append(self.node("Add", self.node("Mul", product, scale), bias))
+        return outputs
+
+    def by_head(self, x: str, *names: str) -> list[str]:
+        return [
+            self.node(
+                "Transpose", self.node("Reshape", y, [0, 0, self.heads, -1]), perm=[0, 2, 1, 3]
+            )
+            for y in self.linear(x, *names)
+        ]
+
+    def rest_of_layer(self, x: str, scores: str, values: str, name: str) -> str:
+        mixed = self.node("MatMul", self.node("Softmax", scores), values)
+        mixed = self.node("Reshape", self.node("Transpose", mixed, perm=[0, 2, 1, 3]), [0, 0, -1])
+        x = self._add_output(x, mixed, f"{name}.attention.output")
+        wide = self.node("Gelu", *self.linear(x, f"{name}.intermediate.dense"))
+        return self._add_output(x, wide, f"{name}.output")
+
+    def _add_output(self, x: str, inner: str, name: str) -> str:
+        [change] = self.linear(inner, f"{name}.dense")
+        norm = self.part(f"{name}.LayerNorm")
+        return self.node("LayerNormalization", self.node("Add", x, change), *norm, epsilon=EPSILON)
+
+    def save(self, path: Path, output: str, **whole_inputs: int) -> None:
+        """`whole_inputs` are those beside the embeddings, each with its number of axes."""
+        describe = helper.make_tensor_value_info
+        inputs = [describe("embeddings", TensorProto.FLOAT, ["batch", "pieces", WIDTH])]
+        inputs += [
+            describe(name, TensorProto.INT64, [None] * n) for name, n in whole_inputs.items()
+        ]
+        outputs = [describe(output, TensorProto.FLOAT, None)]
+        graph = helper.make_graph(self._nodes, path.stem, inputs, outputs, self._constants)
+        versions = [helper.make_opsetid("", 19), helper.make_opsetid("com.microsoft", 1)]
+        save_model(helper.make_model(graph, opset_imports=versions, ir_version=9), path)
+
+
+def build_encoder(source: Path, target: Path) -> None:
+    """From all-MiniLM-L6-v2's `model.safetensors` and `tokenizer.json`."""
+    weights = load_file(source / "model.safetensors")
+    g = Graph(weights, heads=12)
+    # Every piece has segment 0, so that segment's vector can go into the positions.
+    positions = weights["embeddings.position_embeddings.weight"]
+    positions = positions + weights["embeddings.token_type_embeddings.weight"][0]
+    own = g.node("Slice", positions, [0], g.node("Shape", "embeddings", start=1, end=2))
+    x = g.node("Add", "embeddings", own)
+    x = g.node("LayerNormalization", x, *g.part("embeddings.LayerNorm"), epsilon=1e-12)
+    for number in range(6):
+        name = f"encoder.layer.{number}"
+        q, k, v = g.by_head(x, *(f"{name}.attention.self.{n}" for n in ("query", "key", "value")))
+        scores = g.node("FusedMatMul", q, k, transB=1, alpha=(WIDTH / g.heads) ** -0.5)
+        x = g.rest_of_layer(x, scores, v, name)
+    g.save(target / GRAPH, x)
+    np.save(target / EMBEDDINGS, weights["embeddings.word_embeddings.weight"].astype(np.float16))
+    shutil.copyfile(source / TOKENIZER, target / TOKENIZER)
+    build_word_table(target)
+
+
+def build_judge(source: Path, target: Path, trained: Path) -> None:
+    """From the base's files and what we trained. The output is the outputs, then the features."""
+    weights = _with_training(load_file(source / "model.safetensors"), load_file(trained))
+    g = Graph(weights, heads=6)
+    table = _normalised(weights["encoder.rel_embeddings.weight"], *g.part("encoder.LayerNorm"))
+    x = "embeddings"
+    for number in range(12):
+        if number == MARKED_LAYER:
+            x = g.node("Add", x, g.node("Gather", weights["marks"], "marks"))
+        x = _judge_layer(g, x, table, f"encoder.layer.{number}")
+    first, mean = g.node("Gather", x, np.int64(0), axis=1), g.node("ReduceMean", x, [1], keepdims=0)
+    # As (batch, 1, width), each pair is a product of its own, and so rounds alike in any batch.
+    pooled = g.node("Unsqueeze", g.node("Concat", first, mean, axis=1), [1])
+    features = g.node("Gelu", _exact_linear(g, pooled, "pooler"))
+    output = g.node("Concat", _exact_linear(g, features, "head"), features, axis=2)
+    g.save(target / GRAPH, g.node("Squeeze", output, [1]), marks=2, distances=1)
+    words = weights["embeddings.word_embeddings.weight"]
+    np.save(target / EMBEDDINGS, _normalised(words, *g.part("embeddings.LayerNorm")).astype("f2"))
+    shutil.copyfile(source / TOKENIZER, target / TOKENIZER)
+
+
+def _with_training(base: Weights, trained: Weights) -> Weights:
+    """A matrix changes by `up` times `down`. All else that was trained replaces the base's."""
+    weights = {name.removeprefix("deberta."): array for name, array in base.items()}
+    trained = {name: array.astype(np.float32) for name, array in trained.items()}
+    for name in [name.removesuffix(".up") for name in trained if name.endswith(".up")]:
+        change = trained.pop(f"{name}.up").astype(np.float64) @ trained.pop(f"{name}.down")
+        weights[f"{name}.weight"] = (weights[f"{name}.weight"] + change).astype(np.float32)
+    return weights | trained
+
+
+def _judge_layer(g: Graph, x: str, table: Array, name: str) -> str:
+    """DeBERTa's attention: piece to piece, piece to distance, and distance to piece."""
+    names = [f"{name}.attention.self.{part}_proj" for part in ("query", "key", "value")]
+    q, k, v = g.by_head(x, *names)
+    scale = (3 * WIDTH / g.heads) ** -0.5
+    length = g.node("Shape", "marks", start=1)
+    before, width = g.node("Sub", length, [1]), g.node("Sub", g.node("Mul", length, [2]), [2])
+
+    def against(pieces: str, projection: str, rows: str) -> str:
+        weight, bias = g.part(projection)
+        projected = (table @ weight.T + bias).reshape(len(table), g.heads, -1).transpose(1, 0, 2)
+        distances = g.node("Gather", projected, rows, axis=1)
+        scores = g.node("FusedMatMul", pieces, distances, transB=1, alpha=scale)
+        # Read one column shorter, each row starts one distance later: a column for each piece.
+        flat = g.node("Slice", g.node("Reshape", scores, [0, 0, -1]), before, [-1], [2])
+        shifted = g.node("Reshape", flat, g.node("Concat", [0, 0], length, width, axis=0))
+        return g.node("Slice", shifted, [0], length, [3])
+
+    backwards = g.node("Slice", "distances", [-1], [-(2**62)], [0], [-1])
+    scores = g.node(
+        "Sum",
+        g.node("FusedMatMul", q, k, transB=1, alpha=scale),
+        against(q, names[1], backwards),
+        g.node("Transpose", against(k, names[0], "distances"), perm=[0, 1, 3, 2]),
+    )
+    return g.rest_of_layer(x, scores, v, name)
+
+
+def _exact_linear(g: Graph, x: str, name: str) -> str:
+    weight, bias = g.part(name)
+    return g.node("Add", g.node("MatMul", x, weight.T[None]), bias)
+
+
+def _normalised(rows: Array, weight: Array, bias: Array) -> Array:
+    centred = rows - rows.mean(axis=1, keepdims=True)
+    scaled: Array = centred / np.sqrt(centred.var(axis=1, keepdims=True) + EPSILON) * weight + bias
+    return scaled
