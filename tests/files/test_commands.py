@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -160,7 +161,7 @@ def test_formulas_stay_text_and_numbers_stay_numbers():
     assert [row[:4] for row in csv.reader(io.StringIO(text))] == [
         ["a", "b", "'=c", "d"],
         ["'=1+1", "'@SUM(A1)", "-2.5", "'+cmd"],
-        ["'-x", "x;=2", "+3", "'-1+1"],
+        ["'-x", "x;'=2", "+3", "'-1+1"],
     ]
 
 
@@ -183,9 +184,11 @@ def test_the_input_is_never_overwritten(write):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_an_interrupted_run_leaves_the_old_file(write, tmp_path, stop):
-    source, target = write("in.csv", "a,b\n" + "x y,x z\n" * 100_000), write("out.csv", "old")
+    source, target = write("in.csv", "a,b\n" + "x y,x z\n" * 30_000), write("out.csv", "old")
     command = [sys.executable, "-m", "samesense", "score", source, "-o", target, *OVERLAP]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+    # A script's background job inherits an ignored SIGINT, and would pass that on.
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, preexec_fn=hear_ctrl_c) as process:
         while not any(path.stat().st_size for path in tmp_path.glob(".*.partial")):
             assert process.poll() is None
             time.sleep(0.01)
@@ -193,6 +196,8 @@ def test_an_interrupted_run_leaves_the_old_file(write, tmp_path, stop):
     assert process.returncode != 0
     assert target.read_text() == "old"
     assert stop == signal.SIGKILL or not list(tmp_path.glob(".*"))
+    assert "going on after" in run("score", source, "-o", target, *OVERLAP).stderr
+    assert [row["score"] for row in rows_of(target.read_text())] == ["2.5"] * 30_000
 
 
 @pytest.mark.parametrize("suffix", ["csv", "json"])

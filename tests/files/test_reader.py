@@ -76,7 +76,6 @@ SAVED_FORMS = {
     "bom": codecs.BOM_UTF8 + table().encode(),
     "utf-16": table(delimiter="\t").encode("utf-16"),
     "utf-16 without bom": table().encode("utf-16-be"),
-    "windows-1252": table().encode("cp1252"),
     "old mac line ends": table(lineterminator="\r"),
     "everything quoted": table(delimiter="\t", quoting=csv.QUOTE_ALL),
     "bare quotes in tsv": BARE_TSV,
@@ -86,7 +85,6 @@ SAVED_FORMS = {
     "scale in the name": table(header=["a", "b", "Score (0-5)"]),
     "other order": table([pair[::-1] for pair in PAIRS], ["gold", "answer", "reference"]),
     "code fence": f"```csv\n{table()}```\n",
-    "nul padding": table().replace("account", "account\0\0"),
     "full-width digits": table().replace("3.5", "３．５"),
     "joined files": table(PAIRS[:1]) + "\ufeff" + table(PAIRS[1:]),
     "json": json.dumps(OBJECTS, indent=2),
@@ -122,6 +120,26 @@ def test_unnamed_columns_are_found_by_content_with_a_warning(content):
     assert triples(gold) == PAIRS
     assert "for the texts" in gold.warnings[0]
     assert "for the gold" in gold.warnings[1]
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        (table().encode("cp1252"), "read as windows-1252"),
+        (table().encode("cp1252") + b"\x1a", "read as windows-1252"),
+        (table().replace("\r\n", "\r\n" * 40_000, 1).encode("cp1252"), "read as windows-1252"),
+        (table().replace("account", "account\0\0"), "Left out 4 NUL"),
+    ],
+    ids=["legacy", "ctrl-z", "late accent", "nul padding"],
+)
+def test_what_is_assumed_or_left_out_is_said(content, warning):
+    gold = read(content)
+    assert triples(gold) == PAIRS
+    assert warning in gold.warnings[0]
+
+
+def test_a_header_that_starts_like_a_bitmap_is_text():
+    assert triples(read("BMI,a,b,gold\n22,café,y,1\n")) == [("café", "y", 1)]
 
 
 def test_a_mac_file_is_told_from_a_windows_one():

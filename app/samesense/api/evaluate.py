@@ -115,7 +115,9 @@ def _read(form: EvaluateForm, settings: ServerSettings) -> GoldSet:
     else:
         raise InvalidInputError(f"{HOW_TO_UPLOAD}.")
     options = ReadOptions(**{each.name: getattr(form, each.name) for each in fields(ReadOptions)})
-    gold = read_gold(content, name, options, settings.max_evaluate_pairs)
+    gold = read_gold(
+        content, name, options, settings.max_evaluate_pairs, max_text_chars=settings.max_text_chars
+    )
     if sum(len(a) + len(b) for a, b in gold.texts) > settings.max_body_bytes:
         raise TooLargeError(  # a small workbook can hold far more than any body
             f"The file's texts unpack to over {settings.max_body_bytes:,} characters. "

@@ -61,11 +61,11 @@ def evaluate(
     from samesense.evaluation.grading import check_precision, grade
     from samesense.evaluation.significance import gaps
     from samesense.files.sources import read_sources
+    from samesense.settings import Settings
 
     columns = a_column, b_column, gold_column, dataset_column
-    sources = read_sources(
-        paths, ReadOptions(*columns, sheet, encoding, not no_header, skip_bad_rows)
-    )
+    options = ReadOptions(*columns, sheet, encoding, not no_header, skip_bad_rows)
+    sources = read_sources(paths, options, max_text_chars=Settings.load().max_text_chars)
     check_precision(sources.gold, precision)
     if report:
         check_not_input(report, paths)
@@ -102,7 +102,6 @@ def _score(
     from samesense.files.streaming import BATCH_ROWS, local_scorer
 
     engine = Engine.load()
-    gold.check_lengths(engine.settings.max_text_chars)
     scorers = {method: local_scorer(engine, method, word_similarity) for method in methods}
     texts = gold.texts
     batches = [texts[start : start + BATCH_ROWS] for start in range(0, len(texts), BATCH_ROWS)]

@@ -1,8 +1,11 @@
-"""The options with which `score` and `evaluate` are told how to read a file."""
+"""The options with which commands are told how to read and write a file."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from samesense.files.options import OutputFormat
 
 AColumn = Annotated[
     str | None,
@@ -13,4 +16,43 @@ Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The workbook's 
 Encoding = Annotated[
     str | None, typer.Option(metavar="NAME", help="The file's encoding, if the guess is wrong.")
 ]
-NoHeader = Annotated[bool, typer.Option("--no-header", help="The first row is a pair.")]
+NoHeader = Annotated[bool, typer.Option("--no-header", help="The first row is data.")]
+
+AnswerColumn = Annotated[
+    str | None,
+    typer.Option(metavar="COLUMN", help="The answers' column: a name, or a number from 1."),
+]
+ReferenceColumns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--reference-column", metavar="COLUMN", help="A column of references. Repeatable."
+    ),
+]
+QuestionColumn = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="The questions' column.")
+]
+PointsColumn = Annotated[str | None, typer.Option(metavar="COLUMN", help="The key points' column.")]
+TextColumn = Annotated[
+    str | None,
+    typer.Option(
+        "--column", metavar="COLUMN", help="The texts' column: a name, or a number from 1."
+    ),
+]
+
+OutputPath = Annotated[
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="OUT",
+        help="The file to write, such as out.csv or out.xlsx. Default: standard output.",
+    ),
+]
+Format = Annotated[
+    OutputFormat | None,
+    typer.Option(
+        "--format",
+        metavar="FORMAT",
+        help=f"One of: {', '.join(OutputFormat)}. Default: by OUT's name, else csv.",
+    ),
+]

@@ -7,17 +7,30 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from samesense.wording import printable
+
 Item = TypeVar("Item")
 
 
-def with_progress(items: Iterable[Item], total: int, label: str) -> Iterable[Item]:
+def with_progress(
+    items: Iterable[Item], total: int, label: str, unit: str = "pairs", done: int = 0
+) -> Iterable[Item]:
     from tqdm import tqdm
 
     if sys.stderr.isatty():
-        return tqdm(items, label, total, leave=False, unit=" pairs", smoothing=0)
+        return tqdm(items, label, total, leave=False, unit=f" {unit}", smoothing=0, initial=done)
     # Into a log, a count now and then. A quick run leaves nothing.
-    count = "{desc}: {n} of {total} pairs"
-    return tqdm(items, label, total, bar_format=count, mininterval=10, delay=10)
+    count = "{desc}: {n} of {total} " + unit
+    return tqdm(items, label, total, bar_format=count, mininterval=10, delay=10, initial=done)
+
+
+def tell(message: str) -> None:
+    """A line on standard error, which does not break the bar."""
+    from tqdm import tqdm
+
+    # On a terminal the bar is drawn again below the message. A log needs no such copy.
+    write = tqdm.write if sys.stderr.isatty() else print
+    write(printable(message), file=sys.stderr)
 
 
 @contextmanager

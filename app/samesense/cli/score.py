@@ -1,40 +1,46 @@
 """`samesense score`."""
 
-import io
-import sys
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from samesense.cli.file_options import AColumn, BColumn, Encoding, NoHeader, Sheet
+from samesense.cli.destination import Destination, Output
+from samesense.cli.file_options import (
+    AColumn,
+    BColumn,
+    Encoding,
+    Format,
+    NoHeader,
+    OutputPath,
+    Sheet,
+)
 from samesense.cli.options import MethodOption, WordSimilarityOption
-from samesense.cli.row_progress import stopping_cleanly, with_progress
+from samesense.cli.row_progress import stopping_cleanly, tell
 from samesense.errors import InvalidInputError, SameSenseError
 from samesense.files import semeval
+from samesense.files.journal import run_key
 from samesense.files.options import OutputFormat, ReadOptions
-from samesense.files.paths import (
-    STANDARD_STREAM,
-    check_not_input,
-    naming,
-    open_input,
-    replacing,
-)
+from samesense.files.output import Values
+from samesense.files.paths import STANDARD_STREAM, naming, open_input
 from samesense.options import DEFAULT_METHOD
-from samesense.wording import counted, printable, quoted
+from samesense.result import Comparison
+from samesense.wording import counted, describe_differences, quoted
 
 if TYPE_CHECKING:
+    from samesense.files.sheet import Rows
     from samesense.files.streaming import BatchScorer
-    from samesense.files.table import Table
+    from samesense.files.table import Row
 
-FORMAT_OF_SUFFIX = {
-    ".tsv": OutputFormat.TSV,
-    ".jsonl": OutputFormat.JSONL,
-    ".ndjson": OutputFormat.JSONL,
-    ".json": OutputFormat.JSONL,
+# Each is a field of the result, or "error".
+ADDED = ("score", "verdict", "differences", "warnings", "error")
+# What stands in a table where JSON Lines has a list.
+IN_WORDS: dict[str, Callable[[Comparison], str]] = {
+    "differences": describe_differences,
+    "warnings": lambda result: " ".join(result.warnings),
 }
-NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".parquet")
 MOST_ERRORS_SHOWN = 20
 
 
@@ -46,25 +52,10 @@ def score(
             help="CSV, TSV, JSON, JSON Lines, xlsx, a SemEval folder, or - for standard input.",
         ),
     ],
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="OUT",
-            help="The file to write, or a folder for a SemEval folder. Default: standard output.",
-        ),
-    ] = None,
+    output: OutputPath = None,
     method: MethodOption = DEFAULT_METHOD,
     word_similarity: WordSimilarityOption = None,
-    output_format: Annotated[
-        OutputFormat | None,
-        typer.Option(
-            "--format",
-            metavar="FORMAT",
-            help=f"One of: {', '.join(OutputFormat)}. Default: by OUT's name, else csv.",
-        ),
-    ] = None,
+    output_format: Format = None,
     a_column: AColumn = None,
     b_column: BColumn = None,
     no_header: NoHeader = False,
@@ -77,7 +68,8 @@ def score(
 ) -> None:
     """Score every pair in a file.
 
-    Keeps the file's columns and order, and adds score, verdict and differences.
+    Keeps the file's columns and order, and adds score, verdict and differences. For a SemEval
+    folder, OUT is a folder. To resume an interrupted run, give the same command again.
     """
     from samesense.files.table import open_table
 
@@ -87,13 +79,16 @@ def score(
     with stopping_cleanly(), ExitStack() as stack:
         jobs = _jobs(file, None if output == STANDARD_STREAM else output, output_format)
         scorer = stack.enter_context(_scorer(scheduler, method, word_similarity))
-        for source, target, chosen in jobs:
+        settings = _settings(scorer)
+        for source, destination in jobs:
             with open_input(source) as opened:
                 with naming(source):
-                    table = open_table(opened, source.name, options)
-                    total = table.count_rows()
-                stream = stack.enter_context(replacing(target)) if target else _standard_output()
-                failed += _score_table(table, total, source.name, scorer, stream, chosen)
+                    rows = open_table(opened, source.name, options)
+                    total = rows.count()
+                key = run_key(opened, options, ADDED, settings)
+                written = stack.enter_context(destination.open(rows.names, ADDED, total, key))
+                in_words = destination.format is not OutputFormat.JSONL
+                failed += _score_rows(rows, source.name, scorer, written, in_words)
     if failed:
         raise InvalidInputError(
             f"{counted(failed, 'row')} could not be scored. "
@@ -103,11 +98,9 @@ def score(
 
 def _jobs(
     source: Path, target: Path | None, chosen: OutputFormat | None
-) -> list[tuple[Path, Path | None, OutputFormat]]:
+) -> list[tuple[Path, Destination]]:
     if not source.is_dir():
-        if target:
-            check_not_input(target, [source])
-        return [(source, target, chosen or _format_of(target))]
+        return [(source, Destination.of(target, chosen, [source]))]
     if not (inputs := semeval.files_in(source, semeval.INPUT)):
         raise InvalidInputError(f"{source} has no STS.input.* files. Name a file to score.")
     if not target or target.is_file() or chosen not in (None, OutputFormat.SEMEVAL):
@@ -116,22 +109,9 @@ def _jobs(
         )
     target.mkdir(parents=True, exist_ok=True)
     return [
-        (path, target / f"{semeval.OUTPUT}{name}.txt", OutputFormat.SEMEVAL)
+        (path, Destination(target / f"{semeval.OUTPUT}{name}.txt", OutputFormat.SEMEVAL))
         for name, path in inputs.items()
     ]
-
-
-def _format_of(target: Path | None) -> OutputFormat:
-    if target is None:
-        return OutputFormat.CSV
-    if target.suffix.lower() in NOT_WRITTEN:
-        raise InvalidInputError(
-            f"SameSense does not write {target.suffix} files. Name a .csv or .jsonl file; "
-            "for Excel, add --format excel-csv."
-        )
-    if semeval.has_role(target.name, semeval.OUTPUT):
-        return OutputFormat.SEMEVAL
-    return FORMAT_OF_SUFFIX.get(target.suffix.lower(), OutputFormat.CSV)
 
 
 def _scorer(
@@ -146,48 +126,38 @@ def _scorer(
     return nullcontext(local_scorer(Engine.load(), method, word_similarity))
 
 
-def _standard_output() -> TextIO:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # the same bytes as in a file, in any locale
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
-    return sys.stdout
+def _settings(scorer: "BatchScorer") -> tuple[object, ...]:
+    """All that decides a result. Only a result tells the signature of a cluster's workers."""
+    from samesense.settings import Settings
+
+    [[outcome]] = scorer([[("a", "b")]])
+    return getattr(outcome, "signature", None), Settings.load().max_text_chars
 
 
-def _score_table(
-    table: "Table",
-    total: int,
-    name: str,
-    scorer: "BatchScorer",
-    stream: TextIO,
-    chosen: OutputFormat,
+def _score_rows(
+    rows: "Rows[Row]", name: str, scorer: "BatchScorer", output: Output, in_words: bool
 ) -> int:
     """Returns how many rows could not be scored."""
-    from samesense.files.output import open_writer
     from samesense.files.streaming import score_rows
 
-    layout = table.layout
-    for warning in table.warnings:
-        _tell(f"{name}: {warning}")
-    write = open_writer(stream, layout.names, chosen)
-    failed = warned = 0
-    scored = score_rows(table.rows(), scorer)
-    for row, outcome in (
-        scored if stream.isatty() else with_progress(scored, total, printable(name))
-    ):
-        write(row, outcome)
-        if isinstance(outcome, SameSenseError) and (failed := failed + 1) <= MOST_ERRORS_SHOWN:
-            _tell(f"{name}: {outcome}")
-        for warning in getattr(outcome, "warnings", ()):
-            if (warned := warned + 1) <= MOST_ERRORS_SHOWN:
-                _tell(f"{name}: line {row.line}: {warning}")
-    stream.flush()
-    a, b = quoted(layout.names[layout.a]), quoted(layout.names[layout.b])
-    _tell(f"{name}: scored {counted(total - failed, 'pair')}, comparing {a} with {b}.")
+    def work(remaining: Iterator["Row"]) -> Iterator[tuple["Row", Values]]:
+        warned = 0
+        for row, outcome in score_rows(remaining, scorer):
+            if isinstance(outcome, SameSenseError):
+                yield row, {"error": str(outcome)}
+                continue
+            for warning in outcome.warnings:
+                if (warned := warned + 1) <= MOST_ERRORS_SHOWN:
+                    tell(f"{name}: line {row.line}: {warning}")
+            words = {column: say(outcome) for column, say in IN_WORDS.items() if in_words}
+            yield row, outcome.to_dict() | words
+
+    for warning in rows.warnings:
+        tell(f"{name}: {warning}")
+    failed = 0
+    for _, values in output.fill(rows, work, name):
+        if values["error"] and (failed := failed + 1) <= MOST_ERRORS_SHOWN:
+            tell(f"{name}: {values['error']}")
+    a, b = quoted(rows.used["a"]), quoted(rows.used["b"])
+    tell(f"{name}: scored {counted(output.total - failed, 'pair')}, comparing {a} with {b}.")
     return failed
-
-
-def _tell(message: str) -> None:
-    from tqdm import tqdm
-
-    # On a terminal the bar is drawn again below the message. A log needs no such copy.
-    write = tqdm.write if sys.stderr.isatty() else print
-    write(printable(message), file=sys.stderr)

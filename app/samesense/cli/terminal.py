@@ -13,5 +13,10 @@ def printable(text: str) -> str:
     return UNSAFE.sub(lambda found: ascii(found[0])[1:-1], BREAKS.sub(" ", text))
 
 
+def printable_lines(text: str) -> str:
+    """The same for a table, which keeps its tabs and line breaks."""
+    return UNSAFE.sub(lambda found: found[0] if found[0] in "\t\n" else ascii(found[0])[1:-1], text)
+
+
 def report_error(message: str) -> None:
     print(f"samesense: {printable(message)}", file=sys.stderr)

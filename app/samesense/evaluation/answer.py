@@ -65,6 +65,7 @@ class Answer(TypedDict):
     count: int
     skipped: int
     gold: str
+    columns: dict[str, str]  # a file's, by their role; empty for pairs that came without a file
     pearson: float | None
     spearman: float | None
     all_normalized: float | None

@@ -50,6 +50,7 @@ def grade(
         "count": len(scored),
         "skipped": gold.skipped + len(gold.pairs) - len(scored),
         "gold": gold.kind.value,
+        "columns": gold.columns,
         "pearson": correlations.overall["pearson"],
         "spearman": correlations.overall["spearman"],
         "all_normalized": correlations.all_normalized,

@@ -41,6 +41,8 @@ def headline(answers: Answers) -> str:
         parts.append(f", {answer['binary']['positives']:,} of them {yes}")
     if answer["skipped"]:
         parts.append(f"; {answer['skipped']:,} more skipped")
+    if used := [f"'{name}' as {role}" for role, name in answer["columns"].items()]:
+        parts.append(f". Columns: {', '.join(used)}")
     return "".join(parts)
 
 

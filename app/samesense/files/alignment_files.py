@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from samesense.errors import InvalidInputError
+from samesense.files.decoding import TextFile
+from samesense.files.paths import naming, open_input
 from samesense.result import Relation
 
 TAGS = {
@@ -155,16 +157,10 @@ def _chunks(number: int, line: str, tokens: tuple[str, ...], path: Path) -> list
 
 def _lines(path: Path) -> list[str]:
     try:
-        content = path.read_bytes()
+        with open_input(path) as file, naming(path):
+            return [line.strip() for _, line in TextFile(file).lines()]
     except OSError as error:
         raise InvalidInputError(f"Cannot read {path}: {error.strerror}.") from error
-    try:
-        text = content.decode(
-            "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        )
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
-    return [line.strip() for line in re.split(r"\r\n?|\n", text)]
 
 
 def format_wa(pairs: Iterable[AlignedPair]) -> str:

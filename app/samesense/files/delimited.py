@@ -4,26 +4,49 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator
+from functools import partial
 
 from samesense.errors import InvalidInputError
 from samesense.files.decoding import TextFile
-from samesense.files.records import LONGEST_RECORD, MOST_COLUMNS, Record, is_fence
+from samesense.files.records import LONGEST_RECORD, MOST_COLUMNS, Record, Records, is_fence
 
 DELIMITERS = "\t;|,"  # in a tie the comma loses, since texts and decimals are full of commas
 DECLARATION = re.compile(r'"?sep=([^\w\n"])"?\s*$', re.IGNORECASE)  # Excel's first line
 MOST_LINES_IN_A_ROW = 2000
 MOST_REREAD_LINES = 200_000
+NO_DELIMITER = "\0"  # for a list of texts; no line holds it
+PUNCTUATION = re.compile(r"\x00 |[ $£€]\d{1,3}(\x00\d{3})+")
+SPACED_QUOTE = re.compile(' +"')
 QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+"')
 
 # The module's own limit is 128 KB, and can only be set for the whole process.
 csv.field_size_limit(max(csv.field_size_limit(), LONGEST_RECORD))
 
 
-def possible_delimiters(text: TextFile) -> str:
+def readings(text: TextFile) -> Iterator[Records]:
+    """The file as each of its possible separators would split it."""
     opening = text.opening()
-    if declared := DECLARATION.match(opening.partition("\n")[0]):
-        return declared[1]
-    return "".join(delimiter for delimiter in DELIMITERS if delimiter in opening) or ","
+    declared = DECLARATION.match(opening.partition("\n")[0])
+    present = [delimiter for delimiter in DELIMITERS if delimiter in opening]
+    for delimiter in declared[1] if declared else present or ",":
+        literal = delimiter == "\t" and not uses_quoting(text)
+        yield partial(literal_records if literal else quoted_records, text, delimiter)
+
+
+def regularity(sample: list[Record]) -> float:
+    """The share of rows that split into the same number of cells, two or more."""
+    widths = [len(record.cells) for record in sample]
+    return max((widths.count(width) / len(widths) for width in widths if width > 1), default=0)
+
+
+def is_table(sample: list[Record]) -> bool:
+    """Or else a list of texts, whose commas stand before a space or inside a number."""
+
+    def is_split(record: Record) -> bool:
+        joined = "\0".join(map(str, record.cells))
+        return "\0" in PUNCTUATION.sub("", joined)
+
+    return sum(map(is_split, sample)) > 0.6 * len(sample)
 
 
 def literal_records(text: TextFile, delimiter: str) -> Iterator[Record]:
@@ -36,18 +59,38 @@ def literal_records(text: TextFile, delimiter: str) -> Iterator[Record]:
 def quoted_records(text: TextFile, delimiter: str) -> Iterator[Record]:
     """As RFC 4180, but a quote mark that is never properly closed takes no other row with it."""
     lines = _Lines(text)
-    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
+    plain, spaced = (
+        csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=skip)
+        for skip in (False, True)
+    )
     while True:
         lines.start_row()
         try:
-            cells = next(reader)
+            cells = next(plain)
+            # Spaces belong to their cell, except before its opening quote.
+            if ' "' in lines.taken[0][1] and any(map(SPACED_QUOTE.match, cells)):
+                lines.take_back(0)
+                cells = next(spaced)
         except StopIteration:
             return
         except csv.Error:
-            cells = _split_leniently(lines.keep_first_line(), delimiter)
+            lines.take_back(1)
+            cells = _split_leniently(lines.taken[0][1], delimiter)
         number, first_line = lines.taken[0]
         if "".join(cells).strip() and not (DECLARATION.match(first_line) or is_fence(first_line)):
-            yield _record(number, cells)
+            joined = _joined_rows(lines.taken, delimiter, len(cells)) if lines.taken[1:] else None
+            yield _record(number, cells, joined)
+
+
+def _joined_rows(taken: list[tuple[int, str]], delimiter: str, width: int) -> str | None:
+    """Two stray quote marks make valid CSV, in which the rows between them are one cell."""
+    widths = {len(_split_leniently(line, delimiter)) for _, line in taken if line.strip()}
+    if len(widths) > 1 or min(widths) < max(width, 2):
+        return None
+    return (
+        f"line {taken[0][0]} opens a quote that closes on line {taken[-1][0]}, so these lines were "
+        'read as one row. If they are separate rows, write each quote mark as "" in a quoted cell.'
+    )
 
 
 def uses_quoting(text: TextFile) -> bool:
@@ -80,16 +123,16 @@ def uses_quoting(text: TextFile) -> bool:
     return not pending and not joins_whole_rows and (needed > 0 or quoted >= max(rows - 1, 1))
 
 
-def _record(line: int, cells: list[str]) -> Record:
+def _record(line: int, cells: list[str], warning: str | None = None) -> Record:
     """All cells past the limit become one, which is enough to refuse the row."""
     excess = ["".join(cells[MOST_COLUMNS:])] if len(cells) > MOST_COLUMNS else []
-    return Record(line, [*cells[:MOST_COLUMNS], *excess])
+    return Record(line, [*cells[:MOST_COLUMNS], *excess], None, warning)
 
 
 def _split_leniently(line: str, delimiter: str) -> list[str]:
     """Cells that are properly quoted lose their quotes. Any other quote mark is text."""
     end = re.escape(delimiter)
-    cell = re.compile(rf' *(?:"((?:[^"\\]|""|\\"(?! *{end})|\\)*+)" *|([^{end}]*)){end}')
+    cell = re.compile(rf'(?: *"((?:[^"\\]|""|\\"(?! *{end})|\\)*+)" *|([^{end}]*)){end}')
     return [
         found[2] if found[1] is None else re.sub(r'["\\]"', '"', found[1])
         for found in cell.finditer(line.rstrip("\n") + delimiter)
@@ -119,13 +162,13 @@ class _Lines:
     def start_row(self) -> None:
         self.taken, self.size = [], 0
 
-    def keep_first_line(self) -> str:
-        number, line = self.taken[0]
-        self.returned.extendleft(reversed(self.taken[1:]))
+    def take_back(self, keep: int) -> None:
+        number = self.taken[0][0]
+        self.returned.extendleft(reversed(self.taken[keep:]))
         self.reread += len(self.taken) - 1
+        self.taken, self.size = self.taken[:keep], 0
         if self.reread > MOST_REREAD_LINES + number:
             raise InvalidInputError(
                 f"line {number}, like many before it, opens a quote that is never closed. "
                 "Save the file again from a spreadsheet, or as TSV."
             )
-        return line

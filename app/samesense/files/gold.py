@@ -4,10 +4,11 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from samesense.errors import InvalidInputError
+from samesense.files.records import Shown
 from samesense.result import Verdict
 from samesense.wording import printable, quoted
 
@@ -17,6 +18,9 @@ ONE_DATASET = "all"
 LARGEST_GOLD = 1e15  # squares of more would lose every digit that matters
 FULL_WIDTH = "\uff00"  # only these digits are folded, since NFKC would read "3²" as 32
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII)
+FRACTION = re.compile(
+    r"'?(\d{1,4}(?:[.,]\d{1,4})?) ?(?:/|out of|of) ?([1-9]\d{0,2})", re.IGNORECASE
+)
 YES = ("yes", "y", "true", "t", "same", "duplicate", "paraphrase", "match", "correct", "pass")
 NO = ("no", "n", "false", "f", "different", "incorrect", "wrong", "fail", "mismatch")
 WORDS: dict[str, Gold] = {
@@ -41,6 +45,9 @@ class LabelledPair:
     place: str  # for messages: "line 7" or "pairs[6]"
     dataset: str = ONE_DATASET
     kind: str | None = None  # of the difference that should come first
+    # Only for a labelled answer, where a is the answer and b the first reference.
+    question: str | None = None
+    references: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,14 +56,19 @@ class GoldSet:
     kind: GoldKind
     skipped: int = 0
     warnings: tuple[str, ...] = ()
+    columns: dict[str, str] = field(default_factory=dict)  # of a file, by their role
 
     @classmethod
     def of(
-        cls, pairs: Sequence[LabelledPair], skipped: int = 0, warnings: Iterable[str] = ()
+        cls,
+        pairs: Sequence[LabelledPair],
+        skipped: int = 0,
+        warnings: Iterable[str] = (),
+        columns: dict[str, str] | None = None,
     ) -> "GoldSet":
         if not pairs:
             raise InvalidInputError("There is no pair with a gold value. Give at least one.")
-        return cls(tuple(pairs), _kind_of(pairs), skipped, tuple(warnings))
+        return cls(tuple(pairs), _kind_of(pairs), skipped, tuple(warnings), columns or {})
 
     @property
     def texts(self) -> list[tuple[str, str]]:
@@ -64,11 +76,18 @@ class GoldSet:
 
     def check_lengths(self, max_text_chars: int) -> None:
         for pair in self.pairs:
-            if (length := max(len(pair.a), len(pair.b))) > max_text_chars:
-                raise InvalidInputError(
-                    f"{pair.place}: a text has {length:,} characters, and the limit is "
-                    f"{max_text_chars:,}. Split it, or raise SAMESENSE_MAX_TEXT_CHARS."
-                )
+            if problem := length_problem(pair, max_text_chars):
+                raise InvalidInputError(f"{pair.place}: {problem}")
+
+
+def length_problem(pair: LabelledPair, max_text_chars: int) -> str | None:
+    length = max(map(len, (pair.a, pair.b, pair.question or "", *pair.references)))
+    if length <= max_text_chars:
+        return None
+    return (
+        f"a text has {length:,} characters, and the limit is {max_text_chars:,}. "
+        "Split it, or raise SAMESENSE_MAX_TEXT_CHARS."
+    )
 
 
 def from_rows(rows: Iterable[tuple[str, str, object, str | None]]) -> GoldSet:
@@ -94,6 +113,8 @@ def parse_gold(value: object) -> Gold:
 
 
 def as_gold(value: object) -> Gold | None:
+    if isinstance(value, Shown):  # a mark counts with the digits that the sheet hides
+        value = value.value
     if isinstance(value, bool):
         return value
     if isinstance(value, int | float):
@@ -102,6 +123,17 @@ def as_gold(value: object) -> Gold | None:
         return None
     word = re.sub(r"[\s-]+", "_", value.strip().lower())
     return WORDS[word] if word in WORDS else as_number(value)
+
+
+def as_fraction(value: object) -> tuple[float, float] | None:
+    """A mark and its total, from "4/5" or "4 out of 5"."""
+    found = FRACTION.fullmatch(value.strip()) if type(value) is str else None
+    return (float(found[1].replace(",", ".")), float(found[2])) if found else None
+
+
+def as_mark(value: object) -> Gold | None:
+    """Whatever a sheet's column of labels may hold."""
+    return fraction[0] if (fraction := as_fraction(value)) else as_gold(value)
 
 
 def as_number(text: str) -> float | None:

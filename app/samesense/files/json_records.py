@@ -25,6 +25,12 @@ SPACE = re.compile(r"(?:[\s\ufeff\x1a]+|(?://|#|```).*(?:\n|$))*+")
 OPENING = re.compile(r'\{\s*["}]|\[\s*[\[{"\]]')
 LIST_OF_ROWS = re.compile(r"\[\s*[\[{]")
 
+# Lists that a record of lm-evaluation-harness or promptfoo holds, and that are not the rows.
+NOT_ROWS = ("resps", "filtered_resps", "arguments", "prompts", "assert")
+PROMPTFOO = re.compile(
+    r'\{\s*"(version|timestamp|prompts|results)"'
+)  # its rows are results.results
+
 
 class JsonValue(NamedTuple):
     line: int
@@ -33,8 +39,8 @@ class JsonValue(NamedTuple):
 
 
 class JsonFile:
-    def __init__(self, text: TextFile, max_pairs: int | None) -> None:
-        self.text = text
+    def __init__(self, text: TextFile, max_pairs: int | None, may_be_list: bool) -> None:
+        self.text, self.may_be_list = text, may_be_list
         self.by_line = _is_json_lines(text)
         keys: dict[str, None] = {}
         # A later record may have a field that the first one lacks.
@@ -56,6 +62,8 @@ class JsonFile:
                 cells = [value.get(key) for key in self.keys]
             elif isinstance(value, list) and not self.keys:
                 cells = value
+            elif self.may_be_list and not (self.keys or problem):
+                cells = [value]
             else:
                 cells = []
                 problem = problem or 'expected an object such as {"a": "...", "b": "..."}.'
@@ -83,11 +91,12 @@ def _without_space(text: str) -> str:
     return SPACE.sub("", text, count=1)
 
 
-def _object(fields: list[tuple[str, object]]) -> dict[str, object]:
+def _object(fields: list[tuple[str, object]]) -> dict[str, object] | InvalidInputError:
+    """The error is returned, so that the decoder reaches the record's end."""
     found: dict[str, object] = {}
     for key, value in fields:
         if found.setdefault(key, value) != value:
-            raise InvalidInputError(f"the field {quoted(key)} stands twice. Keep one.")
+            return InvalidInputError(f"the field {quoted(key)} stands twice. Keep one.")
     return found
 
 
@@ -100,23 +109,20 @@ DECODER = json.JSONDecoder(
 )
 
 
-def _decode(text: str, start: int) -> tuple[object, int]:
-    try:
-        value, end = DECODER.raw_decode(text, start)
-    except RecursionError:
-        raise InvalidInputError(TOO_DEEP) from None
+def _checked(line: int, value: object) -> JsonValue:
     level: list[Any] = [value]
     for _ in range(DEEPEST + 1):
-        parents = (node.values() if isinstance(node, dict) else node for node in level)
+        parents = [node for node in level if not isinstance(node, str | int | float | None)]
+        if errors := [node for node in parents if isinstance(node, InvalidInputError)]:
+            return JsonValue(line, None, str(errors[0]))
         level = [
             child
-            for parent in parents
-            if not isinstance(parent, str | int | float | None)
-            for child in parent
+            for node in parents
+            for child in (node.values() if isinstance(node, dict) else node)
         ]
         if not level:
-            return value, end
-    raise InvalidInputError(TOO_DEEP)
+            return JsonValue(line, value)
+    return JsonValue(line, None, TOO_DEEP)
 
 
 def _invalid(error: json.JSONDecodeError) -> str:
@@ -126,14 +132,14 @@ def _invalid(error: json.JSONDecodeError) -> str:
 def _parse_line(number: int, line: str) -> JsonValue:
     line = line.strip().removesuffix(",")
     try:
-        value, end = _decode(line, 0)
+        value, end = DECODER.raw_decode(line)
     except json.JSONDecodeError as error:
         return JsonValue(number, None, _invalid(error))
-    except InvalidInputError as error:
-        return JsonValue(number, None, str(error))
+    except RecursionError:
+        return JsonValue(number, None, TOO_DEEP)
     if end < len(line):
         return JsonValue(number, None, "more follows the record. Put each on a line of its own.")
-    return JsonValue(number, value)
+    return _checked(number, value)
 
 
 def _is_json_lines(text: TextFile) -> bool:
@@ -173,7 +179,10 @@ class _Document:
         for _ in self._members("{", "}"):
             key = self._value()
             self._expect(":")
-            if self._peek() and LIST_OF_ROWS.match(self.buffer, self.at):
+            if self._peek() == "{" and key == "results" and PROMPTFOO.match(self.buffer, self.at):
+                wraps = True
+                yield from self._wrapper_or_record()
+            elif key not in NOT_ROWS and LIST_OF_ROWS.match(self.buffer, self.at):
                 if wraps:
                     raise self._error(f"{quoted(key)} is a second list. Keep one list a file.")
                 wraps = True
@@ -183,11 +192,11 @@ class _Document:
             else:
                 raise self._error("the object has too many fields. Give a list of pairs.")
         if not wraps:
-            yield JsonValue(line, _object(fields))
+            yield _checked(line, _object(fields))
 
     def _list(self) -> Iterator[JsonValue]:
         for _ in self._members("[", "]"):
-            yield JsonValue(self.line, self._value())
+            yield _checked(self.line, self._value())
 
     def _members(self, opener: str, closer: str) -> Iterator[None]:
         self._expect(opener)
@@ -201,14 +210,14 @@ class _Document:
         self._peek()
         while True:
             try:
-                value, end = _decode(self.buffer, self.at)
+                value, end = DECODER.raw_decode(self.buffer, self.at)
             except json.JSONDecodeError as error:
                 if len(self.buffer) - self.at < LONGEST_RECORD and self._read_more():
                     continue
                 self._advance(error.pos)
                 raise self._error(_invalid(error)) from None
-            except InvalidInputError as error:
-                raise self._error(str(error)) from None
+            except RecursionError:
+                raise self._error(TOO_DEEP) from None
             self._advance(end)
             return value
 

@@ -18,11 +18,25 @@ class ReadOptions:
     skip_bad_rows: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class AnswerOptions:
+    """The columns of a file of answers, and what is given once for all of its rows."""
+
+    answer_column: str | None = None
+    reference_columns: tuple[str, ...] = ()
+    question_column: str | None = None
+    points_column: str | None = None
+    references: tuple[str, ...] = ()
+    question: str | None = None
+    points: tuple[str, ...] = ()
+
+
 class OutputFormat(StrEnum):
     CSV = "csv"
     EXCEL_CSV = "excel-csv"
     TSV = "tsv"
     JSONL = "jsonl"
+    XLSX = "xlsx"
     SEMEVAL = "semeval"
 
 

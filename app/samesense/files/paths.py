@@ -1,14 +1,16 @@
 """Opening files by path: any input as a seekable file, and output that is all or nothing."""
 
+import io
 import os
 import secrets
 import shutil
+import stat
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import BinaryIO, Literal, TextIO
+from typing import BinaryIO, TextIO
 
 from samesense.errors import InvalidInputError
 
@@ -37,33 +39,68 @@ def naming(path: Path) -> Iterator[None]:
 
 
 def check_not_input(output: Path, inputs: Iterable[Path]) -> None:
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise InvalidInputError(f"{output} is also the input. Choose another name for the output.")
+    """`-` counts as the file that the shell has put behind it."""
+    written = _regular_file(output, sys.stdout)
+    if written and any(written == _regular_file(path, sys.stdin) for path in inputs):
+        name = "Standard output" if output == STANDARD_STREAM else output
+        raise InvalidInputError(f"{name} is also the input. Choose another name for the output.")
+
+
+def _regular_file(path: Path, standard: TextIO) -> tuple[int, int] | None:
+    try:
+        found = os.fstat(standard.fileno()) if path == STANDARD_STREAM else path.stat()
+    except (OSError, ValueError):
+        return None
+    return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
+
+
+def is_device(path: Path) -> bool:
+    """Or a pipe. Neither may be replaced."""
+    return path.exists() and not path.is_file()
+
+
+@contextmanager
+def replacing_bytes(path: Path) -> Iterator[BinaryIO]:
+    """Writes beside `path`, and takes its name only once everything is on disk."""
+    target = path.resolve()
+    partial = target.parent / f".{target.name[:100]}.{secrets.token_hex(4)}.partial"
+    if not (is_device(path) or target.parent.is_dir()):
+        raise InvalidInputError(f"There is no folder {path.parent}. Create it first.")
+    with naming_write_errors(path, partial):
+        if is_device(path):
+            with path.open("wb") as file:
+                yield file
+            return
+        try:
+            with partial.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, partial)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(target)
+        finally:
+            with suppress(OSError):
+                partial.unlink()
+
+
+@contextmanager
+def naming_write_errors(path: Path, *ours: Path) -> Iterator[None]:
+    """A full disk names no file, and the user does not know those that we write beside `path`."""
+    try:
+        yield
+    except OSError as error:
+        if error.strerror and error.filename in (None, *map(str, ours)):
+            error.filename, error.filename2 = str(path), None
+        raise
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
-    """Writes beside `path`, and takes its name only once everything is on disk."""
-    if path.exists() and not path.is_file():  # a device or a pipe, which must not be replaced
-        with _open_text(path, "w") as stream:
+    with replacing_bytes(path) as file:
+        # Half a character from a JSON file cannot be encoded, and its escape is what JSON had.
+        stream = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
+        try:
             yield stream
-        return
-    target = path.resolve()
-    if not target.parent.is_dir():
-        raise InvalidInputError(f"There is no folder {path.parent}. Create it first.")
-    partial = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.partial")
-    try:
-        with _open_text(partial, "x") as stream:
-            if target.exists():
-                shutil.copymode(target, partial)
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def _open_text(path: Path, mode: Literal["w", "x"]) -> TextIO:
-    # Half a character from a JSON file cannot be encoded, and its escape is what JSON had.
-    return path.open(mode, encoding="utf-8", errors="backslashreplace", newline="")
+        finally:
+            stream.detach()

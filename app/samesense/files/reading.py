@@ -1,50 +1,59 @@
-"""Labelled pairs from a file."""
+"""Labelled pairs, or labelled answers, from a file."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import BinaryIO
 
 from samesense.errors import InvalidInputError
-from samesense.files import columns, semeval
-from samesense.files.gold import ONE_DATASET, GoldSet, LabelledPair, parse_gold
-from samesense.files.options import ReadOptions, option
+from samesense.files import columns, labels, semeval
+from samesense.files.answers import NO_REFERENCE, AnswerRow, open_answers
+from samesense.files.gold import (
+    ONE_DATASET,
+    GoldKind,
+    GoldSet,
+    LabelledPair,
+    as_fraction,
+    length_problem,
+    parse_gold,
+)
+from samesense.files.options import AnswerOptions, ReadOptions, option
 from samesense.files.records import cell_text, too_many_pairs
-from samesense.files.table import NO_ROWS, Row, open_table
+from samesense.files.sheet import Rows, no_rows
+from samesense.files.table import NO_TEXTS, Row, open_table
 from samesense.wording import counted, listed, printable, quoted
 
 NO_VALUE = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null"}
+OUR_TOP = 5  # marks out of different totals are put on our own scale
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Entry:
+    """A row with its label, not yet checked."""
+
+    row: Row | AnswerRow
+    place: str
+    gold: object
+    dataset: str
+    kind: str = ""
 
 
 @dataclass
 class Collector:
-    """Sorts rows into labelled pairs, pairs without gold and bad rows."""
+    """Sorts rows into labelled pairs, rows without a text or a label, and bad rows."""
 
-    skip_bad_rows: bool = False
+    options: ReadOptions
+    max_text_chars: int | None = None
+    answers: AnswerOptions | None = None  # set for labelled answers
     pairs: list[LabelledPair] = field(default_factory=list)
     unscored: list[str] = field(default_factory=list)
+    incomplete: list[str] = field(default_factory=list)
     bad: list[tuple[str, str]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-
-    def add(self, row: Row, place: str, gold: object, dataset: str, kind: str = "") -> None:
-        if row.problem:
-            self.bad.append((place, row.problem))
-        elif cell_text(gold).strip().lower() in NO_VALUE:
-            self.unscored.append(place)
-        else:
-            try:
-                value = parse_gold(gold)
-            except InvalidInputError as error:
-                self.bad.append((place, str(error)))
-            else:
-                self.pairs.append(LabelledPair(row.a, row.b, value, place, dataset, kind or None))
+    used: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def add_file(
-        self,
-        file: BinaryIO,
-        name: str,
-        options: ReadOptions,
-        max_pairs: int | None = None,
-        label: str | None = None,
+        self, file: BinaryIO, name: str, max_pairs: int | None = None, label: str | None = None
     ) -> None:
         """`label` tells this file's pairs from those of others in the same evaluation."""
         if any(semeval.has_role(name, role) for role in (semeval.INPUT, semeval.GOLD)):
@@ -52,58 +61,141 @@ class Collector:
                 "A SemEval file has only the texts or only the gold. "
                 "Give its folder to `samesense evaluate`, or join the two in one table."
             )
-        table = open_table(file, name, options, max_pairs)
-        layout = table.layout
-        gold = columns.gold_column(layout, table.sample, options)
-        kind = columns.optional_column(layout, "kind")
-        dataset = columns.optional_column(layout, "dataset")
-        if options.dataset_column:
-            dataset = columns.find_column(layout.names, options.dataset_column)
-        self.warnings += table.warnings
-        if not (options.gold_column or columns.names_gold(layout.names[gold])):
-            self.warnings.append(f"Took {quoted(layout.names[gold])} for the gold.")
-        for row in _at_most(table.rows(), max_pairs):
+        rows: Rows[Row] | Rows[AnswerRow] = (
+            open_answers(file, name, self.options, self.answers, max_pairs)
+            if self.answers
+            else open_table(file, name, self.options, max_pairs)
+        )
+        places = self._label_places(rows)
+        entries = []
+        for count, row in enumerate(rows, 1):
+            if max_pairs is not None and count > max_pairs:
+                raise too_many_pairs(max_pairs)
             place = f"{label} line {row.line}" if label else f"line {row.line}"
-            group = _word(row, dataset) or label or ONE_DATASET
-            self.add(row, place, row.cells[gold], group, _word(row, kind).lower())
+            words = {
+                role: printable(cell_text(row.cells[at])).strip() for role, at in places.items()
+            }
+            dataset = words.get("dataset") or label or ONE_DATASET
+            gold = row.cells[places["gold"]]
+            entries.append(Entry(row, place, gold, dataset, words.get("kind", "").lower()))
+        self.add(entries, rows.names[places["gold"]])
+        self.warnings += [f"{label}: {text}" if label else text for text in rows.warnings]
+        for role, column in (
+            rows.used | {role: rows.sheet.title(at) for role, at in places.items()}
+        ).items():
+            self.used[role].append(printable(column))
+
+    def add(self, entries: Iterable[Entry], column: str = "") -> list[Entry]:
+        """Takes one file's rows, and returns those that are labelled pairs."""
+        datasets: dict[str, list[Entry]] = defaultdict(list)
+        found: dict[Entry, LabelledPair] = {}
+        for entry in entries:
+            try:
+                if pair := self._pair(entry):
+                    found[entry] = pair
+                    datasets[entry.dataset].append(entry)
+            except InvalidInputError as error:
+                self.bad.append((entry.place, str(error)))
+        for group in datasets.values():
+            pairs = [found[entry] for entry in group]
+            fractions = [as_fraction(entry.gold) for entry in group]
+            totals = {fraction[1] for fraction in fractions if fraction}
+            problems = {} if len(totals) > 1 else labels.strays([p.gold for p in pairs], column)
+            for at, (entry, fraction) in enumerate(zip(group, fractions, strict=True)):
+                if len(totals) > 1 and fraction:
+                    found[entry] = replace(pairs[at], gold=OUR_TOP * fraction[0] / fraction[1])
+                elif len(totals) > 1:
+                    problems[at] = "other marks are out of several totals. Give its own, as in 4/5."
+                if at in problems:
+                    self.bad.append((entry.place, problems[at]))
+                    del found[entry]
+        self.pairs += found.values()
+        return list(found)
 
     def finish(self) -> GoldSet:
-        warnings = list(self.warnings)
-        if self.bad and not (self.skip_bad_rows and self.pairs):
+        if self.bad and not (self.options.skip_bad_rows and self.pairs):
             (place, problem), others = self.bad[0], [place for place, _ in self.bad[1:]]
             also = f" Also bad: {listed(others)}." if others else ""
             way_on = f" To leave bad rows out, set {option('skip_bad_rows')}." if self.pairs else ""
             raise InvalidInputError(f"{place}: {problem}{also}{way_on}")
         if not self.pairs and not self.unscored:
-            raise InvalidInputError(NO_ROWS)
-        if self.bad:
-            places = listed([place for place, _ in self.bad])
-            warnings.append(
-                f"Skipped {counted(len(self.bad), 'bad row')} ({places}). "
-                f"The first: {self.bad[0][1]}"
+            raise no_rows("answers" if self.answers else "pairs with both texts")
+        skipped = len(self.bad) + len(self.unscored) + len(self.incomplete)
+        used = {role: ", ".join(dict.fromkeys(names)) for role, names in self.used.items()}
+        gold = GoldSet.of(self.pairs, skipped, self.warnings + self._skipped(), used)
+        if self.answers and gold.kind is not GoldKind.BINARY:
+            raise InvalidInputError(
+                f"Answers are graded against yes or no, which {quoted(used['gold'])} does not "
+                f"hold. Add a column such as 'correct', or set {option('gold_column')}."
             )
+        return gold
+
+    def _label_places(self, rows: Rows[Row] | Rows[AnswerRow]) -> dict[str, int]:
+        names, taken, options = rows.names, rows.places, self.options
+        places = {
+            "gold": columns.find_column(names, options.gold_column)
+            if options.gold_column
+            else labels.gold_column(rows.sheet, taken, prefer_yes_no=bool(self.answers))
+        }
+        for role in ("dataset", "kind"):
+            if found := [at for at in columns.by_name(names, role) if at not in taken]:
+                places[role] = found[0]
+        if options.dataset_column:
+            places["dataset"] = columns.find_column(names, options.dataset_column)
+        return places
+
+    def _pair(self, entry: Entry) -> LabelledPair | None:
+        row = entry.row
+        if row.problem not in (None, NO_TEXTS, NO_REFERENCE):
+            raise InvalidInputError(row.problem)
+        if isinstance(row, Row):
+            pair = LabelledPair(row.a, row.b, False, entry.place, entry.dataset, entry.kind or None)
+        else:
+            first, asked = next(iter(row.references), ""), (row.question, row.references)
+            pair = LabelledPair(row.answer, first, False, entry.place, entry.dataset, None, *asked)
+        if not (pair.a and pair.b):  # such as a row of totals
+            self.incomplete.append(entry.place)
+            return None
+        if cell_text(entry.gold).strip().lower() in NO_VALUE:
+            self.unscored.append(entry.place)
+            return None
+        if self.max_text_chars and (problem := length_problem(pair, self.max_text_chars)):
+            raise InvalidInputError(problem)
+        if not (fraction := as_fraction(entry.gold)):
+            return replace(pair, gold=parse_gold(entry.gold))
+        if fraction[0] > 1.25 * fraction[1]:
+            raise InvalidInputError(
+                f"the mark {quoted(entry.gold)} is above its total. Correct it."
+            )
+        return replace(pair, gold=fraction[0])
+
+    def _skipped(self) -> list[str]:
+        reasons: dict[str, list[str]] = defaultdict(list)
+        for place, problem in self.bad:
+            reasons[problem].append(place)
+        warnings = [
+            f"Skipped {counted(len(places), 'bad row')} ({', '.join(places)}): {problem}"
+            for problem, places in reasons.items()
+        ]
+        if self.incomplete:
+            count = counted(len(self.incomplete), "row")
+            warnings.append(f"Skipped {count} without both texts: {listed(self.incomplete)}.")
         if self.unscored:
             count = counted(len(self.unscored), "unscored pair")
             warnings.append(f"Skipped {count}, without a gold value: {listed(self.unscored, 5)}.")
-        return GoldSet.of(self.pairs, len(self.bad) + len(self.unscored), warnings)
+        return warnings
 
 
 def read_gold(
-    file: BinaryIO, name: str, options: ReadOptions | None = None, max_pairs: int | None = None
+    file: BinaryIO,
+    name: str,
+    options: ReadOptions | None = None,
+    max_pairs: int | None = None,
+    *,
+    max_text_chars: int | None = None,
+    answers: AnswerOptions | None = None,
 ) -> GoldSet:
-    """The labelled pairs of one seekable file, in any supported format."""
-    options = options or ReadOptions()
-    collector = Collector(options.skip_bad_rows)
-    collector.add_file(file, name, options, max_pairs)
+    """The labelled pairs of one seekable file or, given `answers`, its labelled answers."""
+    collector = Collector(options or ReadOptions(), max_text_chars, answers)
+    collector.add_file(file, name, max_pairs)
     return collector.finish()
-
-
-def _at_most(rows: Iterable[Row], limit: int | None) -> Iterable[Row]:
-    for count, row in enumerate(rows, 1):
-        if limit is not None and count > limit:
-            raise too_many_pairs(limit)
-        yield row
-
-
-def _word(row: Row, column: int | None) -> str:
-    return "" if column is None else printable(cell_text(row.cells[column])).strip()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from samesense.errors import InvalidInputError
 
@@ -13,7 +13,21 @@ MOST_COLUMNS = 1000
 class Record(NamedTuple):
     line: int  # where it starts
     cells: list[object]
-    problem: str | None = None
+    problem: str | None = None  # why the row cannot be used
+    warning: str | None = None  # why it may have been misread
+
+
+class Shown(str):
+    """A workbook's number or date as the sheet shows it, with what the cell holds."""
+
+    value: Any
+    number_format: str
+
+    @classmethod
+    def of(cls, text: str, value: object, number_format: str) -> "Shown":
+        cell = cls(text)
+        cell.value, cell.number_format = value, number_format
+        return cell
 
 
 Records = Callable[[], Iterator[Record]]  # each call reads from the start; empty rows are left out

@@ -8,9 +8,9 @@ from pathlib import Path
 from samesense.errors import InvalidInputError, SameSenseError
 from samesense.files import semeval
 from samesense.files.gold import GoldSet, as_number
-from samesense.files.options import ReadOptions
+from samesense.files.options import AnswerOptions, ReadOptions
 from samesense.files.paths import naming, open_input
-from samesense.files.reading import Collector
+from samesense.files.reading import Collector, Entry
 from samesense.files.table import open_table
 from samesense.result import Comparison
 from samesense.wording import counted, listed, printable, quoted
@@ -32,7 +32,14 @@ class Lines:
     labelled: list[int]
 
 
-def read_sources(paths: Sequence[Path], options: ReadOptions) -> Sources:
+def read_sources(
+    paths: Sequence[Path],
+    options: ReadOptions,
+    *,
+    max_text_chars: int | None = None,
+    answers: AnswerOptions | None = None,
+) -> Sources:
+    """Given `answers`, the files hold labelled answers instead of pairs."""
     inputs: list[Path] = []
     runs: dict[Path, dict[str, Path]] = {}
     for path in dict.fromkeys(file for given in paths for file in _files(given)):
@@ -47,14 +54,14 @@ def read_sources(paths: Sequence[Path], options: ReadOptions) -> Sources:
     if runs and not all(semeval.has_role(path.name, semeval.INPUT) for path in inputs):
         raise InvalidInputError("STS.output.* files can only be graded against a SemEval folder.")
 
-    collector = Collector(options.skip_bad_rows)
+    collector = Collector(options, max_text_chars, answers)
     lines: dict[Path, Lines] = {}
     for path, label in zip(inputs, _labels(inputs), strict=True):
-        if semeval.has_role(path.name, semeval.INPUT):
+        if semeval.has_role(path.name, semeval.INPUT) and not answers:
             lines[path] = _add_semeval(collector, path, label, options)
         else:
             with open_input(path) as file, naming(path):
-                collector.add_file(file, path.name, options, label=label if inputs[1:] else None)
+                collector.add_file(file, path.name, label=label if inputs[1:] else None)
     gold = collector.finish()
     names = _distinct([folder.resolve().name for folder in runs], list(runs))
     return Sources(
@@ -98,7 +105,9 @@ def _distinct(names: list[str], paths: list[Path]) -> list[str]:
 
 def _add_semeval(collector: Collector, path: Path, label: str, options: ReadOptions) -> Lines:
     with open_input(path) as file, naming(path):
-        rows = list(open_table(file, path.name, options).rows())
+        table = open_table(file, path.name, options)
+        rows = list(table)
+    collector.warnings += [f"{label}: {warning}" for warning in table.warnings]
     if not (gold_path := _sibling(path, semeval.GOLD)):
         name = f"{semeval.GOLD}{semeval.dataset_name(path)}.txt"
         raise InvalidInputError(f"{path} has no gold. Put {name} beside it.")
@@ -107,12 +116,9 @@ def _add_semeval(collector: Collector, path: Path, label: str, options: ReadOpti
         # The last pairs may be unscored, but then their empty lines must be there.
         count = max(len(golds), min(len(rows), len(gold_path.read_bytes().splitlines())))
         _check_count(count, len(rows), path)
-    labelled = []
-    for row, gold in zip(rows, golds + [""] * (len(rows) - len(golds)), strict=True):
-        before = len(collector.pairs)
-        collector.add(row, f"{label} line {row.line}", gold, label)
-        labelled += [row.line] * (len(collector.pairs) - before)
-    return Lines(len(rows), labelled)
+    both = zip(rows, golds + [""] * (len(rows) - len(golds)), strict=True)
+    kept = collector.add(Entry(row, f"{label} line {row.line}", gold, label) for row, gold in both)
+    return Lines(len(rows), [entry.row.line for entry in kept])
 
 
 def _check_count(found: int, wanted: int, path: Path) -> None:

@@ -1,0 +1,71 @@
+"""A file as rows of one text."""
+
+import re
+from functools import partial
+from typing import BinaryIO, NamedTuple
+
+from samesense.errors import InvalidInputError
+from samesense.files import columns
+from samesense.files.markup import plain_text
+from samesense.files.options import ReadOptions, option
+from samesense.files.records import Record
+from samesense.files.sheet import Job, Rows, Sheet, open_sheet
+from samesense.wording import quoted
+
+TEXT_NAME = re.compile(
+    r"(ticket|product|item|issue|customer|user)?"
+    r"(text|title|question|query|querie|sentence|description|subject|summary|body|message|prompt"
+    r"|content|comment|complaint|request|headline)s?|(product|item)(name)?s?|tickets?"
+)
+
+
+class TextRow(NamedTuple):
+    line: int
+    cells: list[object]
+    text: str = ""  # blank for a blank cell, and for a bad row
+    problem: str | None = None
+
+
+def open_texts(
+    file: BinaryIO,
+    name: str,
+    options: ReadOptions,
+    column: str | None = None,
+    max_rows: int | None = None,
+) -> Rows[TextRow]:
+    """The texts of `column`, or of the one column that holds texts."""
+
+    def count_names(names: list[str]) -> int:
+        named = columns.by_name(names, column) if column else []
+        return bool(named or columns.matching(names, TEXT_NAME))
+
+    def choose(sheet: Sheet) -> Rows[TextRow]:
+        at = columns.find_column(sheet.names, column) if column else _text_column(sheet)
+        sheet.warn_of_unsure_header()
+        return Rows(sheet, "texts", {"text": sheet.title(at)}, [at], partial(_row, sheet, at))
+
+    job = Job("texts", count_names, choose, may_be_list=True)
+    return open_sheet(file, name, options, job, max_rows)
+
+
+def _text_column(sheet: Sheet) -> int:
+    names, width = sheet.names, len(sheet.names)
+    if width == 1:
+        return 0
+    found = columns.text_columns(sheet.sample, width)
+    if len(found) > 1:  # a person's name or a status is not what is compared
+        likely = columns.matching(names, TEXT_NAME) + columns.sentence_columns(sheet.sample, width)
+        found = [at for at in found if at in likely]
+    if len(found) != 1:
+        raise InvalidInputError(
+            f"It is not clear which column holds the texts. {columns.list_columns(names)} "
+            f"Set {option('column')} to one of them."
+        )
+    return found[0]
+
+
+def _row(sheet: Sheet, at: int, record: Record) -> TextRow:
+    line, cells, problem, _ = record
+    if isinstance(cells[at], list | dict):
+        problem = f"{quoted(sheet.names[at])} holds a list or an object. Give a text."
+    return TextRow(line, cells, "" if problem else plain_text(cells[at]), problem)
