@@ -8,11 +8,14 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from samesense import SameSenseError
 from samesense.cli.commands import app
 from samesense.files.markup import plain_text
+from samesense.files.number_formats import shown
 from samesense.files.options import ReadOptions
 from samesense.files.reading import read_gold
 from samesense.files.table import open_table
@@ -76,9 +79,22 @@ def test_a_workbook_saved_by_libreoffice():
 
 def test_cells_read_as_libreoffice_shows_them():
     with (CASES / "libreoffice-formats.csv").open(encoding="utf-8") as exported:
-        shown = [" ".join(row["text"].split()) for row in csv.DictReader(exported)]
+        expected = [" ".join(row["text"].split()) for row in csv.DictReader(exported)]
     rows = open_texts(content("libreoffice-formats.xlsx"), "", ReadOptions())
-    assert [row.text for row in rows] == shown
+    assert [row.text for row in rows] == expected
+
+
+@given(
+    st.one_of(
+        st.floats(allow_nan=False, allow_infinity=False),
+        st.datetimes(),
+        st.times(),
+        st.timedeltas(),
+    ),
+    st.text('0#?.,%/E+-;"\\[]$_* ydmhs5', max_size=12),
+)
+def test_no_format_code_stops_the_reading(value, code):
+    assert isinstance(shown(value, code), str)
 
 
 def test_formatted_cells_equal_their_typed_form():
@@ -98,8 +114,11 @@ def test_a_two_cell_title_above_unknown_names():
         ("grade-and-mark.xlsx", "'Grade', 'Mark'. Set gold_column"),
         ("old-score-column.csv", "'score', 'my_label'. Set gold_column"),
         ("a,b,similarity,ok?\nx,y,0.3,yes\n", "'similarity', 'ok?'. Set gold_column"),
+        ("a,b,label,my_label\nx,y,0,1\n", "'label', 'my_label'. Set gold_column"),
+        ("Name,Answer,Mark\nAna,It is Paris,1\n", "'Name' seems to hold people's names"),
         ("no-labels.csv", "no labels.*samesense score"),
-        (marks(range(1, 9), "ticket"), "no labels"),
+        (marks(range(1, 9), "ref"), "no labels"),
+        (marks([3, 1], "Ticket"), "no labels"),
         ("stray-label.csv", "line 8: the gold value 11 is far outside the scale of 0 to 1"),
         (marks([0, 1] * 6 + [2]), "line 14: the gold value 2 is far"),
         (marks([0, 1] * 6 + [-1]), "line 14: the gold value -1 is far"),

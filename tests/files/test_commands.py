@@ -184,7 +184,7 @@ def test_the_input_is_never_overwritten(write):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_an_interrupted_run_leaves_the_old_file(write, tmp_path, stop):
-    source, target = write("in.csv", "a,b\n" + "x y,x z\n" * 30_000), write("out.csv", "old")
+    source, target = write("in.csv", "a,b\n" + "x y,x z\n" * 10_000), write("out.csv", "old")
     command = [sys.executable, "-m", "samesense", "score", source, "-o", target, *OVERLAP]
     # A script's background job inherits an ignored SIGINT, and would pass that on.
     hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
@@ -197,7 +197,7 @@ def test_an_interrupted_run_leaves_the_old_file(write, tmp_path, stop):
     assert target.read_text() == "old"
     assert stop == signal.SIGKILL or not list(tmp_path.glob(".*"))
     assert "going on after" in run("score", source, "-o", target, *OVERLAP).stderr
-    assert [row["score"] for row in rows_of(target.read_text())] == ["2.5"] * 30_000
+    assert [row["score"] for row in rows_of(target.read_text())] == ["2.5"] * 10_000
 
 
 @pytest.mark.parametrize("suffix", ["csv", "json"])

@@ -224,6 +224,8 @@ LISTS = {
     "trailing.csv": ",,\n".join(["text", *QUOTED, ""]),
     "ids.csv": "".join(f"T-{number},{text}\n" for number, text in enumerate(QUOTED)),
     "wide.csv": "id,who,status,said\n" + "".join(f"1,Ana Ruiz,open,{text}\n" for text in QUOTED),
+    "comments.csv": "\n".join(["# Exported today", "# By Ana", "text", *QUOTED]),
+    "nul.txt": "\n".join(TICKETS).replace("late", "late\0\0\0"),
     "titled.csv": "Tickets\nid,text\n" + "".join(f"1,{text}\n" for text in QUOTED),
     "tabs.txt": "".join(f"7\t{text}\n" for text in TICKETS),
     "list.json": TICKETS,

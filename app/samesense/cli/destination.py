@@ -71,7 +71,12 @@ class Destination:
                     raise InvalidInputError("A workbook cannot be shown here. Give -o OUT.xlsx.")
                 file = cast(BinaryIO, _Terminal(file))
             write = stack.enter_context(row_writer(file, self.format, names, added))
-            yield Output(write, added, total, journal, on_terminal)
+            try:
+                yield Output(write, added, total, journal, on_terminal)
+            except KeyboardInterrupt:
+                if journal and journal.count:
+                    tell(f"{self.path}: to go on from here, give the same command again.")
+                raise
 
 
 @dataclass(frozen=True)

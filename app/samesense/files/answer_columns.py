@@ -20,10 +20,6 @@ ALTERNATIVE = re.compile(r"(alternative|acceptable)answers?\d*")
 ANSWER = re.compile(rf"({columns.CANDIDATE.pattern}|filteredresp|generation|reply)s?|answertext")
 # Beside another answer, and without a reference, these are the reference.
 EITHER = [re.compile(r"modelanswers?\d*"), re.compile(r"answers"), re.compile(r"answer")]
-PERSON = re.compile(
-    r"(student|pupil|learner|candidate|child|user|first|last|full|sur)?s?(name|id|number)s?"
-    r"|(student|pupil|learner)s?|e?mail(address)?|who|class"
-)
 REMARK = re.compile(r"(teachers?)?(comment|note|feedback|remark)s?")
 NAME_PARTICLES = ("de", "da", "di", "del", "der", "den", "van", "von", "la", "le", "al", "bin")
 # Where promptfoo and lm-evaluation-harness keep a case's own fields.
@@ -58,7 +54,7 @@ class AnswerColumns(NamedTuple):
 
 def count_names(names: list[str], options: AnswerOptions) -> int:
     chosen = options.answer_column, options.question_column, *options.reference_columns
-    patterns = QUESTION, REFERENCE, ANSWER, PERSON
+    patterns = QUESTION, REFERENCE, ANSWER, columns.PERSON
     found = {at for name in chosen if name for at in columns.by_name(names, name)}
     return len(found.union(*(columns.matching(names, pattern) for pattern in patterns)))
 
@@ -139,7 +135,9 @@ class _Search:
             field
             for field in self.free
             if (field.at in sentences or len(self.all) == 1)
-            and not (field.path or PERSON.fullmatch(field.key) or REMARK.fullmatch(field.key))
+            and not (
+                field.path or columns.PERSON.fullmatch(field.key) or REMARK.fullmatch(field.key)
+            )
             and not self._holds_names(field)
         ]
         if len(found) != 1:

@@ -24,6 +24,10 @@ CANDIDATE = re.compile(
     r"(students?|pupils?|learners?|model|llm|actual|generated|predicted|candidate)?"
     r"(answer|output|response)|candidate|prediction|actual|hypothesis|completion"
 )
+PERSON = re.compile(
+    r"(student|pupil|learner|candidate|child|user|first|last|full|sur)?s?(name|id|number)s?"
+    r"|(student|pupil|learner)s?|e?mail(address)?|who|class"
+)
 
 
 def key(name: object) -> str:

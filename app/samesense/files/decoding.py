@@ -74,6 +74,8 @@ class TextFile:
             block + self.file.read(BLOCK) for block in self._blocks() if not block.isascii()
         )
         sample = (next(accented, None) or next(self._blocks(), b"")).rstrip(b"\x1a")
+        if sample.count(0) < len(sample) / 4:  # too few for UTF-16, which chardet would suggest
+            sample = sample.replace(b"\0", b" ")
         choices = [*UNICODE, *LEGACY]
         found = chardet.detect(sample, include_encodings=choices, compat_names=False)["encoding"]
         if found not in LEGACY:

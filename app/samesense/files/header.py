@@ -72,9 +72,10 @@ def numbered(width: int, start: int) -> Header:
 
 
 def title_warnings(header: Header, sample: Sequence[Record]) -> list[str]:
-    """One cell above a header is plainly a title. Anything more might be data."""
+    """One cell above a wider header is plainly a title. Anything else might be data."""
     above = sample[: max(header.start - header.written, 0)]
-    lines = [str(row.line) for row in above if _filled(row) > 1 or not header.written]
+    plain = header.written and len(header.names) > 1
+    lines = [str(row.line) for row in above if _filled(row) > 1 or not plain]
     return [f"Taken for a title, and left out: line {listed(lines)}."] if lines else []
 
 
@@ -93,7 +94,10 @@ def _is_title(above: Sequence[Record], header: Record) -> bool:
     if len(above) == 1 and header.line > above[0].line + 1 and _filled(above[0]) == 1:
         return "\n" not in cell_text(above[0].cells[0])  # set off by an empty row
     return len(above) < 10 and all(
-        _filled(row) < _filled(header) or _is_form_field(row) for row in above
+        _filled(row) < _filled(header)
+        or _is_form_field(row)
+        or cell_text(row.cells[0]).startswith("# ")
+        for row in above
     )
 
 

@@ -21,7 +21,9 @@ LABEL_NAME = re.compile(
 LABEL_WORD = re.compile(
     r"label|score|mark|grade|rating|verdict|gold|human|judg|points|correct|pass"
 )
-COUNTER = re.compile(r"(pair|row)?(id|index|idx|no|nr|number)|row|n|unnamed\d*|")
+COUNTER = re.compile(
+    r"(pair|row|ticket|case|order|item)?(id|index|idx|no|nr|number)?|n|year|unnamed\d*"
+)
 STATED_SCALE = re.compile(r"(?:(-?\d+) ?(?:-|–|to)|out of|max\.?|(?<!\d)/) ?(\d+)[)\]]?$", re.I)
 USUAL_TOPS = (1, 5, 10, 20, 100)
 SORTS: list[Callable[[Gold], bool]] = [
@@ -46,8 +48,11 @@ def gold_column(sheet: Sheet, taken: Collection[int], prefer_yes_no: bool = Fals
     labels = [at for at in columns.label_columns(sheet.sample, width) if at in free]
     words = columns.holding(sheet.sample, width, lambda cell: not isinstance(as_mark(cell), float))
     hinted = [at for at in labels if LABEL_WORD.search(columns.key(names[at]))]
-    rivals = hinted + [at for at in labels if at in words]
-    found = sure or (sorted({*vague, *plain, *rivals}) if vague else plain or hinted)
+    if vague:  # any column of yes and no is as likely
+        hinted += [at for at in labels if at in words]
+    elif plain:  # a "model_score" is no rival to a "label"
+        hinted = [at for at in hinted if "score" not in columns.key(names[at])]
+    found = sure or sorted({*vague, *plain, *hinted})
     if not found and len(free) == 1:
         found = [at for at in labels if not _is_counter(sheet, at)]
     if len(found) > 1:

@@ -10,6 +10,7 @@ from functools import lru_cache
 Moment = datetime | date | time | timedelta
 
 LONGEST_CODE = 255  # Excel's own limit
+LAST_DAY = 2_958_000  # in the year 9999
 TOKEN = re.compile(
     r'"[^"]*"|\[[^\]]*\]|[\\_*].|general|am/pm|e[+-]0+|y+|m+|d+|h+|s+|.', re.I | re.S
 )
@@ -99,6 +100,8 @@ def _fraction(number: Decimal, mixed: bool, below: str) -> str:
 def _moment(value: Moment, tokens: list[str]) -> str:
     origin = datetime(1899, 12, 31)
     if isinstance(value, timedelta):
+        if abs(value.days) > LAST_DAY:
+            return str(value)
         if value < timedelta():
             return "-" + _moment(-value, tokens)
         value = origin + value

@@ -111,15 +111,20 @@ def _table_line(cells: list[object], delimiter: str) -> str:
     def defused(text: str) -> str:
         """An apostrophe stops a spreadsheet from running what follows as a formula."""
         runs = text.startswith(("\t", "\r")) or text.lstrip().startswith(FORMULA_STARTS)
-        text = INNER_FORMULA.sub("'", text) if delimiter == "," else text
+        if delimiter == "," and (";" in text or not text.isprintable()):
+            text = INNER_FORMULA.sub("'", text)
         return f"'{text}" if runs and not NUMBER.fullmatch(text.lower()) else text
 
     texts = [defused(_text(cell)) for cell in cells]
     # LibreOffice splits at semicolons and tabs as well as commas, except within quotes.
     risky = any(mark in text for text in texts for mark in ";\t\r")
     line = io.StringIO()
-    quoting = csv.QUOTE_ALL if risky else csv.QUOTE_MINIMAL
-    csv.writer(line, delimiter=delimiter, lineterminator="\n", quoting=quoting).writerow(texts)
+    csv.writer(
+        line,
+        delimiter=delimiter,
+        lineterminator="\n",
+        quoting=csv.QUOTE_ALL if risky else csv.QUOTE_MINIMAL,
+    ).writerow(texts)
     return line.getvalue()
 
 

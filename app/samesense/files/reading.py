@@ -67,9 +67,9 @@ class Collector:
             else open_table(file, name, self.options, max_pairs)
         )
         places = self._label_places(rows)
-        entries = []
-        for count, row in enumerate(rows, 1):
-            if max_pairs is not None and count > max_pairs:
+        entries: list[Entry] = []
+        for row in rows:
+            if max_pairs is not None and len(entries) == max_pairs:
                 raise too_many_pairs(max_pairs)
             place = f"{label} line {row.line}" if label else f"line {row.line}"
             words = {

@@ -82,6 +82,7 @@ def _text_columns(sheet: Sheet, options: ReadOptions) -> tuple[int, int]:
         return usual[0]
     texts = columns.text_columns(sheet.sample, len(names))
     if len(texts) == 2 and sheet.header.evident and not (usual or chosen):
+        _refuse_class_list([names[at] for at in texts])
         if options.header:
             a, b = (quoted(names[at]) for at in texts)
             sheet.warnings.append(
@@ -93,6 +94,18 @@ def _text_columns(sheet: Sheet, options: ReadOptions) -> tuple[int, int]:
         f"Set both {option('a_column')} and {option('b_column')}, "
         "or header=false (--no-header) if the first row is a pair."
     )
+
+
+def _refuse_class_list(names: list[str]) -> None:
+    people, answers = (
+        columns.matching(names, columns.PERSON),
+        columns.matching(names, columns.CANDIDATE),
+    )
+    if len(people) == 1 and (answers or re.match("student|pupil", columns.key(names[people[0]]))):
+        raise InvalidInputError(
+            f"{quoted(names[people[0]])} seems to hold people's names. To mark their answers, use "
+            f"`samesense check --reference`. Or set {option('a_column')} and {option('b_column')}."
+        )
 
 
 def _usual_pairs(names: list[str]) -> list[tuple[int, int]]:

@@ -52,9 +52,10 @@ def _text_column(sheet: Sheet) -> int:
     names, width = sheet.names, len(sheet.names)
     if width == 1:
         return 0
-    found = columns.text_columns(sheet.sample, width)
+    named = columns.matching(names, TEXT_NAME)
+    found = columns.text_columns(sheet.sample, width) or named
     if len(found) > 1:  # a person's name or a status is not what is compared
-        likely = columns.matching(names, TEXT_NAME) + columns.sentence_columns(sheet.sample, width)
+        likely = named + columns.sentence_columns(sheet.sample, width)
         found = [at for at in found if at in likely]
     if len(found) != 1:
         raise InvalidInputError(
