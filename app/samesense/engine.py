@@ -145,7 +145,7 @@ class Comparer:
     ) -> str:
         """Names everything behind a result. Raises for an unknown method or option."""
         signature, profile = self._scorer(method, word_similarity).signature, as_profile(profile)
-        return signature if profile is DEFAULT else f"{signature}|profile:{profile.revision}"
+        return signature if profile.task is None else f"{signature}|profile:{profile.revision}"
 
     def analyse(self, texts: Iterable[str], needs: Need) -> dict[str, Analysis]:
         """For the jobs."""

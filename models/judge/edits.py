@@ -7,6 +7,7 @@ from dataclasses import replace
 from random import Random
 
 from models.judge.example import Example, as_duplicates, with_verdict
+
 from samesense.explain.lexicon import Lexicon
 
 PEOPLE = (

@@ -45,7 +45,9 @@ class Rewritten:
             self.original, text, [*starts, *self.starts[done:]], [*ends, *self.ends[done:]]
         )
 
-    def sub(self, pattern: re.Pattern[str], new: str | Callable[[re.Match[str]], str]) -> "Rewritten":
+    def sub(
+        self, pattern: re.Pattern[str], new: str | Callable[[re.Match[str]], str]
+    ) -> "Rewritten":
         return self.edit(
             (*found.span(), found.expand(new) if isinstance(new, str) else new(found))
             for found in pattern.finditer(self.text)

@@ -12,7 +12,7 @@ from samesense.errors import UnauthorizedError
 
 def needs_key(method: str, path: str) -> bool:
     """The page, the docs, /info and /health stay open: a browser must load them to ask for it."""
-    return method not in ("GET", "HEAD") or path.endswith("/metrics")
+    return method not in ("GET", "HEAD") or path.rstrip("/").endswith(("/metrics", "/collections"))
 
 
 class RequireKey:

@@ -8,18 +8,27 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 from starlette.formparsers import MultiPartParser
 
-from samesense.api import compat, evaluate, metrics, page, similarity, status
+from samesense.api import check, collections, compat, evaluate, metrics, page, similarity, status
 from samesense.api.access import RequireKey, needs_key
 from samesense.api.admission import Admission
 from samesense.api.observation import Observation
+from samesense.api.profiles import Profiles
 from samesense.api.responses import add_error_handlers
 from samesense.api.scheduler import Scheduler
 from samesense.api.service import Service
 from samesense.api.settings import ServerSettings
-from samesense.engine import Engine
+from samesense.library import Engine
 from samesense.version import __version__
 
-ROUTERS = (similarity.router, evaluate.router, compat.router, status.router, page.router)
+ROUTERS = (
+    similarity.router,
+    check.router,
+    collections.router,
+    evaluate.router,
+    compat.router,
+    status.router,
+    page.router,
+)
 DESCRIPTION = (
     "How close two English texts are in meaning (0-5), whether they mean the same, "
     "and exactly what differs."
@@ -37,7 +46,7 @@ def create_app(settings: ServerSettings) -> FastAPI:
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Service]]:
         scheduler = Scheduler(engine)
         metrics.WORKERS.inc()
-        yield {"service": Service(settings, scheduler, available)}
+        yield {"service": Service(settings, scheduler, available, Profiles(settings.profiles))}
         metrics.WORKERS.dec()
         await scheduler.close()
 

@@ -7,23 +7,15 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from samesense.api.responses import documented_errors, json_response
 from samesense.api.schemas import EXAMPLE_PAIR, Closed, MethodChoice, Share
-from samesense.api.service import check_pair_count, service_of
+from samesense.api.service import Service, check_pair_count, service_of
+from samesense.engine import check_options
 from samesense.errors import InvalidInputError, SameSenseError
+from samesense.jobs.check import AnswerCase
 from samesense.methods import METHODS
 from samesense.options import MethodName, WordSimilarity
-from samesense.result import Comparison, Difference, Verdict
+from samesense.result import Comparison
 
 TOP_SCORE = 5
-MOST_DIFFERENCES = 10  # the reason stands in a cell of promptfoo's table
-OPENINGS = {
-    Verdict.EQUIVALENT: "The output means the same as the reference.",
-    Verdict.A_SAYS_MORE: "The output states the reference and adds detail.",
-    Verdict.B_SAYS_MORE: "The output leaves out part of the reference.",
-    Verdict.CONFLICT: "The output conflicts with the reference.",
-    Verdict.RELATED: "The output is on the reference's topic but says something else.",
-    Verdict.UNRELATED: "The output is unrelated to the reference.",
-}
-RESTRICTED = "The output restricts or changes what the reference states."
 
 router = APIRouter(prefix="/compat", tags=["Other tools"], responses=documented_errors())
 
@@ -65,7 +57,8 @@ class HuggingFaceRequest(ToolRequest):
 
 
 class Variables(BaseModel):
-    reference: Text
+    reference: Text | list[Text]
+    question: Any = Field(default=None, description="Used if it is a text.")
 
 
 class Context(BaseModel):
@@ -98,13 +91,16 @@ class ChoiceInUrl:
     """These tools let their user set a URL, but not the body."""
 
     def __init__(
-        self, method: MethodName | None = None, word_similarity: WordSimilarity | None = None
+        self,
+        method: MethodName | None = None,
+        word_similarity: WordSimilarity | None = None,
+        profile: str | None = None,
     ) -> None:
-        self._method = method
-        self._word_similarity = word_similarity
+        self._chosen = {"method": method, "word_similarity": word_similarity, "profile": profile}
 
-    def over(self, body: MethodChoice) -> tuple[MethodName, WordSimilarity | None]:
-        return self._method or body.method, self._word_similarity or body.word_similarity
+    def over(self, body: MethodChoice, service: Service) -> dict[str, Any]:
+        chosen = {name: value or getattr(body, name) for name, value in self._chosen.items()}
+        return chosen | {"profile": service.profiles.get(chosen["profile"])}
 
 
 Choice = Annotated[ChoiceInUrl, Depends()]
@@ -118,7 +114,7 @@ async def huggingface(body: HuggingFaceRequest, choice: Choice, request: Request
     check_pair_count(len(pairs), service.settings.max_batch_pairs, "SAMESENSE_MAX_BATCH_PAIRS")
     shares = []
     for place, outcome in enumerate(
-        await service.scheduler.compare_each(pairs, *choice.over(body))
+        await service.scheduler.compare_each(pairs, explain=False, **choice.over(body, service))
     ):
         if isinstance(outcome, SameSenseError):  # a list of numbers has no room for an error
             raise type(outcome)(f"source_sentence (a) with sentences[{place}] (b): {outcome}")
@@ -128,40 +124,20 @@ async def huggingface(body: HuggingFaceRequest, choice: Choice, request: Request
 
 @router.post("/promptfoo", response_model=PromptfooAnswer, summary="promptfoo webhook assertion")
 async def promptfoo(body: PromptfooRequest, choice: Choice, request: Request) -> Response:
-    """Passes an output that is equivalent to the variable `reference`, or only adds detail."""
-    method, word_similarity = choice.over(body)
+    """Checks the output as `/check` does, with the test's variables `reference` and `question`."""
+    service, given = service_of(request), body.context.vars
+    chosen = choice.over(body, service)
+    method, _ = check_options(chosen["method"], chosen["word_similarity"])
     if not METHODS[method].gives_verdict:
         judges = ", ".join(name for name in METHODS if METHODS[name].gives_verdict)
         raise InvalidInputError(f"{method} gives no verdict to pass on. Use one of: {judges}.")
-    comparison = await service_of(request).scheduler.compare(
-        body.output, body.context.vars.reference, method, word_similarity
-    )
-    return json_response(
-        {"pass": comparison.a_covers_b, "score": _share(comparison), "reason": _reason(comparison)}
-    )
+    question = given.question if isinstance(given.question, str) else None
+    case = AnswerCase(body.output, given.reference, question)
+    [check] = await service.scheduler.check_each([case], chosen["profile"])
+    if isinstance(check, SameSenseError):
+        raise check
+    return json_response({"pass": check.passed, "score": check.probability, "reason": check.reason})
 
 
 def _share(comparison: Comparison) -> float:
     return round(comparison.score / TOP_SCORE, 6)
-
-
-def _reason(comparison: Comparison) -> str:
-    verdict = comparison.verdict or Verdict.UNRELATED
-    restricted = verdict is Verdict.A_SAYS_MORE and not comparison.a_covers_b
-    parts = [RESTRICTED if restricted else OPENINGS[verdict]]
-    parts += map(_describe, comparison.differences[:MOST_DIFFERENCES])
-    if (hidden := len(comparison.differences) - MOST_DIFFERENCES) > 0:
-        parts.append(f"And {hidden} more.")
-    for warning in comparison.warnings:
-        parts.append(warning.replace("Text a ", "The output ").replace("Text b ", "The reference "))
-    return " ".join(parts)
-
-
-def _describe(difference: Difference) -> str:
-    """Like its `message`, but promptfoo's user has never heard of a and b."""
-    sides = [
-        f'"{" ".join(span.text.split())}" in the {name}'
-        for span, name in ((difference.a, "output"), (difference.b, "reference"))
-        if span
-    ]
-    return f"{difference.kind.capitalize()}: {', '.join(sides)}{' only' * (len(sides) == 1)}."

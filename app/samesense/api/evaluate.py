@@ -2,16 +2,17 @@
 
 import io
 from dataclasses import fields
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, File, Request, Response, UploadFile
 from pydantic import BaseModel, Field, StrictBool, StrictFloat, StrictStr, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from samesense.api.responses import documented_errors, json_response
-from samesense.api.schemas import MethodChoice, example, one_message
+from samesense.api.schemas import PairChoice, example, one_message
 from samesense.api.service import Service, check_pair_count, service_of
 from samesense.api.settings import ServerSettings
+from samesense.api.similarity import options_of
 from samesense.engine import check_options
 from samesense.errors import InvalidInputError, TooLargeError
 from samesense.evaluation.answer import Answer
@@ -49,7 +50,7 @@ class GoldPair(BaseModel):
     dataset: str | None = None
 
 
-class EvaluationChoice(MethodChoice):
+class EvaluationChoice(PairChoice):
     precision: float | None = _optional(
         "With yes/no gold, also find the threshold that reaches this precision.", gt=0, le=1
     )
@@ -64,6 +65,8 @@ class EvaluateRequest(EvaluationChoice):
 
 class EvaluateForm(EvaluationChoice):
     word_similarity: WordSimilarity | None = _optional("Only for the `bipartite-*` methods.")
+    task: Literal["meaning", "duplicate"] | None = _optional("What `same` asks.")
+    profile: str | None = _optional("A file in the folder `SAMESENSE_PROFILES`, without `.json`.")
     file: Annotated[UploadFile | SkipJsonSchema[None], one_message(HOW_TO_UPLOAD)] = Field(
         default=None, description="CSV, TSV, JSON, JSON Lines or xlsx."
     )
@@ -129,11 +132,13 @@ def _read(form: EvaluateForm, settings: ServerSettings) -> GoldSet:
 async def _grade(service: Service, gold: GoldSet, choice: EvaluationChoice) -> Response:
     gold.check_lengths(service.settings.max_text_chars)
     check_precision(gold, choice.precision)
-    options = choice.method, choice.word_similarity
-    outcomes = await service.scheduler.compare_each(gold.texts, *options)
+    options = options_of(choice, service)
+    outcomes = await service.scheduler.compare_each(gold.texts, **options)
 
     def answer() -> Response:
-        signature = service.scheduler.engine.signature(*options)
+        signature = service.scheduler.engine.signature(
+            choice.method, choice.word_similarity, options["profile"]
+        )
         graded = grade(gold, outcomes, signature, precision=choice.precision, worst=choice.worst)
         return json_response(graded.to_dict())
 

@@ -5,6 +5,7 @@ import os
 import re
 import time
 
+from starlette.routing import compile_path
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from samesense.api import logs, metrics
@@ -22,6 +23,11 @@ class Observation:
     def __init__(self, app: ASGIApp, routes: frozenset[str]) -> None:
         self.app = app
         self._routes = routes
+        self._templates = {
+            compile_path(route.replace("{id}", "{id:path}"))[0]: route
+            for route in routes
+            if "{" in route
+        }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -57,7 +63,10 @@ class Observation:
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
         # An unknown path is the user's text, and as a label it would grow without bound.
-        route = scope["path"] if scope["path"] in self._routes else "other"
+        named = (
+            route for pattern, route in self._templates.items() if pattern.match(scope["path"])
+        )
+        route = scope["path"] if scope["path"] in self._routes else next(named, "other")
         metrics.REQUESTS.labels(route, status).inc()
         metrics.LATENCY.labels(route).observe(seconds)
         if status != 200 or route not in POLLED_ROUTES:

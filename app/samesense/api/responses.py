@@ -12,6 +12,7 @@ from samesense.errors import InvalidInputError, SameSenseError
 
 STATUS = {
     "unauthorized": 401,
+    "not_found": 404,
     "too_large": 413,
     "validation": 422,
     "overloaded": 429,
@@ -23,10 +24,11 @@ HEADERS = {
 }
 MEANINGS = {
     401: "The server has a key, and the request's is missing or wrong.",
+    404: "There is no such collection or profile.",
     413: "The body is too large.",
     422: "The input is invalid or over a limit.",
     429: "The queue is full. Try again after `Retry-After` seconds.",
-    503: "The service is not ready, or the method's model is not installed.",
+    503: "The service is not ready, a model is not installed, or the database is out of reach.",
 }
 MOST_PROBLEMS = 3
 LONGEST_NAME = 40

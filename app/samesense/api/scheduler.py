@@ -9,13 +9,16 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from samesense.api import metrics
-from samesense.engine import Engine, Outcome, Pair, check_options
+from samesense.engine import Comparer, Outcome, Pair, check_options, pair_task
 from samesense.errors import SameSenseError
+from samesense.jobs.check import AnswerCase, Check, check_each
+from samesense.judge.profile import DEFAULT, Profile
+from samesense.library import Engine
 from samesense.options import DEFAULT_METHOD, MethodName
 from samesense.result import Comparison
 
@@ -33,21 +36,37 @@ MOST_SLICE_CHARS = 30_000  # cached texts make a method look faster than it is
 Result = TypeVar("Result")
 
 
-class Options(NamedTuple):
-    """Pairs can share a batch only if these agree."""
-
+class Comparing(NamedTuple):
     method: MethodName
     word_similarity: str | None
     links: bool
+    explain: bool
+    task: str | None
+    profile: Profile
+
+    def run(self, engine: Comparer, pairs: Sequence[Pair]) -> list[Outcome]:
+        metrics.PAIRS.labels(self.method.value).inc(len(pairs))
+        return engine.compare_each(pairs, **self._asdict())
+
+
+class Checking(NamedTuple):
+    profile: Profile
+
+    def run(self, engine: Comparer, cases: Sequence[AnswerCase]) -> list[Check | SameSenseError]:
+        metrics.PAIRS.labels("check").inc(len(cases))
+        return check_each(engine, cases, self.profile)
+
+
+Options = Comparing | Checking  # requests can share a batch only if these agree
 
 
 @dataclass(eq=False)
 class Job:
-    pairs: Sequence[Pair]
+    items: Sequence[Any]
     sizes: list[int]
     options: Options
-    answer: asyncio.Future[list[Outcome]]
-    outcomes: list[Outcome] = field(default_factory=list)
+    answer: asyncio.Future[list[Any]]
+    outcomes: list[Any] = field(default_factory=list)
 
 
 class Scheduler:
@@ -63,6 +82,8 @@ class Scheduler:
         self._last_small = -QUIET_AFTER_SECONDS
         self._chars_per_second: dict[Options, float] = {}
         self._side_threads = ThreadPoolExecutor(2, "beside")
+        self._long_jobs = ThreadPoolExecutor(2, "long")
+        self._database_threads = ThreadPoolExecutor(8, "database")
         self._thread = threading.Thread(target=self._run, name="engine", daemon=True)
         self._thread.start()
 
@@ -70,16 +91,8 @@ class Scheduler:
     def alive(self) -> bool:
         return self._thread.is_alive()
 
-    async def compare(
-        self,
-        a: str,
-        b: str,
-        method: str = DEFAULT_METHOD,
-        word_similarity: str | None = None,
-        *,
-        links: bool = False,
-    ) -> Comparison:
-        [outcome] = await self.compare_each([(a, b)], method, word_similarity, links=links)
+    async def compare(self, a: str, b: str, *arguments: Any, **options: Any) -> Comparison:
+        [outcome] = await self.compare_each([(a, b)], *arguments, **options)
         if isinstance(outcome, SameSenseError):
             raise outcome
         return outcome
@@ -91,15 +104,49 @@ class Scheduler:
         word_similarity: str | None = None,
         *,
         links: bool = False,
+        explain: bool = True,
+        task: str | None = None,
+        profile: Profile = DEFAULT,
     ) -> list[Outcome]:
         """As `Engine.compare_each`. Cancelling the caller drops the pairs not yet begun."""
         name, _ = check_options(method, word_similarity)
-        options = Options(name, word_similarity, links)
-        job = Job(pairs, [_size(pair) for pair in pairs], options, self._loop.create_future())
+        pair_task(task, profile)
+        return await self._queue(
+            pairs, Comparing(name, word_similarity, links, explain, task, profile)
+        )
+
+    async def check_each(
+        self, cases: Sequence[AnswerCase], profile: Profile
+    ) -> list[Check | SameSenseError]:
+        return await self._queue(cases, Checking(profile))
+
+    async def _queue(self, items: Sequence[Any], options: Options) -> list[Any]:
+        sizes = [CHARS_PER_PAIR + _size(item) for item in items]
+        job = Job(items, sizes, options, self._loop.create_future())
         with self._changed:
             (self._small if sum(job.sizes) <= SMALL_CHARS else self._large).append(job)
             self._changed.notify()
         return await job.answer
+
+    async def at_length(self, work: Callable[[Callable[..., None]], Result]) -> Result:
+        """For a long job that takes the engine in short turns, such as de-duplication.
+
+        It is given a function to call between them, which raises once its client has left.
+        """
+        left = threading.Event()
+
+        def go_on(*_: object) -> None:
+            if left.is_set():
+                raise CancelledError
+
+        try:
+            return await self._loop.run_in_executor(self._long_jobs, work, go_on)
+        finally:
+            left.set()
+
+    async def with_database(self, work: Callable[[], Result]) -> Result:
+        """On threads of its own, so that a lost database holds up nothing else."""
+        return await self._loop.run_in_executor(self._database_threads, work)
 
     async def beside(self, work: Callable[[], Result]) -> Result:
         """For slow work that needs no engine, such as reading a file."""
@@ -109,7 +156,8 @@ class Scheduler:
         with self._changed:
             self._closed = True
             self._changed.notify()
-        self._side_threads.shutdown(wait=False)
+        for pool in (self._side_threads, self._long_jobs, self._database_threads):
+            pool.shutdown(wait=False)
         await asyncio.to_thread(self._thread.join)
 
     def _run(self) -> None:
@@ -143,7 +191,7 @@ class Scheduler:
 
     def _score_small(self, jobs: list[Job]) -> None:
         try:
-            outcomes = self._score([pair for job in jobs for pair in job.pairs], jobs[0].options)
+            outcomes = self._score([pair for job in jobs for pair in job.items], jobs[0].options)
         except Exception as error:
             if len(jobs) == 1:
                 self._loop.call_soon_threadsafe(_fail, jobs[0], error)
@@ -153,7 +201,7 @@ class Scheduler:
             return
         rest = iter(outcomes)
         for job in jobs:
-            job.outcomes = [next(rest) for _ in job.pairs]
+            job.outcomes = [next(rest) for _ in job.items]
         self._loop.call_soon_threadsafe(_answer, jobs)
 
     def _score_slice(self, job: Job) -> None:
@@ -161,18 +209,18 @@ class Scheduler:
             return
         first = stop = len(job.outcomes)
         chars, room = 0, self._slice_chars(job.options)
-        while stop < len(job.pairs) and (stop == first or chars < room):
+        while stop < len(job.items) and (stop == first or chars < room):
             chars += job.sizes[stop]
             stop += 1
         # CPU time, or a busy machine would shrink the slices and so waste more of itself.
         started = time.process_time()
         try:
-            job.outcomes += self._score(job.pairs[first:stop], job.options)
+            job.outcomes += self._score(job.items[first:stop], job.options)
         except Exception as error:
             self._loop.call_soon_threadsafe(_fail, job, error)
             return
         self._chars_per_second[job.options] = chars / max(time.process_time() - started, 1e-6)
-        if stop == len(job.pairs):
+        if stop == len(job.items):
             self._loop.call_soon_threadsafe(_answer, [job])
         else:
             self._large.append(job)
@@ -183,22 +231,20 @@ class Scheduler:
         speed = self._chars_per_second.get(options, FIRST_CHARS_PER_SECOND)
         return seconds * min(speed, MOST_SLICE_CHARS / LONG_SLICE_SECONDS)
 
-    def _score(self, pairs: Sequence[Pair], options: Options) -> list[Outcome]:
+    def _score(self, items: Sequence[Any], options: Options) -> list[Any]:
         cache = self.engine.cache
         hits, misses = cache.hits, cache.misses
-        outcomes = self.engine.compare_each(
-            pairs, options.method, options.word_similarity, links=options.links
-        )
+        outcomes = options.run(self.engine, items)
         metrics.BATCHES.inc()
-        metrics.PAIRS.labels(options.method.value).inc(len(pairs))
         metrics.CACHE_HITS.inc(cache.hits - hits)
         metrics.CACHE_MISSES.inc(cache.misses - misses)
         return outcomes
 
 
-def _size(pair: Pair) -> int:
-    """What is not a text has no length here; the engine gives that pair its error."""
-    return CHARS_PER_PAIR + sum(len(text) for text in pair if isinstance(text, str))
+def _size(item: Sequence[object]) -> int:
+    """What is not a text has no length here; the engine gives that item its error."""
+    texts = [t for part in item for t in (part if isinstance(part, list | tuple) else [part])]
+    return sum(len(text) for text in texts if isinstance(text, str))
 
 
 def _answer(jobs: list[Job]) -> None:

@@ -44,11 +44,13 @@ class Closed(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class MethodChoice(Closed):
-    method: MethodName = DEFAULT_METHOD
-    word_similarity: WordSimilarity | None = Field(
-        default=None, description="Only for the `bipartite-*` methods, whose default is `vectors`."
-    )
+ProfileName = Annotated[
+    str | None, Field(description="A file in the folder `SAMESENSE_PROFILES`, without `.json`.")
+]
+
+
+class Body(Closed):
+    profile: ProfileName = None
 
     @model_validator(mode="before")
     @classmethod
@@ -59,7 +61,24 @@ class MethodChoice(Closed):
         return body
 
 
-class PairRequest(MethodChoice):
+class MethodChoice(Body):
+    method: MethodName = DEFAULT_METHOD
+    word_similarity: WordSimilarity | None = Field(
+        default=None, description="Only for the `bipartite-*` methods, whose default is `vectors`."
+    )
+
+
+class PairChoice(MethodChoice):
+    task: Literal["meaning", "duplicate"] | None = Field(
+        default=None,
+        description="What `same` and `probability` ask. By default the profile's, else `meaning`.",
+    )
+    explain: bool = Field(
+        default=True, description="False leaves out differences and rewordings, and is faster."
+    )
+
+
+class PairRequest(PairChoice):
     model_config = example(**EXAMPLE_PAIR)
 
     a: str
@@ -73,7 +92,7 @@ class BatchPair(BaseModel):
     b: SkipValidation[str]
 
 
-class BatchRequest(MethodChoice):
+class BatchRequest(PairChoice):
     model_config = example(
         pairs=[
             {"id": "refund", **EXAMPLE_PAIR},
@@ -86,7 +105,9 @@ class BatchRequest(MethodChoice):
 
 class ErrorAnswer(Closed):
     error: str = Field(description="What is wrong and what to do.")
-    error_type: Literal["unauthorized", "too_large", "validation", "overloaded", "unavailable"]
+    error_type: Literal[
+        "unauthorized", "not_found", "too_large", "validation", "overloaded", "unavailable"
+    ]
 
 
 class Span(Closed):
@@ -107,10 +128,18 @@ class Difference(Closed):
     b: Span | None
 
 
+class Rewording(Closed):
+    a: Span | None
+    b: Span | None
+
+
 class SimilarityAnswer(Closed):
     score: Score = Field(description="From 0, different topics, to 5, equivalent.")
     verdict: Verdict | None = Field(description="Only the `hybrid` methods give one.")
+    same: bool | None = Field(description="The answer to the task's question.")
+    probability: Share | None = Field(description="That people would say yes.")
     differences: list[Difference] = Field(description="The most decisive first.")
+    rewordings: list[Rewording] = Field(description="The changed words that were judged harmless.")
     warnings: list[str]
     method: MethodName
     signature: str = Field(description="The version, options and models behind the score.")
@@ -160,7 +189,7 @@ class HealthAnswer(Closed):
 class MethodInfo(Closed):
     name: MethodName
     summary: str
-    available: bool = Field(description="False while its optional model is not installed.")
+    available: bool = Field(description="Whether it can score.")
     gives_verdict: bool
     takes_word_similarity: bool
 
@@ -170,6 +199,11 @@ class Limits(Closed):
     max_batch_pairs: int
     max_evaluate_pairs: int
     max_body_bytes: int
+    max_references: int
+    max_points: int
+    max_duplicate_texts: int
+    max_collection_items: int
+    max_data_bytes: int
 
 
 class InfoAnswer(Closed):
@@ -178,4 +212,5 @@ class InfoAnswer(Closed):
     methods: list[MethodInfo]
     word_similarities: list[WordSimilarity]
     limits: Limits
+    profiles: list[str]
     key_required: bool

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from fastapi import Request
 
+from samesense.api.profiles import Profiles
 from samesense.api.scheduler import Scheduler
 from samesense.api.settings import ServerSettings
 from samesense.errors import InvalidInputError
@@ -15,6 +16,7 @@ class Service:
     settings: ServerSettings
     scheduler: Scheduler
     available: list[MethodName]
+    profiles: Profiles
 
 
 def service_of(request: Request) -> Service:
@@ -22,9 +24,9 @@ def service_of(request: Request) -> Service:
     return service
 
 
-def check_pair_count(count: int, limit: int, setting: str) -> None:
+def check_pair_count(count: int, limit: int, setting: str, noun: str = "pairs") -> None:
     if count > limit:
         raise InvalidInputError(
-            f"The request has {count:,} pairs, and the limit is {limit:,}. "
+            f"The request has {count:,} {noun}, and the limit is {limit:,}. "
             f"Send them in parts, or raise {setting}."
         )

@@ -1,5 +1,7 @@
 """The routes that compare texts."""
 
+from typing import Any
+
 from fastapi import APIRouter, Request, Response
 
 from samesense.api.responses import documented_errors, error_fields, json_response
@@ -7,10 +9,11 @@ from samesense.api.schemas import (
     AlignAnswer,
     BatchAnswer,
     BatchRequest,
+    PairChoice,
     PairRequest,
     SimilarityAnswer,
 )
-from samesense.api.service import check_pair_count, service_of
+from samesense.api.service import Service, check_pair_count, service_of
 from samesense.errors import SameSenseError
 
 router = APIRouter(tags=["Compare"], responses=documented_errors())
@@ -19,18 +22,17 @@ router = APIRouter(tags=["Compare"], responses=documented_errors())
 @router.post("/similarity", response_model=SimilarityAnswer, summary="Compare two texts")
 async def similarity(body: PairRequest, request: Request) -> Response:
     """How close the texts are in meaning, whether they mean the same, and what differs."""
-    scheduler = service_of(request).scheduler
-    comparison = await scheduler.compare(body.a, body.b, body.method, body.word_similarity)
+    service = service_of(request)
+    comparison = await service.scheduler.compare(body.a, body.b, **options_of(body, service))
     return json_response(comparison.to_dict())
 
 
 @router.post("/align", response_model=AlignAnswer, summary="Compare two texts and link their parts")
 async def align(body: PairRequest, request: Request) -> Response:
     """The answer of `/similarity`, with the links, the coverage and the terms of the score."""
-    scheduler = service_of(request).scheduler
-    comparison = await scheduler.compare(
-        body.a, body.b, body.method, body.word_similarity, links=True
-    )
+    service = service_of(request)
+    options = options_of(body, service)
+    comparison = await service.scheduler.compare(body.a, body.b, links=True, **options)
     return json_response(comparison.to_dict(alignment=True))
 
 
@@ -40,7 +42,7 @@ async def similarity_batch(body: BatchRequest, request: Request) -> Response:
     service = service_of(request)
     check_pair_count(len(body.pairs), service.settings.max_batch_pairs, "SAMESENSE_MAX_BATCH_PAIRS")
     outcomes = await service.scheduler.compare_each(
-        [(pair.a, pair.b) for pair in body.pairs], body.method, body.word_similarity
+        [(pair.a, pair.b) for pair in body.pairs], **options_of(body, service)
     )
     results = [
         {"id": pair.id}
@@ -48,3 +50,8 @@ async def similarity_batch(body: BatchRequest, request: Request) -> Response:
         for pair, outcome in zip(body.pairs, outcomes, strict=True)
     ]
     return json_response({"results": results})
+
+
+def options_of(body: PairChoice, service: Service) -> dict[str, Any]:
+    chosen = {name: getattr(body, name) for name in PairChoice.model_fields}
+    return chosen | {"profile": service.profiles.get(body.profile)}

@@ -46,6 +46,7 @@ async def info(request: Request) -> Response:
             "methods": methods,
             "word_similarities": list(WordSimilarity),
             "limits": {name: getattr(service.settings, name) for name in Limits.model_fields},
+            "profiles": service.profiles.names(),
             "key_required": service.settings.api_key is not None,
         }
     )

@@ -4,17 +4,30 @@ from typing import Annotated
 
 import typer
 
+from samesense.cli.check import check
 from samesense.cli.compare import compare
+from samesense.cli.dedupe import dedupe
 from samesense.cli.download import download
 from samesense.cli.evaluate import evaluate
 from samesense.cli.evaluate_alignment import evaluate_alignment
+from samesense.cli.fit import fit
 from samesense.cli.score import score
 from samesense.cli.serve import serve
 from samesense.cli.terminal import report_error
 from samesense.version import __version__
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for subcommand in (serve, download, compare, score, evaluate, evaluate_alignment):
+for subcommand in (
+    serve,
+    download,
+    compare,
+    score,
+    check,
+    dedupe,
+    fit,
+    evaluate,
+    evaluate_alignment,
+):
     app.command()(subcommand)
 
 

@@ -7,7 +7,14 @@ from typing import Annotated
 
 import typer
 
-from samesense.cli.options import JsonOption, MethodOption, WordSimilarityOption
+from samesense.cli.options import (
+    ExplainOption,
+    JsonOption,
+    MethodOption,
+    ProfileOption,
+    TaskOption,
+    WordSimilarityOption,
+)
 from samesense.errors import InvalidInputError
 from samesense.options import DEFAULT_METHOD
 
@@ -24,16 +31,28 @@ def compare(
         bool,
         typer.Option("--align", help="Add coverage and breakdown; with --json, the links too."),
     ] = False,
+    task: TaskOption = None,
+    profile: ProfileOption = None,
+    explain: ExplainOption = True,
 ) -> None:
     """Score two texts and show what differs.
 
     If a text starts with a dash, put -- before the texts.
     """
-    from samesense.engine import Engine
+    from samesense.library import Engine
 
     _check_decoded("a", a)
     _check_decoded("b", b)
-    comparison = Engine.load().compare(a, b, method, word_similarity, links=align or not as_json)
+    comparison = Engine.load().compare(
+        a,
+        b,
+        method,
+        word_similarity,
+        links=align or (explain and not as_json),
+        task=task,
+        profile=profile,
+        explain=explain,
+    )
     if as_json:
         print(json.dumps(comparison.to_dict(alignment=align), indent=2))
     else:

@@ -57,6 +57,11 @@ def _sections(a: str, b: str, comparison: Comparison, details: bool) -> Iterator
     if differences:
         rows = [(Text(each.kind, "red"), Text(printable(each.message))) for each in differences]
         yield _titled("Differences", _table(rows))
+    if comparison.rewordings:
+        rows = [
+            (Text("harmless", "green"), Text(printable(r.message))) for r in comparison.rewordings
+        ]
+        yield _titled("Rewordings", _table(rows))
     if comparison.links:
         yield _titled("Alignment", _links(comparison))
     if details:
@@ -74,6 +79,9 @@ def _summary(comparison: Comparison) -> Table:
         colour, meaning = VERDICTS[comparison.verdict]
         verdict = Text.assemble((comparison.verdict.value, f"bold {colour}"), f": {meaning}")
         rows.append((Text("Verdict"), verdict))
+    if comparison.probability is not None:
+        answer = Text.assemble(("yes" if comparison.same else "no", "bold"))
+        rows.append((Text("Same"), answer.append(f" (probability {comparison.probability:.2f})")))
     rows += [(Text("Warning", "yellow"), Text(printable(each))) for each in comparison.warnings]
     return _table(rows)
 

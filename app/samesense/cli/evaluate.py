@@ -7,14 +7,25 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from samesense.cli.file_options import AColumn, BColumn, Encoding, NoHeader, Sheet
-from samesense.cli.options import JsonOption, MethodsOption, WordSimilarityOption
+from samesense.cli import file_options as flags
+from samesense.cli.destination import Destination
+from samesense.cli.options import (
+    ExplainOption,
+    JsonOption,
+    MethodsOption,
+    ProfileOption,
+    WordSimilarityOption,
+)
 from samesense.cli.row_progress import stopping_cleanly, with_progress
-from samesense.files.options import ReadOptions
+from samesense.cli.running import load_engine
+from samesense.errors import InvalidInputError, SameSenseError
+from samesense.files.options import AnswerOptions, ReadOptions
 from samesense.files.paths import STANDARD_STREAM, check_not_input, replacing
-from samesense.options import DEFAULT_METHOD, MethodName
+from samesense.options import DEFAULT_METHOD, MethodName, Task
 
 if TYPE_CHECKING:
+    from samesense.engine import Options
+    from samesense.evaluation.grading import Evaluation
     from samesense.files.gold import GoldSet
     from samesense.files.sources import Outcomes
 
@@ -41,23 +52,36 @@ def evaluate(
     worst: Annotated[
         int, typer.Option(min=0, max=1000, metavar="N", help="How many worst pairs to show.")
     ] = 10,
-    a_column: AColumn = None,
-    b_column: BColumn = None,
-    gold_column: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="The column of grades or labels.")
-    ] = None,
+    a_column: flags.AColumn = None,
+    b_column: flags.BColumn = None,
+    gold_column: flags.GoldColumn = None,
     dataset_column: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Also report each value of this column.")
     ] = None,
-    no_header: NoHeader = False,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
-    skip_bad_rows: Annotated[
-        bool, typer.Option("--skip-bad-rows", help="Warn of bad rows instead of stopping.")
-    ] = False,
+    no_header: flags.NoHeader = False,
+    sheet: flags.Sheet = None,
+    encoding: flags.Encoding = None,
+    skip_bad_rows: flags.SkipBadRows = False,
+    task: Annotated[
+        Task | None,
+        typer.Option(
+            metavar="TASK", help="meaning (the default), duplicate, or answer for the check."
+        ),
+    ] = None,
+    profile: ProfileOption = None,
+    explain: ExplainOption = True,
+    mistakes: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Write every wrong row to this file.")
+    ] = None,
+    answer_column: flags.AnswerColumn = None,
+    reference_columns: flags.ReferenceColumns = None,
+    question_column: flags.QuestionColumn = None,
+    references: flags.References = None,
+    question: flags.Question = None,
 ) -> None:
     """Find which method and threshold suit your labelled pairs."""
     from samesense.cli.evaluate_view import render
+    from samesense.engine import Options, as_profile
     from samesense.evaluation.grading import check_precision, grade
     from samesense.evaluation.significance import gaps
     from samesense.files.sources import read_sources
@@ -65,14 +89,28 @@ def evaluate(
 
     columns = a_column, b_column, gold_column, dataset_column
     options = ReadOptions(*columns, sheet, encoding, not no_header, skip_bad_rows)
-    sources = read_sources(paths, options, max_text_chars=Settings.load().max_text_chars)
+    loaded = as_profile(profile)
+    given = None
+    if (task or loaded.task) is Task.ANSWER:
+        if methods or word_similarity:
+            raise InvalidInputError("Answers are checked in one way only. Leave out the method.")
+        named = answer_column or a_column, tuple(reference_columns or filter(None, [b_column]))
+        given = AnswerOptions(*named, question_column, None, tuple(references or ()), question)
+    longest = Settings.load().max_text_chars
+    sources = read_sources(paths, options, max_text_chars=longest, answers=given)
     check_precision(sources.gold, precision)
+    if mistakes and sources.gold.kind == "graded":
+        raise InvalidInputError(
+            "--mistakes needs yes/no labels, and these are graded. Use --worst."
+        )
+    wrong_rows = mistakes and Destination.of(mistakes, None, paths)
     if report:
         check_not_input(report, paths)
     # The report is opened first, so that a wrong path does not cost a long run.
     with stopping_cleanly(), replacing(report) if report else nullcontext() as page:
         chosen = methods or ([] if sources.runs else [DEFAULT_METHOD])
-        results = _score(sources.gold, chosen, word_similarity) if chosen else {}
+        asked = Options(task=task, profile=loaded, explain=explain, links=False)
+        results = _score(sources.gold, chosen, word_similarity, asked) if chosen else {}
         for name, run in sources.runs.items():
             results[f"{name} (run)" if name in results else name] = run, f"run:{name}"
         graded = {
@@ -81,6 +119,8 @@ def evaluate(
         }
         answers = {name: evaluation.answer for name, evaluation in graded.items()}
         between = gaps({name: evaluation.scored for name, evaluation in graded.items()})
+        if wrong_rows:
+            _write_mistakes(wrong_rows, graded)
         if page:
             from samesense.evaluation.report import render_report
 
@@ -95,19 +135,45 @@ def evaluate(
 
 
 def _score(
-    gold: "GoldSet", methods: list[MethodName], word_similarity: str | None
+    gold: "GoldSet", methods: list[MethodName], word_similarity: str | None, asked: "Options"
 ) -> dict[str, tuple["Outcomes", str]]:
     """Each method's outcomes and signature."""
-    from samesense.engine import Engine
-    from samesense.files.streaming import BATCH_ROWS, local_scorer
+    from samesense.evaluation.scored import CheckedAnswer
+    from samesense.files.gold import LabelledPair
+    from samesense.files.streaming import BATCH_ROWS
+    from samesense.jobs.mapping import in_batches
 
-    engine = Engine.load()
-    scorers = {method: local_scorer(engine, method, word_similarity) for method in methods}
-    texts = gold.texts
-    batches = [texts[start : start + BATCH_ROWS] for start in range(0, len(texts), BATCH_ROWS)]
+    engine, profile = load_engine(), asked["profile"]
+    signatures = {method: engine.signature(method, word_similarity, profile) for method in methods}
+
+    def outcomes(pairs: list[LabelledPair], method: MethodName) -> "Outcomes":
+        if not pairs[0].references:
+            return engine.compare_each(
+                [(p.a, p.b) for p in pairs], method, word_similarity, **asked
+            )
+        checks = engine.check_each(
+            [(p.a, p.references, p.question) for p in pairs], profile=profile
+        )
+        return [c if isinstance(c, SameSenseError) else CheckedAnswer.of(c) for c in checks]
+
     results = {}
-    for method, scorer in scorers.items():
-        outcomes = (outcome for batch in scorer(batches) for outcome in batch)
-        signature = engine.signature(method, word_similarity)
-        results[method.value] = list(with_progress(outcomes, len(texts), method)), signature
+    for method, signature in signatures.items():
+        name = "check" if gold.pairs[0].references else method.value
+        found = (o for batch in in_batches(gold.pairs, BATCH_ROWS) for o in outcomes(batch, method))
+        results[name] = list(with_progress(found, len(gold.pairs), name)), signature
     return results
+
+
+def _write_mistakes(destination: Destination, graded: dict[str, "Evaluation"]) -> None:
+    from samesense.evaluation.worst import worst_pairs
+
+    names = ["place", "a", "b", "gold", "mistake", "score", "probability", "explanation"]
+    rows = [
+        [method, *(dict(pair)[name] for name in names)]
+        for method, each in graded.items()
+        for pair in worst_pairs(each.scored, each.passed, len(each.scored))
+        if pair["mistake"]
+    ]
+    with destination.open(["method", *names], (), len(rows)) as output:
+        for row in rows:
+            output.write(row, {})

@@ -33,9 +33,9 @@ def evaluate_alignment(
     as_json: JsonOption = False,
 ) -> None:
     """Grade the labelled chunk alignment against a .wa file."""
-    from samesense.engine import Engine
     from samesense.evaluation import alignment
     from samesense.files import alignment_files
+    from samesense.library import Engine
 
     pairs = alignment_files.read_wa(gold)
     chunks = alignment_files.read_chunks(gold, pairs) if gold_chunks else None

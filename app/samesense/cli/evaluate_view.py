@@ -12,8 +12,9 @@ LONGEST_TEXT = 300
 
 
 def render(answers: summary.Answers, gaps: list[Gap]) -> str:
-    """The tables come last, where the terminal leaves them in view."""
-    blocks = [list(_worst(name, answer)) for name, answer in answers.items() if answer["worst"]]
+    """The outcome comes first, and the tables last, where the terminal leaves them in view."""
+    blocks = [summary.outcome(answers)]
+    blocks += [list(_worst(name, answer)) for name, answer in answers.items() if answer["worst"]]
     blocks.append([f"{summary.headline(answers)}."])
     blocks += [list(_table(section)) for section in summary.sections(answers, gaps)]
     blocks.append([f"Warning: {warning}" for warning in summary.warnings(answers)])
@@ -39,7 +40,9 @@ def _worst(name: str, answer: Answer) -> Iterator[str]:
     for pair in answer["worst"]:
         verdict = f", {pair['verdict']}" if pair["verdict"] else ""
         gold = show_gold(pair["gold"])
-        yield f"  {pair['place']}: gold {gold}, score {pair['score']:.2f}{verdict}"
+        mistake = f"{pair['mistake']}, " if pair["mistake"] else ""
+        figure = "probability" if answer["method"] == "check" else "score"
+        yield f"  {pair['place']}: {mistake}gold {gold}, {figure} {pair['score']:.2f}{verdict}"
         for label, text in (("a", pair["a"]), ("b", pair["b"]), ("why", pair["explanation"])):
             if text:
                 yield f"    {label}: {text[:LONGEST_TEXT]}{'...' * (len(text) > LONGEST_TEXT)}"

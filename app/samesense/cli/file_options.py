@@ -18,6 +18,20 @@ Encoding = Annotated[
 ]
 NoHeader = Annotated[bool, typer.Option("--no-header", help="The first row is data.")]
 
+GoldColumn = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="The column of grades or labels.")
+]
+SkipBadRows = Annotated[
+    bool, typer.Option("--skip-bad-rows", help="Warn of bad rows instead of stopping.")
+]
+
+References = Annotated[
+    list[str] | None,
+    typer.Option("--reference", metavar="TEXT", help="The model answer for every row. Repeatable."),
+]
+Question = Annotated[
+    str | None, typer.Option("--question", metavar="TEXT", help="The question for every row.")
+]
 AnswerColumn = Annotated[
     str | None,
     typer.Option(metavar="COLUMN", help="The answers' column: a name, or a number from 1."),

@@ -1,10 +1,11 @@
 """Options that several commands share, as annotations: `method: MethodOption = DEFAULT_METHOD`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from samesense.options import DEFAULT_METHOD, MethodName, WordSimilarity
+from samesense.options import DEFAULT_METHOD, MethodName, Task, WordSimilarity
 
 METHOD_NAMES = ", ".join(MethodName)
 
@@ -29,5 +30,24 @@ WordSimilarityOption = Annotated[
         metavar="MEASURE",
         help="For the bipartite-* methods: vectors (the default), wordnet or combined.",
     ),
+]
+TaskOption = Annotated[
+    Task | None,
+    typer.Option(
+        "--task",
+        metavar="TASK",
+        help="What `same` asks: meaning or duplicate. Default: the profile's, else meaning.",
+    ),
+]
+ProfileOption = Annotated[
+    Path | None, typer.Option("--profile", metavar="FILE", help="A profile from `samesense fit`.")
+]
+ExplainOption = Annotated[
+    bool,
+    typer.Option("--explain/--no-explain", help="Without differences and rewordings it is faster."),
+]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Spread the work over this Dask cluster."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]

@@ -3,18 +3,21 @@
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from samesense.wording import printable
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 Item = TypeVar("Item")
 
 
 def with_progress(
     items: Iterable[Item], total: int, label: str, unit: str = "pairs", done: int = 0
-) -> Iterable[Item]:
+) -> "tqdm[Item]":
     from tqdm import tqdm
 
     if sys.stderr.isatty():
@@ -22,6 +25,17 @@ def with_progress(
     # Into a log, a count now and then. A quick run leaves nothing.
     count = "{desc}: {n} of {total} " + unit
     return tqdm(items, label, total, bar_format=count, mininterval=10, delay=10, initial=done)
+
+
+@contextmanager
+def counting(total: int, label: str) -> Iterator[Callable[[int], None]]:
+    """For work that is no loop. Gives a function that is told how many rows are done."""
+    with with_progress(range(total), total, printable(label), "rows") as bar:
+
+        def advance(done: int) -> None:
+            bar.update(done - bar.n)
+
+        yield advance
 
 
 def tell(message: str) -> None:

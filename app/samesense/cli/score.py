@@ -1,7 +1,8 @@
 """`samesense score`."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,8 +18,16 @@ from samesense.cli.file_options import (
     OutputPath,
     Sheet,
 )
-from samesense.cli.options import MethodOption, WordSimilarityOption
+from samesense.cli.options import (
+    ExplainOption,
+    MethodOption,
+    ProfileOption,
+    SchedulerOption,
+    TaskOption,
+    WordSimilarityOption,
+)
 from samesense.cli.row_progress import stopping_cleanly, tell
+from samesense.cli.running import mapper_for
 from samesense.errors import InvalidInputError, SameSenseError
 from samesense.files import semeval
 from samesense.files.journal import run_key
@@ -31,14 +40,24 @@ from samesense.wording import counted, describe_differences, quoted
 
 if TYPE_CHECKING:
     from samesense.files.sheet import Rows
-    from samesense.files.streaming import BatchScorer
     from samesense.files.table import Row
+    from samesense.jobs.mapping import Mapper, Work
 
 # Each is a field of the result, or "error".
-ADDED = ("score", "verdict", "differences", "warnings", "error")
+ADDED = (
+    "score",
+    "verdict",
+    "differences",
+    "warnings",
+    "error",
+    "same",
+    "probability",
+    "rewordings",
+)
 # What stands in a table where JSON Lines has a list.
 IN_WORDS: dict[str, Callable[[Comparison], str]] = {
     "differences": describe_differences,
+    "rewordings": lambda result: "; ".join(each.message for each in result.rewordings),
     "warnings": lambda result: " ".join(result.warnings),
 }
 MOST_ERRORS_SHOWN = 20
@@ -61,34 +80,43 @@ def score(
     no_header: NoHeader = False,
     sheet: Sheet = None,
     encoding: Encoding = None,
-    scheduler: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS", help="Spread the work over this Dask cluster."),
-    ] = None,
+    scheduler: SchedulerOption = None,
+    task: TaskOption = None,
+    profile: ProfileOption = None,
+    explain: ExplainOption = True,
 ) -> None:
     """Score every pair in a file.
 
-    Keeps the file's columns and order, and adds score, verdict and differences. For a SemEval
-    folder, OUT is a folder. To resume an interrupted run, give the same command again.
+    Keeps the file's columns and order, and adds score, verdict, differences, same and probability.
+    For a SemEval folder, OUT is a folder. To resume an interrupted run, give the command again.
     """
+    from samesense.engine import Options, as_profile, check_options, pair_task
+    from samesense.files.streaming import compare_batch
     from samesense.files.table import open_table
+    from samesense.settings import Settings
 
     options = ReadOptions(a_column, b_column, sheet=sheet, encoding=encoding, header=not no_header)
+    check_options(method, word_similarity)
+    loaded = as_profile(profile)
+    asked = Options(task=task, profile=loaded, explain=explain)
+    work = partial(compare_batch, method=method, word_similarity=word_similarity, options=asked)
+    settings = pair_task(task, loaded), explain, Settings.load().max_text_chars
     failed = 0
     # Every output takes its name when the stack closes, so a folder is also all or nothing.
     with stopping_cleanly(), ExitStack() as stack:
         jobs = _jobs(file, None if output == STANDARD_STREAM else output, output_format)
-        scorer = stack.enter_context(_scorer(scheduler, method, word_similarity))
-        settings = _settings(scorer)
+        mapper = stack.enter_context(mapper_for(scheduler, method))
+        # Only a result tells the signature of a cluster's workers.
+        [[sample]] = mapper(work, [[("a", "b")]])
         for source, destination in jobs:
             with open_input(source) as opened:
                 with naming(source):
                     rows = open_table(opened, source.name, options)
                     total = rows.count()
-                key = run_key(opened, options, ADDED, settings)
+                key = run_key(opened, options, ADDED, sample.signature, settings)
                 written = stack.enter_context(destination.open(rows.names, ADDED, total, key))
                 in_words = destination.format is not OutputFormat.JSONL
-                failed += _score_rows(rows, source.name, scorer, written, in_words)
+                failed += _score_rows(rows, source.name, mapper, work, written, in_words)
     if failed:
         raise InvalidInputError(
             f"{counted(failed, 'row')} could not be scored. "
@@ -114,35 +142,15 @@ def _jobs(
     ]
 
 
-def _scorer(
-    scheduler: str | None, method: str, word_similarity: str | None
-) -> AbstractContextManager["BatchScorer"]:
-    from samesense.engine import Engine
-    from samesense.files.cluster import cluster_scorer
-    from samesense.files.streaming import local_scorer
-
-    if scheduler:
-        return cluster_scorer(scheduler, method, word_similarity)
-    return nullcontext(local_scorer(Engine.load(), method, word_similarity))
-
-
-def _settings(scorer: "BatchScorer") -> tuple[object, ...]:
-    """All that decides a result. Only a result tells the signature of a cluster's workers."""
-    from samesense.settings import Settings
-
-    [[outcome]] = scorer([[("a", "b")]])
-    return getattr(outcome, "signature", None), Settings.load().max_text_chars
-
-
 def _score_rows(
-    rows: "Rows[Row]", name: str, scorer: "BatchScorer", output: Output, in_words: bool
+    rows: "Rows[Row]", name: str, mapper: "Mapper", compare: "Work", output: Output, in_words: bool
 ) -> int:
     """Returns how many rows could not be scored."""
-    from samesense.files.streaming import score_rows
+    from samesense.files.streaming import map_rows
 
     def work(remaining: Iterator["Row"]) -> Iterator[tuple["Row", Values]]:
         warned = 0
-        for row, outcome in score_rows(remaining, scorer):
+        for row, outcome in map_rows(remaining, mapper, compare, lambda row: (row.a, row.b)):
             if isinstance(outcome, SameSenseError):
                 yield row, {"error": str(outcome)}
                 continue

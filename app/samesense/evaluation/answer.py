@@ -25,7 +25,29 @@ class ForPrecision(TypedDict):
     recall: float | None
 
 
+class Mistakes(TypedDict):
+    wrongly_passed: int
+    wrongly_failed: int
+    balanced_accuracy: float | None
+
+
+class Rule(Mistakes, Retrieval):
+    """A way to turn a result into a yes or a no."""
+
+    name: str
+    threshold: float | None  # None for the result's own `same`
+    beats_chance: bool
+
+
+class Reliability(TypedDict):
+    calibration_error: float
+    points: list[list[float]]  # the mean probability, the share of yes and the number of pairs
+
+
 class BinaryFigures(Retrieval):
+    rules: list[Rule]  # the one whose mistakes are listed comes first
+    recommended: str | None  # the name of one of them
+    reliability: Reliability | None
     threshold: float | None
     cross_validated: bool
     positives: int
@@ -56,6 +78,8 @@ class WorstPair(TypedDict):
     gold: bool | float | str
     score: float
     verdict: str | None
+    probability: float | None
+    mistake: Literal["wrongly passed", "wrongly failed"] | None
     differences: list[dict[str, Any]]
     explanation: str
     point: list[float] | None

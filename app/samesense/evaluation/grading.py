@@ -27,6 +27,7 @@ MOST_PAIR_WARNINGS = 20
 class Evaluation:
     answer: Answer
     scored: Scored
+    passed: statistics.Flags | None  # by the first rule, with gold that is not graded
 
     def to_dict(self) -> dict[str, Any]:
         """The answer of `/evaluate`."""
@@ -64,16 +65,15 @@ def grade(
         "method": scored.results[0].method,
         "signature": signature,
     }
-    threshold = None
+    passed = None
     if gold.kind is not GoldKind.GRADED:
-        answer["binary"], warnings = binary_figures(scored, precision)
+        answer["binary"], passed, warnings = binary_figures(scored, precision)
         answer["warnings"] += warnings
-        threshold = answer["binary"]["threshold"]
     if gold.kind is GoldKind.VERDICT:
         _add_verdicts(answer, scored)
-    answer["worst"] = worst_pairs(scored, threshold, worst)
+    answer["worst"] = worst_pairs(scored, passed, worst)
     answer["warnings"] += _sample_warnings(scored)
-    return Evaluation(answer, scored)
+    return Evaluation(answer, scored, passed)
 
 
 def check_precision(gold: GoldSet, precision: float | None) -> None:

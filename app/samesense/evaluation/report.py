@@ -2,17 +2,14 @@
 
 import math
 from itertools import groupby
-from pathlib import Path
 from typing import Any, NamedTuple
-
-from jinja2 import Environment, StrictUndefined
 
 from samesense.evaluation import summary
 from samesense.evaluation.answer import Answer, WorstPair
+from samesense.evaluation.pages import render_page
 from samesense.evaluation.significance import Gap
 from samesense.files.gold import show_gold
 
-TEMPLATE = Path(__file__).with_name("report.html.jinja")
 LEFT, RIGHT, TOP, BOTTOM = 52, 404, 16, 336  # the plot's frame, in the drawing's units
 MARKER_RADIUS = 9
 MOST_MARKERS = 20
@@ -43,11 +40,15 @@ class Drawing(NamedTuple):
 
 
 def render_report(title: str, answers: summary.Answers, gaps: list[Gap]) -> str:
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    return environment.from_string(TEMPLATE.read_text(encoding="utf-8")).render(
-        title=title,
+    shares = _ticks(0, 1)
+    return render_page(
+        "report.html.jinja",
+        title=f"SameSense evaluation of {title}",
+        outcome=summary.outcome(answers),
+        shares=(
+            Axis("Probability", shares, LEFT, RIGHT),
+            Axis("Share of yes", shares, BOTTOM, TOP),
+        ),
         answers=answers,
         headline=summary.headline(answers),
         sections=summary.sections(answers, gaps),

@@ -7,7 +7,28 @@ import numpy as np
 
 from samesense.evaluation.statistics import Flags, Floats
 from samesense.files.gold import GoldKind, LabelledPair, is_yes
+from samesense.jobs.check import Check
 from samesense.result import Comparison, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedAnswer(Comparison):
+    """A check in the shape that is graded. Its score is its probability."""
+
+    reason: str = ""
+
+    @classmethod
+    def of(cls, check: Check) -> "CheckedAnswer":
+        return cls(
+            check.probability,
+            differences=tuple(check.differences if not check.reference else ()),
+            warnings=check.warnings,
+            method="check",
+            signature=check.signature,
+            same=check.passed,
+            probability=check.probability,
+            reason=check.reason,
+        )
 
 
 @dataclass(frozen=True)
@@ -40,6 +61,22 @@ class Scored:
         if self.results[0].verdict is None:
             return None
         return np.array([result.verdict is Verdict.EQUIVALENT for result in self.results])
+
+    @cached_property
+    def same(self) -> Flags | None:
+        if self.results[0].same is None:
+            return None
+        return np.array([result.same for result in self.results], dtype=bool)
+
+    @cached_property
+    def probabilities(self) -> Floats | None:
+        if self.results[0].probability is None:
+            return None
+        return np.array([result.probability for result in self.results], dtype=float)
+
+    @property
+    def of_answers(self) -> bool:
+        return bool(self.pairs[0].references)
 
     @property
     def on_our_scale(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from samesense.evaluation.answer import Answer, Retrieval
+from samesense.evaluation.answer import Answer
 from samesense.evaluation.significance import Gap
 from samesense.files.gold import GoldKind
 from samesense.wording import counted
@@ -29,6 +29,24 @@ class Section(NamedTuple):
     rows: list[list[str]]
     note: str = ""
     labels: int = 1  # how many columns hold names rather than figures
+
+
+def outcome(answers: Answers) -> list[str]:
+    """With yes/no gold: how many pairs are wrong, and which rule to use."""
+    lines = []
+    for name, answer in answers.items():
+        if "binary" not in answer or not (rules := answer["binary"]["rules"]):
+            continue
+        passed, failed = rules[0]["wrongly_passed"], rules[0]["wrongly_failed"]
+        line = (
+            f"{passed + failed:,} of {answer['count']:,} wrong: "
+            f"{passed:,} wrongly passed, {failed:,} wrongly failed"
+        )
+        line += "." if rules[0]["threshold"] is None else f", at {rules[0]['name']}."
+        if best := answer["binary"]["recommended"]:
+            line += f" Best rule: {best}."
+        lines.append(f"{name}: {line}" if len(answers) > 1 else line)
+    return lines
 
 
 def headline(answers: Answers) -> str:
@@ -90,22 +108,20 @@ def _correlations(answers: Answers) -> Section:
 
 
 def _decisions(answers: Answers) -> Section:
-    def figures(found: Retrieval, interval: list[float] | None = None) -> list[str]:
-        plain = [number(value) for value in (found["precision"], found["recall"], found["f1"])]
-        return [*plain, number(found["average_precision"], interval)]
-
-    rows = []
-    for name, answer in answers.items():
-        binary = answer["binary"]
-        interval = answer["intervals"]["average_precision"]
-        rows.append([name, f"score >= {number(binary['threshold'])}", *figures(binary, interval)])
-        if binary["verdict"]:
-            rows.append([name, "verdict is equivalent", *figures(binary["verdict"])])
-    header = ["Method", "Passes if", "Precision", "Recall", "F1", "Average precision"]
-    note = "The threshold is the one with the best F1"
-    if all(answer["binary"]["cross_validated"] for answer in answers.values()):
-        note += "; its figures are cross-validated"
-    return Section("Same or not", header, rows, f"{note}. Brackets hold 95% intervals.", labels=2)
+    rows = [
+        [
+            name,
+            rule["name"],
+            *(number(rule[key]) for key in ("balanced_accuracy", "precision", "recall", "f1")),
+        ]
+        for name, answer in answers.items()
+        for rule in answer["binary"]["rules"]
+        if rule["beats_chance"] or rule["threshold"] is None
+    ]
+    header = ["Method", "Passes if", "Balanced accuracy", "Precision", "Recall", "F1"]
+    is_checked = all(answer["binary"]["cross_validated"] for answer in answers.values())
+    note = "A threshold's figures are cross-validated." if is_checked else ""
+    return Section("Same or not", header, rows, note, labels=2)
 
 
 def _for_precision(answers: Answers) -> Section:

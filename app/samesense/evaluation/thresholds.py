@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samesense.evaluation.answer import BinaryFigures, ForPrecision, Retrieval
+from samesense.evaluation.answer import BinaryFigures, ForPrecision, Retrieval, Rule
+from samesense.evaluation.decisions import beats_chance, best_rule, mistakes, reliability
 from samesense.evaluation.scored import Scored
 from samesense.evaluation.statistics import (
     SEED,
@@ -45,11 +46,20 @@ class Curve(NamedTuple):
 Chooser = Callable[[Curve], float]  # infinity, which nothing passes, where none will do
 
 
-def binary_figures(scored: Scored, precision: float | None) -> tuple[BinaryFigures, list[str]]:
+def binary_figures(
+    scored: Scored, precision: float | None
+) -> tuple[BinaryFigures, Flags | None, list[str]]:
+    """The figures, what the first rule passes, and warnings."""
     scores, yes, called = scored.scores, scored.yes, scored.called_equivalent
     rarer = int(min(yes.sum(), (~yes).sum()))
     threshold, passed = _tune(_best_f1, scores, yes) if rarer else (None, None)
+    options = _rules(scored, threshold, passed)
+    rules = [rule for rule, _ in options]
+    best = best_rule(rules)
     figures: BinaryFigures = {
+        "rules": rules,
+        "recommended": best and best["name"],
+        "reliability": reliability(scored),
         **_retrieval(passed, scores, yes),
         "threshold": threshold,
         "cross_validated": rarer > 1,
@@ -58,6 +68,11 @@ def binary_figures(scored: Scored, precision: float | None) -> tuple[BinaryFigur
         "for_precision": None,
     }
     warnings = []
+    if rarer and not best:
+        warnings.append(
+            "On these pairs the method is no better than chance, so no rule is recommended. "
+            "Check the labels' column and the task, or try `samesense fit`."
+        )
     if not rarer:
         warnings.append("No threshold or average precision: they need both yes and no pairs.")
     elif rarer == 1:
@@ -72,7 +87,44 @@ def binary_figures(scored: Scored, precision: float | None) -> tuple[BinaryFigur
     if precision is not None and rarer:
         figures["for_precision"] = found = _for_precision(precision, scores, yes)
         warnings += _shortfall(found)
-    return figures, warnings
+    return figures, options[0][1] if options else None, warnings
+
+
+def _rules(
+    scored: Scored, threshold: float | None, passed: Flags | None
+) -> list[tuple[Rule, Flags]]:
+    yes, chances = scored.yes, scored.probabilities
+    found: list[tuple[str, float | None, Flags, Floats]] = []
+    if scored.same is not None and chances is not None:
+        found.append(("same", None, scored.same, chances))
+        if threshold is not None:
+            own, passing = _tune(_best_balance(float(yes.mean())), chances, yes)
+            found.append((f"probability >= {own:.4f}", own, passing, chances))
+    if threshold is not None and passed is not None and not scored.of_answers:
+        found.append((f"score >= {threshold:.4f}", threshold, passed, scored.scores))
+    return [
+        (
+            {
+                "name": name,
+                "threshold": limit,
+                **mistakes(passing, yes),
+                **_retrieval(passing, ranking, yes),
+                "beats_chance": beats_chance(passing, yes),
+            },
+            passing,
+        )
+        for name, limit, passing, ranking in found
+    ]
+
+
+def _best_balance(share_of_yes: float) -> Chooser:
+    def choose(curve: Curve) -> float:
+        # Where nothing right has passed yet, the precision is 0 and tells no count.
+        passing = curve.recall * share_of_yes / np.maximum(curve.precision, 1e-12)
+        wrong = (passing - curve.recall * share_of_yes) / (1 - share_of_yes)
+        return curve.threshold(int((curve.recall - wrong).argmax()))
+
+    return choose
 
 
 def _for_precision(requested: float, scores: Floats, yes: Flags) -> ForPrecision:
@@ -97,7 +149,10 @@ def _shortfall(found: ForPrecision) -> list[str]:
     if found["precision"] is None:
         return [f"The threshold for {goal} rests on too few pairs: no held-out pair passed."]
     if found["precision"] < found["requested"]:
-        return [f"The threshold for {goal} gave {found['precision']:.3f} on held-out pairs."]
+        return [
+            f"The threshold for {goal} gave {found['precision']:.3f} on held-out pairs. "
+            "For a promise, use `samesense fit --max-error`."
+        ]
     return []
 
 

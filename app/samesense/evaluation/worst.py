@@ -1,10 +1,12 @@
 """The pairs that a method got most wrong, and the plot on which they stand."""
 
+from typing import Literal
+
 import numpy as np
 
 from samesense.evaluation.answer import Plot, WorstPair
-from samesense.evaluation.scored import Scored
-from samesense.evaluation.statistics import Floats
+from samesense.evaluation.scored import CheckedAnswer, Scored
+from samesense.evaluation.statistics import Flags, Floats
 from samesense.evaluation.thresholds import Curve
 from samesense.files.gold import GoldKind
 from samesense.result import Comparison, Verdict
@@ -13,6 +15,10 @@ from samesense.wording import describe_differences
 MOST_POINTS = 1000
 MOST_TERMS = 8
 MIDDLE_SCORE = 2.5
+MISTAKES: dict[bool, Literal["wrongly passed", "wrongly failed"]] = {
+    False: "wrongly passed",
+    True: "wrongly failed",
+}
 
 
 def plot(scored: Scored) -> Plot:
@@ -27,11 +33,16 @@ def plot(scored: Scored) -> Plot:
     }
 
 
-def worst_pairs(scored: Scored, threshold: float | None, most: int) -> list[WorstPair]:
+def worst_pairs(scored: Scored, passed: Flags | None, most: int) -> list[WorstPair]:
+    """With yes/no gold, only the pairs that `passed` has wrong."""
     points = _points(scored)
     plotted = scored.kind is GoldKind.GRADED or scored.yes.any()
     worst: list[WorstPair] = []
-    for index in np.argsort(-_errors(scored, threshold), kind="stable")[:most]:
+    order = np.argsort(-_errors(scored), kind="stable")
+    wrong = np.zeros(len(scored), bool) if passed is None else passed != scored.yes
+    if scored.kind is GoldKind.BINARY and passed is not None:
+        order = order[wrong[order]]
+    for index in order[:most]:
         pair, result = scored.pairs[index], scored.results[index]
         gold = pair.gold.value if isinstance(pair.gold, Verdict) else pair.gold
         worst.append(
@@ -43,6 +54,8 @@ def worst_pairs(scored: Scored, threshold: float | None, most: int) -> list[Wors
                 "gold": bool(scored.yes[index]) if scored.kind is GoldKind.BINARY else gold,
                 "score": result.score,
                 "verdict": result.verdict and result.verdict.value,
+                "probability": result.probability,
+                "mistake": MISTAKES[bool(scored.yes[index])] if wrong[index] else None,
                 "differences": [difference.to_dict() for difference in result.differences],
                 "explanation": explain(result),
                 "point": points[index].tolist() if plotted else None,
@@ -53,7 +66,9 @@ def worst_pairs(scored: Scored, threshold: float | None, most: int) -> list[Wors
 
 def explain(result: Comparison) -> str:
     covered = f"{result.coverage.a:.0%} of a and {result.coverage.b:.0%} of b matched"
-    if result.differences:
+    if isinstance(result, CheckedAnswer):
+        reason = result.reason.rstrip(".")
+    elif result.differences:
         reason = describe_differences(result)
     elif result.verdict:
         reason = f"no difference was named; {covered}"
@@ -74,12 +89,14 @@ def _points(scored: Scored) -> Floats:
     return np.column_stack([curve.recall[places], curve.precision[places]]).round(4)
 
 
-def _errors(scored: Scored, threshold: float | None) -> Floats:
+def _errors(scored: Scored) -> Floats:
     if scored.on_our_scale:
         return np.abs(scored.scores - scored.gold)
     if scored.kind is GoldKind.GRADED:
         return np.abs(_standardised(scored.scores) - _standardised(scored.gold))
-    margin = scored.scores - (MIDDLE_SCORE if threshold is None else threshold)
+    margin = (
+        scored.scores - MIDDLE_SCORE if scored.probabilities is None else scored.probabilities - 0.5
+    )
     errors = np.where(scored.yes, -margin, margin)
     if scored.kind is GoldKind.VERDICT and scored.called_equivalent is not None:
         # Wrong verdicts come first, and among them the costly one: a wrong `equivalent`.

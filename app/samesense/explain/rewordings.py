@@ -36,7 +36,7 @@ def find_rewordings(
             facing = runs_b[0]
         if facing:
             runs_b.remove(facing)
-        rewordings.append(Rewording(_span(a, run), facing and _span(b, facing)))
+        rewordings.append(Rewording(_span(a, run), _span(b, facing) if facing else None))
     rewordings += [Rewording(None, _span(b, run)) for run in runs_b]
     # The tagger may cut one spelling in two ways.
     return [r for r in rewordings if not (r.a and r.b and r.a.text.lower() == r.b.text.lower())]

@@ -1,4 +1,4 @@
-"""Scoring on a Dask cluster. Each worker process loads one engine, on its own settings."""
+"""Work on a Dask cluster. Each worker process loads one engine, on its own settings."""
 
 import threading
 import time
@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from samesense.engine import Engine, Outcome, Pair, check_options
+from samesense.engine import Comparer
 from samesense.errors import InvalidInputError, SameSenseError, UnavailableError
-from samesense.files.streaming import BatchScorer
+from samesense.jobs.mapping import Mapper, Work
 from samesense.version import __version__
 from samesense.wording import quoted
 
@@ -18,34 +18,33 @@ NO_WORKER_SECONDS = 120  # long enough for a lost worker to be replaced
 POLL_SECONDS = 2
 BATCHES_FOR_EACH_WORKER = 3
 
-_engines: list[Engine] = []
+_engines: list[Comparer] = []
 _loading = threading.Lock()
 
 
 class Task:
     """A plain object, since Dask searches lists and tuples for keys, and logs a task's repr."""
 
-    def __init__(self, pairs: list[Pair], method: str, word_similarity: str | None) -> None:
-        self.pairs, self.method, self.word_similarity = pairs, method, word_similarity
+    def __init__(self, work: Work, items: list[Any], method: str) -> None:
+        self.work, self.items, self.method = work, items, method
 
 
-def score_batch(task: Task) -> tuple[str, list[Outcome]] | SameSenseError:
+def run_task(task: Task) -> tuple[str, list[Any]] | SameSenseError:
     """Runs on a worker. Gives the signature and the outcomes."""
     try:
         with _loading:
             if not _engines:
-                _engines.append(Engine.load())
-        engine, options = _engines[0], (task.method, task.word_similarity)
-        return engine.signature(*options), engine.compare_each(task.pairs, *options, links=False)
+                _engines.append(Comparer.load())
+        return _engines[0].signature(task.method), task.work(_engines[0], task.items)
     except SameSenseError as error:
         return error
 
 
 @contextmanager
-def cluster_scorer(address: str, method: str, word_similarity: str | None) -> Iterator[BatchScorer]:
-    check_options(method, word_similarity)
+def on_cluster(address: str, method: str) -> Iterator[Mapper]:
+    """Every worker must give `method` the same signature."""
     with _connect(address) as client:
-        yield _Cluster(client, method, word_similarity).score
+        yield _Cluster(client, method).map
 
 
 def _connect(address: str) -> Any:
@@ -68,18 +67,17 @@ def _connect(address: str) -> Any:
 
 
 class _Cluster:
-    def __init__(self, client: Any, method: str, word_similarity: str | None) -> None:
-        self.client = client
-        self.options = method, word_similarity
+    def __init__(self, client: Any, method: str) -> None:
+        self.client, self.method = client, method
         self.signature: str | None = None
 
-    def score(self, batches: Iterable[list[Pair]]) -> Iterator[list[Outcome]]:
+    def map(self, work: Work, batches: Iterable[list[Any]]) -> Iterator[list[Any]]:
         """Dask itself runs a lost worker's batches again elsewhere."""
         running: deque[Any] = deque()
         try:
             for batch in batches:
-                task = Task(batch, *self.options)
-                running.append(self.client.submit(score_batch, task, pure=False))
+                task = Task(work, batch, self.method)
+                running.append(self.client.submit(run_task, task, pure=False))
                 while len(running) >= BATCHES_FOR_EACH_WORKER * max(self._workers(), 1):
                     yield self._outcomes(running.popleft())
             while running:
@@ -95,8 +93,8 @@ class _Cluster:
     def _workers(self) -> int:
         return len(self.client.nthreads())
 
-    def _outcomes(self, future: Any) -> list[Outcome]:
-        result: tuple[str, list[Outcome]] | SameSenseError = self._wait(future)
+    def _outcomes(self, future: Any) -> list[Any]:
+        result: tuple[str, list[Any]] | SameSenseError = self._wait(future)
         if isinstance(result, SameSenseError):
             raise type(result)(f"On a Dask worker: {result}")
         signature, outcomes = result

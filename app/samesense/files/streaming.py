@@ -2,36 +2,47 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Protocol, TypeVar
 
-from samesense.engine import Engine, Outcome, Pair
+from samesense.engine import Comparer, Options, Outcome, Pair
 from samesense.errors import InvalidInputError
 from samesense.files.records import cell_text
-from samesense.files.table import Row
+from samesense.jobs.mapping import Mapper, Work
 
-# Yields each batch's outcomes in the batches' order. It may read some batches ahead.
-BatchScorer = Callable[[Iterable[list[Pair]]], Iterator[list[Outcome]]]
 
-BATCH_ROWS = 256
+class Streamed(Protocol):
+    @property
+    def line(self) -> int: ...
+    @property
+    def cells(self) -> list[object]: ...
+    @property
+    def problem(self) -> str | None: ...
+
+
+AnyRow = TypeVar("AnyRow", bound=Streamed)
+
+BATCH_ROWS = 64
 BATCH_CHARS = 200_000
 
 
-def local_scorer(engine: Engine, method: str, word_similarity: str | None) -> BatchScorer:
-    engine.signature(method, word_similarity)  # a wrong option fails before anything is written
-    return lambda batches: (
-        engine.compare_each(batch, method, word_similarity, links=False) for batch in batches
-    )
+def compare_batch(
+    engine: Comparer, pairs: list[Pair], method: str, word_similarity: str | None, options: Options
+) -> list[Outcome]:
+    return engine.compare_each(pairs, method, word_similarity, **options | {"links": False})
 
 
-def score_rows(rows: Iterable[Row], scorer: BatchScorer) -> Iterator[tuple[Row, Outcome]]:
-    """Every row in order, a bad one with an error that names its line."""
-    waiting: deque[list[Row]] = deque()
+def map_rows(
+    rows: Iterable[AnyRow], mapper: Mapper, work: Work, item: Callable[[AnyRow], object]
+) -> Iterator[tuple[AnyRow, Any]]:
+    """Every row in order with its outcome, a bad one with an error that names its line."""
+    waiting: deque[list[AnyRow]] = deque()
 
-    def pairs() -> Iterator[list[Pair]]:
+    def items() -> Iterator[list[object]]:
         for batch in _batches(rows):
             waiting.append(batch)
-            yield [(row.a, row.b) for row in batch if not row.problem]
+            yield [item(row) for row in batch if not row.problem]
 
-    for outcomes in map(iter, scorer(pairs())):
+    for outcomes in map(iter, mapper(work, items())):
         for row in waiting.popleft():
             outcome = InvalidInputError(row.problem) if row.problem else next(outcomes)
             if isinstance(outcome, InvalidInputError):
@@ -39,8 +50,8 @@ def score_rows(rows: Iterable[Row], scorer: BatchScorer) -> Iterator[tuple[Row, 
             yield row, outcome
 
 
-def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    batch: list[Row] = []
+def _batches(rows: Iterable[AnyRow]) -> Iterator[list[AnyRow]]:
+    batch: list[AnyRow] = []
     size = 0
     for row in rows:
         batch.append(row)

@@ -102,7 +102,9 @@ def _excerpt(
     """The weightiest sentences that fit, in their own order. A repeat is read once."""
     chosen: dict[str, int] = {}
     for place in np.argsort(-weights, kind="stable").tolist():
-        if sentences[place] not in chosen and ((size := length(sentences[place])) <= room or not chosen):
+        if sentences[place] not in chosen and (
+            (size := length(sentences[place])) <= room or not chosen
+        ):
             chosen[sentences[place]] = place
             room -= size
     return " ".join(sorted(chosen, key=chosen.__getitem__))

@@ -135,7 +135,8 @@ def texts_of(a: Analysis, b: Analysis, passage: Passage) -> tuple[str, str]:
         equal = [
             spelling
             for twin, spelling in spellings[: vetoes.MOST_VALUES]
-            if compare_values(value, twin) is Agreement.SAME and not (value.detached or twin.detached)
+            if compare_values(value, twin) is Agreement.SAME
+            and not (value.detached or twin.detached)
         ]
         # "A monthly fee" would not read well as "a per month fee".
         if equal and span.text not in equal and not value.canonical.startswith("per "):

@@ -37,6 +37,7 @@ class Glossary:
         self._group = {
             k: max(own, key=lambda k: (len("".join(k)), k)) for k, own in members.items()
         }
+        self._members = members
         self._longest = max(map(len, members), default=0)
         self._apart = set()
         for a, b, _ in filter(lambda entry: not entry.same, entries):
@@ -55,6 +56,14 @@ class Glossary:
             for key, span in self._find(text.text)
             if self._group[key] != key
         )
+
+    def spellings(self, text: str) -> list[str]:
+        """The text, and the same with each synonym of one of its terms."""
+        return [text] + [
+            text[: span.start] + self._spelling[other] + text[span.end :]
+            for key, span in self._find(text)
+            for other in sorted(self._members[key] - {key})
+        ]
 
     def restore(
         self, comparison: Comparison, a: Rewritten, b: Rewritten, *, explain: bool

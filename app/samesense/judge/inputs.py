@@ -28,7 +28,9 @@ class Input(NamedTuple):
 
 
 class InputBuilder:
-    def __init__(self, split: Callable[[str], list[int]], name: Callable[[int], str]) -> None:
+    def __init__(
+        self, split: Callable[[str], list[int]], name: Callable[[int], str | None]
+    ) -> None:
         """`split` gives the ids of a word's pieces, and `name` the piece for an id."""
         self._split, self._name = split, name
         self._word = lru_cache(30_000)(self._read_word)
@@ -63,5 +65,5 @@ class InputBuilder:
 
     def _read_word(self, word: str) -> Word:
         ids = self._split(CONTROL_WORD.sub(r"[ \1 ]", word))
-        pieces = [self._name(piece).lstrip("▁").lower() for piece in ids]
+        pieces = [(self._name(piece) or "").lstrip("▁").lower() for piece in ids]
         return Word(NOT_LETTER_OR_DIGIT.sub("", word.lower()), ids, pieces)

@@ -81,6 +81,9 @@ class Profile:
     def is_fitted(self) -> bool:
         return bool(self.weights or self.promise)
 
+    def glossary_only(self) -> "Profile":
+        return Profile(self.task, self.glossary)
+
     def warnings_for(self, task: Task) -> tuple[str, ...]:
         if self.is_fitted and task is not self.task:
             return (

@@ -40,14 +40,7 @@ class Transformer:
         self._process = os.getpid()
 
     def ids(self, text: str) -> list[int]:
-        """The text's pieces, uncut."""
-        return self.tokenizer.encode(
-            text,
-            add_special_tokens=False,
-            encode_special_tokens=True,
-            padding=None,
-            truncation=None,
-        ).ids
+        return pieces_of(self.tokenizer, text)
 
     def run(self, ids: Sequence[list[int]], marks: Sequence[list[int]] = ()) -> list[Vectors]:
         """The graph's output for each input. Only the judge's graph takes `marks`."""
@@ -68,13 +61,20 @@ class Transformer:
 _forked_sessions: list[onnxruntime.InferenceSession] = []
 
 
+def pieces_of(tokenizer: Tokenizer, text: str) -> list[int]:
+    """All of them, whatever the tokenizer's file says of padding and cutting."""
+    return tokenizer.encode(
+        text, add_special_tokens=False, encode_special_tokens=True, padding=None, truncation=None
+    ).ids
+
+
 def position_rows(length: int) -> NDArray[np.int64]:
     """DeBERTa's row for each distance between two pieces, from -(length - 1) to length - 1."""
     distance = np.arange(1 - length, length)
     growth = np.log(np.maximum(abs(distance) / EXACT_DISTANCES, 1))
     far = EXACT_DISTANCES + np.ceil(growth / np.log(FARTHEST / EXACT_DISTANCES) * 127)
     bucket = np.where(abs(distance) <= EXACT_DISTANCES, distance, np.sign(distance) * far)
-    return np.clip(bucket + 2 * EXACT_DISTANCES, 0, FARTHEST).astype(np.int64)
+    return np.array(np.clip(bucket + 2 * EXACT_DISTANCES, 0, FARTHEST), np.int64)
 
 
 def _equal_length_batches(inputs: Sequence[list[int]]) -> Iterator[list[int]]:

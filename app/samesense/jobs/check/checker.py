@@ -12,8 +12,8 @@ from samesense.explain.lexicon import lexicon_of
 from samesense.explain.pairing import pair_items
 from samesense.explain.statement import Statement
 from samesense.jobs.check import exact, reasons
-from samesense.jobs.check.exact import Exact
 from samesense.jobs.check.claim import BOXED, claim_of, plain, without_thoughts
+from samesense.jobs.check.exact import Exact
 from samesense.jobs.check.result import AnswerCase, Check, Point
 from samesense.judge.answers import Attempt, Marked, mark, without_slips
 from samesense.judge.calibration import WORD
@@ -130,7 +130,9 @@ class Checker:
         references = self._listed(case.references, "references", settings.max_references)
         points = self._listed(case.points, "points", settings.max_points)
         if not (references or points):
-            raise InvalidInputError("There is nothing to check against. Give a reference or points.")
+            raise InvalidInputError(
+                "There is nothing to check against. Give a reference or points."
+            )
         question = "" if case.question is None else case.question
         for text, name in ((case.answer, "The answer"), (question, "The question")):
             if problem := self._engine.text_problem(text, name):
@@ -163,7 +165,9 @@ class Checker:
 
     def _beside(self, claim: Rewritten, text: str, question: str) -> Comparand:
         target = plain(Rewritten.of(text))
-        target = self._profile.glossary.rewrite(Rewritten.of(text) if is_blank(target.text) else target)
+        target = self._profile.glossary.rewrite(
+            Rewritten.of(text) if is_blank(target.text) else target
+        )
         found = (
             exact.same_json(without_thoughts(claim.original).text, text)
             or exact.same_words(claim.text, target.text)
@@ -219,7 +223,8 @@ class Checker:
             reason = reasons.failure(each.claim.text, each.target.text, differences, conflicts)
             reason = reasons.NOT_ENGLISH if each.marked.is_foreign else reason
         restored = (
-            Difference(d.kind, each.claim.restore(d.a), each.target.restore(d.b)) for d in differences
+            Difference(d.kind, each.claim.restore(d.a), each.target.restore(d.b))
+            for d in differences
         )
         return Check(passed, probability, reason, differences=tuple(restored))
 
@@ -230,7 +235,9 @@ class Checker:
         is_long = len(self._texts(each)[1].tokens) > LONGEST_EXPLAINED
         if marked.vetoes or is_long or verdict is Verdict.UNRELATED:
             return marked.vetoes, True
-        parsed = self._engine.analyse((each.claim.text, each.target.text), Reader.needs | Need.PARSE)
+        parsed = self._engine.analyse(
+            (each.claim.text, each.target.text), Reader.needs | Need.PARSE
+        )
         answer, reference = parsed[each.claim.text], parsed[each.target.text]
         lexicon = lexicon_of(self._engine.resources)
         pairing = pair_items(
@@ -246,5 +253,7 @@ def _last_box(claim: Rewritten) -> int | None:
     boxes: list[re.Match[str]] = list(BOXED.finditer(claim.original))
     if not boxes:
         return None
-    inside = (place for place, start in enumerate(claim.starts) if start in range(*boxes[-1].span()))
+    inside = (
+        place for place, start in enumerate(claim.starts) if start in range(*boxes[-1].span())
+    )
     return next(inside, None)

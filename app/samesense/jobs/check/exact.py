@@ -29,7 +29,9 @@ FINAL = re.compile(
 )
 FINAL_LETTER = re.compile(rf"(?i:option )?{LETTER}(?!,? (?:or|and) \(?[A-J]\b)(?=[\s.,:]|\Z)")
 # What may follow a final answer, and makes it one no longer.
-SECOND_THOUGHT = re.compile(r"\b(?:or|not|but|however|actually|wait|sorry|wrong|correction)\b", re.I)
+SECOND_THOUGHT = re.compile(
+    r"\b(?:or|not|but|however|actually|wait|sorry|wrong|correction)\b", re.I
+)
 ANSWER_KEYS = ("final_answer", "answer", "result")
 
 
@@ -144,7 +146,9 @@ def option_text(reference: str, question: str) -> str | None:
     if not (choice := CHOICE.fullmatch(reference)) or choice[4]:
         return None
     mark = r"(?:^|\s)\(?{}[).:] +"
-    pattern = mark.format(choice[1] or choice[2]) + rf"(.{{1,300}}?)[,;]?(?={mark.format('[A-J]')}|$)"
+    pattern = (
+        mark.format(choice[1] or choice[2]) + rf"(.{{1,300}}?)[,;]?(?={mark.format('[A-J]')}|$)"
+    )
     listed = re.search(pattern, question, re.I | re.M)
     return listed[1] if listed else None
 

@@ -1,0 +1,133 @@
+"""`samesense check`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from samesense.cli import file_options as flags
+from samesense.cli.destination import Destination
+from samesense.cli.options import ProfileOption, SchedulerOption
+from samesense.cli.row_progress import stopping_cleanly, tell
+from samesense.cli.running import mapper_for
+from samesense.errors import InvalidInputError, SameSenseError
+from samesense.files.journal import run_key
+from samesense.files.options import AnswerOptions, OutputFormat, ReadOptions
+from samesense.files.output import Values
+from samesense.files.paths import naming, open_input
+from samesense.wording import counted, quoted
+
+if TYPE_CHECKING:
+    from samesense.files.answers import AnswerRow
+    from samesense.jobs.check import Check
+
+ADDED = ("passed", "probability", "reason")
+ADDED_FOR_POINTS = ("mark", "missing_points")
+MOST_ERRORS_SHOWN = 20
+
+
+def check(
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE", help="CSV, TSV, JSON, JSON Lines, xlsx, or - for standard input."
+        ),
+    ],
+    output: flags.OutputPath = None,
+    references: flags.References = None,
+    question: flags.Question = None,
+    points: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Key points that a full answer makes, one on each line."),
+    ] = None,
+    min_pass_rate: Annotated[
+        float | None,
+        typer.Option(metavar="SHARE", min=0, max=1, help="Exit with 1 below this, such as 0.9."),
+    ] = None,
+    profile: ProfileOption = None,
+    output_format: flags.Format = None,
+    answer_column: flags.AnswerColumn = None,
+    reference_columns: flags.ReferenceColumns = None,
+    question_column: flags.QuestionColumn = None,
+    points_column: flags.PointsColumn = None,
+    no_header: flags.NoHeader = False,
+    sheet: flags.Sheet = None,
+    encoding: flags.Encoding = None,
+    scheduler: SchedulerOption = None,
+) -> None:
+    """Check every answer in a file against its references.
+
+    Keeps the file's columns and order, and adds passed, probability and reason; with key points
+    also a mark. To resume an interrupted run, give the same command again.
+    """
+    from samesense.engine import as_profile
+    from samesense.files.answers import open_answers
+    from samesense.files.streaming import map_rows
+    from samesense.jobs.check import AnswerCase, check_each
+
+    destination = Destination.of(output, output_format, [file, *filter(None, [points, profile])])
+    if any(not reference.strip() for reference in references or ()):
+        raise InvalidInputError("--reference is blank. Give the model answer.")
+    options = ReadOptions(sheet=sheet, encoding=encoding, header=not no_header)
+    columns = answer_column, tuple(reference_columns or ()), question_column, points_column
+    given = AnswerOptions(*columns, tuple(references or ()), question, _read_points(points))
+    checking = partial(check_each, profile=as_profile(profile))
+
+    def case(row: "AnswerRow") -> AnswerCase:
+        return AnswerCase(row.answer, row.references, row.question, row.points)
+
+    def work(remaining: Iterator["AnswerRow"]) -> Iterator[tuple["AnswerRow", Values]]:
+        for row, outcome in map_rows(remaining, mapper, checking, case):
+            yield row, _values(outcome, destination.format)
+
+    with stopping_cleanly(), open_input(file) as opened, mapper_for(scheduler) as mapper:
+        with naming(file):
+            rows = open_answers(opened, file.name, options, given)
+            total = rows.count()
+        [[sample]] = mapper(checking, [[AnswerCase("a", "a")]])
+        for warning in (*rows.warnings, *sample.warnings):
+            tell(f"{file.name}: {warning}")
+        added = ADDED + ADDED_FOR_POINTS * bool(given.points or "points" in rows.used)
+        key = run_key(opened, options, given, sample.signature)
+        tally: Counter[bool | None] = Counter()
+        with destination.open(rows.names, added, total, key) as written:
+            for _, values in written.fill(rows, work, file.name):
+                tally[values["passed"]] += 1
+                if values["passed"] is None and tally[None] <= MOST_ERRORS_SHOWN:
+                    tell(f"{file.name}: {values['reason']}")
+    used = ", ".join(f"{quoted(name)} as the {role}" for role, name in rows.used.items())
+    rate = tally[True] / total
+    tell(
+        f"{file.name}: {tally[True]:,} of {counted(total, 'answer')} passed ({rate:.1%}). "
+        f"Read {used}."
+    )
+    if tally[None]:
+        raise InvalidInputError(
+            f"{counted(tally[None], 'row')} could not be checked. "
+            "The output is complete, and has each of them with its reason."
+        )
+    if min_pass_rate is not None and rate < min_pass_rate:
+        tell(f"The pass rate is below the {min_pass_rate:.1%} that was asked for.")
+        raise typer.Exit(1)
+
+
+def _read_points(path: Path | None) -> tuple[str, ...]:
+    from samesense.files.lists import read_points
+
+    if not path:
+        return ()
+    with open_input(path) as file, naming(path):
+        return tuple(read_points(file, path.name))
+
+
+def _values(outcome: "Check | SameSenseError", output_format: OutputFormat) -> Values:
+    if isinstance(outcome, SameSenseError):
+        return {"reason": f"Not checked: {outcome}"}
+    missing = [point.text for point in outcome.points if not point.covered]
+    return outcome.to_dict() | {
+        "mark": outcome.mark,
+        "missing_points": missing if output_format is OutputFormat.JSONL else "; ".join(missing),
+    }

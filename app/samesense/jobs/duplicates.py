@@ -1,0 +1,166 @@
+"""The groups of duplicates in a list."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from usearch.index import Index
+
+from samesense.engine import Pair, is_blank
+from samesense.jobs import search
+from samesense.jobs.mapping import Mapper, in_batches
+from samesense.jobs.search import COMMON_FROM, LOWEST_LIKENESS, NEAREST, WIDTH, Entry
+from samesense.judge.profile import Profile
+
+BLOCK = 2_048  # texts that are embedded, searched and judged together
+TEXTS_PER_BATCH, PAIRS_PER_BATCH = 128, 32
+# The best candidate is always judged. It is seldom wrong where a weaker one would be right.
+LIKENESS_OF_RANK = (LOWEST_LIKENESS, 0.75, 0.8)
+IDENTICAL = 0.9999
+
+
+class Duplicate(NamedTuple):
+    index: int  # type: ignore[assignment]  # the contract's name hides tuple.index
+    probability: float
+
+
+@dataclass(frozen=True)
+class Group:
+    """Each duplicate is a duplicate of the text that is kept, so a group is never a chain."""
+
+    keep: int
+    duplicates: tuple[Duplicate, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"keep": self.keep, "duplicates": [each._asdict() for each in self.duplicates]}
+
+
+def find_groups(
+    texts: Sequence[str],
+    mapper: Mapper,
+    profile: Profile,
+    known: int = 0,
+    progress: Callable[[int], None] = lambda done: None,
+) -> list[Group]:
+    """With `known`, only the texts after so many are looked up, and only among those first ones.
+
+    `progress` is told how many texts are done, and may raise to stop the work.
+    """
+    finder = _Finder(texts, mapper, profile, known, progress)
+    for first in range(0, len(texts), BLOCK):
+        finder.add(range(first, min(first + BLOCK, len(texts))))
+    members = defaultdict(list)
+    for index, (keep, probability) in sorted(finder.found.items()):
+        members[keep].append(Duplicate(index, probability))
+    return [Group(keep, tuple(members[keep])) for keep in sorted(members)]
+
+
+class _Finder:
+    """Goes through the texts in order. Each joins an earlier text that is kept, or is kept."""
+
+    def __init__(
+        self,
+        texts: Sequence[str],
+        mapper: Mapper,
+        profile: Profile,
+        known: int,
+        progress: Callable[[int], None],
+    ) -> None:
+        self._texts, self._mapper, self._profile = texts, mapper, profile
+        self._known, self._progress, self._done = known, progress, 0
+        self.found: dict[int, tuple[int, float]] = {}  # for a duplicate, its keeper and probability
+        self._first_copy: dict[str, int] = {}
+        self._vectors = np.zeros((len(texts), WIDTH), np.int8)
+        self._codes = np.zeros(len(texts), np.int64)
+        self._index = Index(ndim=WIDTH, metric="cos", dtype="i8", expansion_add=64)
+        self._with_key: dict[int, tuple[int, ...]] = {}
+
+    def add(self, block: range) -> None:
+        firsts = {
+            place: self._first_copy.setdefault(self._texts[place].strip(), place)
+            for place in block
+            if not is_blank(self._texts[place])
+        }
+        new = [place for place, first in firsts.items() if first == place]
+        embedded = self._run(search.embed, [self._texts[place] for place in new], TEXTS_PER_BATCH)
+        entries: dict[int, Entry] = dict(zip(new, embedded, strict=True))
+        for place, entry in entries.items():
+            self._vectors[place], self._codes[place] = entry.vector, entry.codes
+        if self._known:  # each text of the other list is kept, and none of ours is a candidate
+            self._keep([place for place in new if place < self._known])
+        self._settle(dict(self._candidates(entries)), block)
+        if not self._known:
+            self._keep([place for place in new if place not in self.found])
+        for place, first in firsts.items():
+            if first in self.found:
+                self.found[place] = self.found[first]
+            elif first < place and (not self._known or first < self._known <= place):
+                self.found[place] = first, IDENTICAL
+        self._done = block.stop
+        self._progress(self._done)
+
+    def _keep(self, places: list[int]) -> None:
+        if places:  # with one thread, the same texts always give the same index
+            self._index.add(np.array(places), self._vectors[places], threads=1)
+
+    def _candidates(
+        self, entries: dict[int, Entry]
+    ) -> Iterator[tuple[int, list[tuple[int, float]]]]:
+        """For each text the earlier ones that are like it, likest first."""
+        places = np.array(list(entries), np.int64)
+        vectors = self._vectors[places].astype(np.float32)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        for row, (place, entry) in enumerate(entries.items()):
+            sharing = [self._with_key.get(key, ()) for key in entry.keys]
+            if not self._known or place < self._known:
+                for key, earlier in zip(entry.keys, sharing, strict=True):
+                    self._with_key[key] = (*earlier, place)[:COMMON_FROM]
+            if place < self._known:
+                continue
+            by_key = {other for others in sharing if len(others) < COMMON_FROM for other in others}
+            near = set(by_key)
+            if len(self._index):
+                near.update(self._index.search(entry.vector, NEAREST, threads=1).keys.tolist())
+            if not self._known:  # the texts of this block are not in the index yet
+                near.update(
+                    places[np.argsort(-(vectors[:row] @ vectors[row]))[: 3 * NEAREST]].tolist()
+                )
+            if others := sorted(near):
+                shared = [other in by_key for other in others]
+                alike = search.likeness(entry, self._vectors[others], self._codes[others], shared)
+                ranked = sorted(zip(others, alike.tolist(), strict=True), key=lambda each: -each[1])
+                yield place, [each for each in ranked if each[1] >= LOWEST_LIKENESS]
+
+    def _settle(self, candidates: dict[int, list[tuple[int, float]]], block: range) -> None:
+        """In rounds, since one answer decides whether a text is still a candidate for the next."""
+        answers: dict[tuple[int, int], float | None] = {}
+        while True:
+            wanted = []
+            for place, ranked in candidates.items():
+                self.found.pop(place, None)
+                kept = (each for each in ranked if each[0] not in self.found)
+                for (other, alike), lowest in zip(kept, LIKENESS_OF_RANK, strict=False):
+                    if alike < lowest:
+                        break
+                    if (other, place) not in answers:
+                        wanted.append((other, place))
+                        break
+                    if (probability := answers[other, place]) is not None:
+                        self.found[place] = other, probability
+                        break
+            if not wanted:
+                return
+            pairs: list[Pair] = [(self._texts[x], self._texts[y]) for x, y in wanted]
+            chances = self._run(search.duplicate_chances, pairs, PAIRS_PER_BATCH)
+            for count, (pair, chance) in enumerate(zip(wanted, chances, strict=True)):
+                answers[pair] = chance
+                if len(answers) == count + 1:  # the first round is most of the work
+                    self._done = max(block.start, pair[1] - 1)
+
+    def _run(self, work: Callable[..., list[Any]], items: list[Any], size: int) -> Iterator[Any]:
+        for results in self._mapper(partial(work, profile=self._profile), in_batches(items, size)):
+            yield from results
+            self._progress(self._done)

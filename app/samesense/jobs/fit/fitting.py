@@ -1,0 +1,193 @@
+"""From labelled rows to a profile, with honest figures for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from samesense.errors import InvalidInputError
+from samesense.jobs.fit.cases import Case
+from samesense.jobs.fit.promise import CONFIDENCE, passes_needed, safe_threshold
+from samesense.jobs.fit.regression import fit_weights
+from samesense.judge.judgement import Odds, decide
+from samesense.judge.profile import Profile, Promise
+from samesense.options import Task
+from samesense.wording import counted
+
+Places = NDArray[np.intp]
+
+FOLDS = 5
+PROMISE_FOLDS = (0, 2, 4)  # kept from fitting, to test the threshold on
+LEAST_GAIN = 0.01  # of balanced accuracy; and it must exceed its standard error
+SURELY_WRONG = 0.9  # a label that the model contradicts with this probability is worth a look
+SEED = 2012
+
+
+class Figures(NamedTuple):
+    balanced_accuracy: float
+    wrongly_passed: int
+    wrongly_failed: int
+
+
+@dataclass(frozen=True)
+class Fit:
+    profile: Profile
+    before: Figures | None = None  # None without labels
+    after: Figures | None = None  # cross-validated
+    doubtful: tuple[
+        tuple[int, float], ...
+    ] = ()  # rows whose labels look wrong, with the probability
+    notes: tuple[str, ...] = ()
+
+
+def fit(
+    cases: Sequence[Case], odds: Sequence[Odds], start: Profile, max_error: float | None
+) -> Fit:
+    """`start` has the task and the glossary, and `odds` are what `observe` gave with it."""
+    check_max_error(max_error)
+    if not cases:
+        return Fit(start, notes=("Nothing is promised without labels.",) * bool(max_error))
+    yes = np.array([bool(case.same) for case in cases])
+    if yes.all() or not yes.any():
+        raise InvalidInputError(
+            f"Every label is {'yes' if yes.any() else 'no'}. Fitting needs some rows of each."
+        )
+    folds, notes = _folds(cases, start.task is Task.ANSWER)
+    trial = _Trial(odds, yes, folds, start)
+    everything = np.arange(len(cases))
+    before, after = trial.answers(start, everything), trial.cross_validate(everything)
+    fitted_on = np.flatnonzero(~np.isin(folds, PROMISE_FOLDS)) if max_error else everything
+    # The rows that test the promise must have no say in the model, not even in this choice.
+    own = trial.cross_validate(fitted_on) if max_error else after
+    helps = _helps(before[0][fitted_on], own[0], yes[fitted_on])
+    profile = trial.fitted(fitted_on) if helps else start
+    if not helps:
+        notes.append(
+            "Fitting does not clearly help on these labels, so the default's weights are kept."
+        )
+    if max_error:
+        profile, note = _with_promise(
+            trial, profile, np.setdiff1d(everything, fitted_on), max_error
+        )
+        notes.append(note)
+        if not profile.promise and _helps(before[0], after[0], yes):
+            profile, notes = trial.fitted(everything), [n for n in notes if "default's" not in n]
+    chances = (after if profile.weights else before)[1]
+    doubt = np.where(yes, 1 - chances, chances)
+    doubtful = [(int(p), float(chances[p])) for p in np.argsort(-doubt) if doubt[p] >= SURELY_WRONG]
+    return Fit(
+        profile, _figures(before[0], yes), _figures(after[0], yes), tuple(doubtful), tuple(notes)
+    )
+
+
+def check_max_error(max_error: float | None) -> None:
+    if max_error is not None and not 0.0001 <= max_error < 1:
+        raise InvalidInputError(f"The largest error is {max_error:g}. Give a share, such as 0.05.")
+
+
+class _Trial(NamedTuple):
+    odds: Sequence[Odds]
+    yes: NDArray[np.bool_]
+    folds: Places
+    start: Profile
+
+    def fitted(self, places: Places) -> Profile:
+        weights = fit_weights([self.odds[place] for place in places], self.yes[places].tolist())
+        return replace(self.start, weights=weights)
+
+    def answers(
+        self, profile: Profile, places: Places
+    ) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
+        assert profile.task
+        found = np.array([decide(self.odds[place], profile.task, profile) for place in places])
+        return found.reshape(-1, 2)[:, 0] > 0, found.reshape(-1, 2)[:, 1]
+
+    def cross_validate(self, places: Places) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
+        passed, chances = np.zeros(len(places), bool), np.zeros(len(places))
+        for fold in np.unique(self.folds[places]):
+            held = self.folds[places] == fold
+            passed[held], chances[held] = self.answers(self.fitted(places[~held]), places[held])
+        return passed, chances
+
+
+def _folds(cases: Sequence[Case], are_answers: bool) -> tuple[Places, list[str]]:
+    """Rows that share a text or a question, even by way of other rows, stay in one fold."""
+
+    def groups(keys: list[list[object]]) -> Places:
+        numbers: dict[str, int] = {}
+        ends = np.array(
+            [
+                [numbers.setdefault(str(key).strip().casefold(), len(numbers)) for key in own]
+                for own in keys
+            ]
+        )
+        graph = coo_array((np.ones(len(ends)), tuple(ends.T)), shape=(len(numbers),) * 2)
+        return np.asarray(connected_components(graph, directed=False)[1][ends[:, 0]])
+
+    notes = []
+    # Answers such as "yes" recur under any question, so only the question ties answers together.
+    group = groups([[c.question or c.b] * 2 if are_answers else [c.a, c.b] for c in cases])
+    if np.bincount(group).max() > 0.6 * len(cases):
+        group = groups([[(case.a, case.b)] * 2 for case in cases])
+        notes.append(
+            "Most rows share a question or a text, so the figures hold only for rows that do."
+        )
+    # The largest group first, each to the fold that has the fewest rows.
+    names = np.random.default_rng(SEED).permutation(group.max() + 1)
+    sizes, fold_of, filled = np.bincount(group), np.zeros(len(names), np.intp), np.zeros(FOLDS)
+    for name in sorted(names, key=lambda name: -sizes[name]):
+        fold_of[name] = filled.argmin()
+        filled[fold_of[name]] += sizes[name]
+    return fold_of[group], notes
+
+
+def _figures(passed: NDArray[np.bool_], yes: NDArray[np.bool_]) -> Figures:
+    balanced = (passed[yes].mean() + (~passed[~yes]).mean()) / 2
+    return Figures(float(balanced), int((passed & ~yes).sum()), int((~passed & yes).sum()))
+
+
+def _helps(before: NDArray[np.bool_], after: NDArray[np.bool_], yes: NDArray[np.bool_]) -> bool:
+    if yes.all() or not yes.any():
+        return False
+    gains = ((after == yes) * 1.0 - (before == yes)) * np.where(
+        yes, 0.5 / yes.sum(), 0.5 / (~yes).sum()
+    )
+    return bool(gains.sum() > max(LEAST_GAIN, np.sqrt(gains @ gains)))
+
+
+def _with_promise(
+    trial: _Trial, profile: Profile, held: Places, max_error: float
+) -> tuple[Profile, str]:
+    (passed, chances), yes = trial.answers(profile, held), trial.yes[held]
+    threshold = safe_threshold(chances[passed], yes[passed], max_error)
+    if threshold is None:
+        reason = _shortfall(chances[passed], yes[passed], max_error, len(trial.yes))
+        return profile, f"Nothing is promised: {reason}"
+    recall = round(float((passed & (chances >= threshold))[yes].mean()), 4)
+    promise = Promise(max_error=max_error, confidence=CONFIDENCE, recall=recall)
+    return replace(profile, threshold=threshold, promise=promise), (
+        f"With {CONFIDENCE:.0%} confidence, at most {100 * max_error:g}% of what passes is wrong, "
+        f"on data like this. A pair needs a probability of {threshold:g}. That finds {recall:.0%} "
+        f"of the yes rows, against {passed[yes].mean():.0%} without the promise."
+    )
+
+
+def _shortfall(
+    chances: NDArray[np.float64], yes: NDArray[np.bool_], max_error: float, rows: int
+) -> str:
+    """How many labels it would take, if the surer half of the passes stays as right as it is."""
+    surer = yes[np.argsort(-chances)][: (len(yes) + 1) // 2]
+    error = float((~surer).mean()) if len(surer) else 0.0
+    if error >= max_error and (~surer).sum() > 2:
+        return (
+            f"even of the surer half of the passes, {error:.0%} are wrong. "
+            "Allow a larger error, or check the labels."
+        )
+    error = min(error, max_error / 2)
+    mistakes = next(m for m in range(1, 10_000) if m >= error * passes_needed(max_error, m))
+    needed = rows * passes_needed(max_error, mistakes) / max(1, len(surer))
+    return f"{counted(rows, 'label')} are too few. It takes about {int(float(f'{needed:.2g}')):,}."

@@ -1,0 +1,33 @@
+"""Assertions for test suites."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from samesense.engine import ProfileChoice
+from samesense.jobs.check import Check
+from samesense.library import Engine
+from samesense.wording import printable
+
+LONGEST_SHOWN = 500
+
+
+def assert_answer(
+    answer: str,
+    references: str | Sequence[str] | None = None,
+    *,
+    question: str | None = None,
+    points: Sequence[str] | None = None,
+    profile: ProfileChoice = None,
+) -> Check:
+    """Fails with the reason unless the answer passes `Engine.check`."""
+    __tracebackhide__ = True  # pytest then shows the caller's line
+    check = _engine().check(answer, references, question, points, profile=profile)
+    if not check.passed:
+        shown = answer[:LONGEST_SHOWN] + "..." * (len(answer) > LONGEST_SHOWN)
+        raise AssertionError(f"{printable(check.reason)}\nAnswer: {printable(shown)}")
+    return check
+
+
+@cache
+def _engine() -> Engine:
+    return Engine.load()
