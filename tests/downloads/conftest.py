@@ -18,7 +18,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_HEAD(self):
         site = self.server
         content = site.pages.get(self.path)
-        self.send_response(404 if content is None else 200)
+        status = 404 if content is None else 200
+        self.send_response(site.busy_once.pop((self.command, self.path), status))
         self.send_header("Content-Length", str(len(content or b"")))
         # The hub's client wants these two.
         self.send_header("ETag", f'"{hashlib.sha256(content or b"").hexdigest()}"')
@@ -49,6 +50,7 @@ class Site(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.pages, self.requests = {}, []
         self.cut, self.stalled = set(), set()  # paths that break off, or pause, half-way
+        self.busy_once = {}  # for a method and a path, the status of the next answer
         self.stalling, self.resume = threading.Event(), threading.Event()
 
     def handle_error(self, *_):

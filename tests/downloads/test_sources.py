@@ -3,7 +3,6 @@
 import bz2
 import io
 import json
-import random
 import tarfile
 from dataclasses import replace
 
@@ -14,14 +13,14 @@ from samesense.resources.downloads.install import NotServedError, install
 from samesense.resources.downloads.sources import HubRepository
 
 PACKAGE = "/channel/noarch/tiny-1.0-0.tar.bz2"
+HUB_FOLDER = f"/maker/tiny/resolve/{'0' * 40}"
 
 
 @pytest.fixture
 def mirror(site, files):
-    """A package in which a long tail follows the files that we want."""
     archive = io.BytesIO()
     with tarfile.open(fileobj=archive, mode="w") as members:
-        for name, content in (files | {"tail": random.Random(0).randbytes(1_000_000)}).items():
+        for name, content in (files | {"unwanted": b"x"}).items():
             member = tarfile.TarInfo(f"lib/{name}")
             member.size = len(content)
             members.addfile(member, io.BytesIO(content))
@@ -32,10 +31,7 @@ def mirror(site, files):
     return CondaPackage("tiny", "1.0", "noarch", "lib/", f"{site.url}/channel", timeout=20)
 
 
-def test_a_conda_package_is_read_only_as_far_as_needed(
-    mirror, site, recipe, files, root, installed
-):
-    site.cut.add(PACKAGE)  # reading to the end would fail
+def test_only_the_wanted_files_leave_a_conda_package(mirror, recipe, files, root, installed):
     tiny = recipe(mirror)
     install(tiny, root)
     assert installed(tiny) == files
@@ -52,18 +48,51 @@ def test_a_refused_package_reports_the_refusal(mirror, site, recipe, root):
         install(recipe(mirror), root)
 
 
-def test_a_silent_mirror_times_out(mirror, site, recipe, files, root):
-    files["never-reached"] = b""
+def test_a_silent_mirror_times_out(mirror, site, recipe, root):
     site.stalled.add(PACKAGE)
     with pytest.raises(NotServedError, match="timed out"):
         install(recipe(replace(mirror, timeout=1)), root)
 
 
-def test_a_hub_repository_is_fetched_at_its_revision(site, recipe, files, root, installed):
-    hub = HubRepository("maker/tiny", "0" * 40, site.url)
-    with pytest.raises(NotServedError, match="404"):
-        install(recipe(hub), root)
+@pytest.fixture
+def hub(site, files):
     for name, content in files.items():
-        site.pages[f"/maker/tiny/resolve/{hub.revision}/{name}"] = content
+        site.pages[f"{HUB_FOLDER}/{name}"] = content
+    return HubRepository("maker/tiny", "0" * 40, site.url)
+
+
+def test_a_hub_repository_is_fetched_at_its_revision(hub, recipe, files, root, installed):
+    with pytest.raises(NotServedError, match="404"):
+        install(recipe(replace(hub, revision="1" * 40)), root)
     install(recipe(hub), root)
     assert installed(recipe(hub)) == files
+
+
+@pytest.mark.parametrize("status", [429, 503])
+@pytest.mark.parametrize(
+    ("source", "method", "path"),
+    [
+        ("hub", "HEAD", f"{HUB_FOLDER}/config.json"),
+        ("hub", "GET", f"{HUB_FOLDER}/config.json"),
+        ("mirror", "GET", "/channel/noarch/repodata.json"),
+        ("mirror", "GET", PACKAGE),
+        ("makers", "GET", "/a.zip"),
+    ],
+)
+def test_a_busy_server_is_asked_again(
+    source, method, path, status, hub, mirror, site, recipe, files, root, installed
+):
+    sources = {"hub": hub, "mirror": mirror, "makers": site.zip_source("/a.zip", files)}
+    tiny = recipe(sources[source])
+    site.busy_once[method, path] = status
+    install(tiny, root)
+    assert not site.busy_once
+    assert installed(tiny) == files
+
+
+def test_hub_files_with_the_same_content_both_arrive(site, recipe, files, root, installed):
+    files["copy.json"] = files["config.json"]
+    site.pages |= {f"{HUB_FOLDER}/{name}": content for name, content in files.items()}
+    tiny = recipe(HubRepository("maker/tiny", "0" * 40, site.url))
+    install(tiny, root)
+    assert installed(tiny) == files

@@ -1,18 +1,18 @@
 """The places that a model's files come from. Nothing here is trusted: the installer checks it."""
 
+import time
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 from urllib.parse import urlsplit
+from zipfile import ZipFile
 
-import requests
-
-from samesense.resources.downloads.archives import unpack_zip
-from samesense.resources.downloads.progress import progress_bar
+from samesense.resources.downloads.transfer import download, save
 
 MAKERS_TIMEOUT = 10  # seconds of silence; short, because a mirror is next in line
-BLOCK = 64 * 1024
+HUB_PAUSES = (1, 2, 4)  # seconds before each further attempt
 
 
 class Source(Protocol):
@@ -35,17 +35,11 @@ class ZipArchives:
 
     def fetch(self, files: Collection[str], target: Path, scratch: Path) -> None:
         for url in self.urls:
-            archive = scratch / url.rpartition("/")[2]
-            self._download(url, archive)
-            unpack_zip(archive, {self.prefix + file: target / file for file in files})
-
-    def _download(self, url: str, path: Path) -> None:
-        with requests.get(url, stream=True, timeout=self.timeout) as response:
-            response.raise_for_status()
-            size = int(response.headers.get("Content-Length", 0)) or None
-            with path.open("wb") as file, progress_bar(path.name, size) as bar:
-                for block in response.iter_content(BLOCK):
-                    bar.update(file.write(block))
+            with ZipFile(download(url, scratch, self.timeout)) as archive:
+                # Only our own names become paths, so an archive cannot choose where it is written.
+                for file in files:
+                    if self.prefix + file in archive.namelist():
+                        save(archive.read(self.prefix + file), target / file)
 
 
 @dataclass(frozen=True)
@@ -59,18 +53,29 @@ class HubRepository:
         return "Hugging Face"
 
     def fetch(self, files: Collection[str], target: Path, scratch: Path) -> None:
-        from huggingface_hub import hf_hub_download
-
         for file in files:
-            # Past the hub's own cache: a damaged copy there would fail our check for ever, and
-            # the originals are four times the size of what we keep.
-            hf_hub_download(
-                self.repository,
-                file,
-                revision=self.revision,
-                endpoint=self.endpoint,
-                local_dir=scratch,
-                force_download=True,
-            )
             (target / file).parent.mkdir(parents=True, exist_ok=True)
-            (scratch / file).rename(target / file)
+            self._download(file, scratch).resolve().rename(target / file)
+
+    def _download(self, file: str, cache: Path) -> Path:
+        from huggingface_hub import hf_hub_download
+        from huggingface_hub.errors import HfHubHTTPError
+
+        # Not the user's cache: a damaged copy there would fail our check for ever.
+        attempt = partial(
+            hf_hub_download,
+            self.repository,
+            file,
+            revision=self.revision,
+            endpoint=self.endpoint,
+            cache_dir=cache,
+        )
+        # The client repeats a failed request itself, except a 5xx for the file's content.
+        for pause in HUB_PAUSES:
+            try:
+                return Path(attempt())
+            except HfHubHTTPError as error:
+                if not error.response.is_server_error:
+                    raise
+            time.sleep(pause)
+        return Path(attempt())

@@ -1,0 +1,44 @@
+"""Brings one URL or one file's content onto the disk."""
+
+from pathlib import Path
+
+import requests
+from requests.adapters import HTTPAdapter, Retry
+from tqdm import tqdm
+
+BLOCK = 64 * 1024
+# Only a busy server is asked again. One that cannot be reached gives way to the next source.
+RETRY = Retry(
+    connect=0,
+    read=0,
+    other=0,
+    status=3,
+    status_forcelist=(429, 500, 502, 503, 504),
+    backoff_factor=1,
+    retry_after_max=60,
+)
+
+
+def download(url: str, folder: Path, timeout: float) -> Path:
+    """Draws a progress bar if standard error is a terminal. `timeout` is in seconds of silence."""
+    path = folder / url.rpartition("/")[2]
+    with requests.Session() as session:
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=RETRY))
+        response = session.get(url, stream=True, timeout=timeout)
+        response.raise_for_status()
+        size = int(response.headers.get("Content-Length", 0))
+        bar = tqdm(desc=path.name, total=size, unit="B", unit_scale=True, disable=None)
+        with response, bar, path.open("wb") as file:
+            for block in response.iter_content(BLOCK):
+                bar.update(file.write(block))
+    return path
+
+
+def save(content: bytes, path: Path) -> None:
+    """Writes a private file, because NLTK refuses data that another account can change."""
+    for folder in reversed(path.parents):
+        if not folder.exists():
+            folder.mkdir(mode=0o700)
+    path.touch(mode=0o600)
+    path.write_bytes(content)
