@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from models.overlap import pair_key, reported_keys
-
 from samesense.differences.checks import inquire
 from samesense.differences.finding import Inquiry
 from samesense.matching.lexicon import Lexicon
 from samesense.matching.passages import match_sentences
+
 from samesense.result import Verdict
 from samesense.text import Analysis
 

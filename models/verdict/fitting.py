@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from models.verdict.examples import Example
-from torch import Tensor, nn
-
 from samesense.differences.evidence import Evidence, Side
 from samesense.differences.network import MUTUAL_VERDICTS, VERDICTS
+from torch import Tensor, nn
+
 from samesense.result import Verdict
 
 MEMBERS = 5

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 from models.verdict.examples import Example, as_served, training_examples
 from models.verdict.fitting import fit, tabulate
-
-from samesense import Engine
-from samesense.analysis.analyser import analyse
 from samesense.differences.evidence import gather, with_entailment
 from samesense.differences.finding import Inquiry
 from samesense.matching.lexicon import lexicon_of
 from samesense.methods.hybrid.method import VERDICT_WEIGHTS, Hybrid
 from samesense.methods.hybrid.with_entailment import ENTAILMENT_WEIGHTS, passage_texts
+
+from samesense import Engine
+from samesense.analysis.analyser import analyse
 from samesense.resources.store import Resources
 
 PAIRS_AT_ONCE = 500

@@ -1,3 +1,6 @@
+import os
+import sys
+
 import pytest
 from server import running_server
 
@@ -33,7 +36,7 @@ def guarded(guarded_folder):
     for model in installed.iterdir():
         if model != catalogue.ENTAILMENT.folder(installed):
             (folder / "models" / model.name).symlink_to(model)
-    environment = {"PYTHONPATH": str(folder)}
+    environment = {"PYTHONPATH": os.pathsep.join([str(folder), *sys.path])}
     with running_server(
         api_key="correct-horse",
         max_body_bytes=2**20,

@@ -5,7 +5,7 @@ import os
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 import httpx
 import pytest
@@ -130,8 +130,9 @@ def test_the_life_of_two_workers(engine):
     with running_server(workers=2, wait=False) as server, ThreadPoolExecutor(16) as clients:
         health_says_ready_only_when_it_can_score(server)
         simultaneous_first_requests_equal_serial_ones(server, clients, engine)
-        connections_spread_evenly_and_metrics_add_up(server)
-        a_killed_worker_is_replaced(server)
+        every_worker_serves_and_metrics_add_up(server)
+        a_worker_is_replaced(server, signal.SIGKILL)
+        a_worker_is_replaced(server, signal.SIGSTOP)
         sigterm_finishes_the_requests_in_flight(server, clients)
 
 
@@ -141,7 +142,8 @@ def health_says_ready_only_when_it_can_score(server):
     assert (early.status_code, early.json()["error_type"]) == (503, "unavailable")
     assert server.client.get("/health").status_code == 503
     wait_until(server.is_ready)
-    assert len(server.worker_ids()) == metric(server, "workers") == 2
+    assert len(server.worker_ids()) == 2
+    wait_until(lambda: metric(server, "workers") == 2)
 
 
 def simultaneous_first_requests_equal_serial_ones(server, clients, engine):
@@ -156,31 +158,30 @@ def simultaneous_first_requests_equal_serial_ones(server, clients, engine):
     assert answers == [engine.compare(**body).to_dict(alignment=True) for body in bodies]
 
 
-def connections_spread_evenly_and_metrics_add_up(server):
-    with ExitStack() as stack:
-        for _ in range(8):
-            client = stack.enter_context(httpx.Client(timeout=PATIENCE, trust_env=False))
-            assert client.post(f"{server.url}/similarity", json=PAIR).status_code == 200
+def on_a_new_connection(server, path):
+    return httpx.post(server.url + path, json=PAIR, timeout=PATIENCE, trust_env=False).status_code
 
-    def served_by():
-        lines = [line for line in server.log() if line.get("route") == "/similarity"]
-        return len(lines) == 8 and [line["pid"] for line in lines]
 
-    first, second = map(wait_until(served_by).count, server.worker_ids())
-    assert abs(first - second) <= 2  # the test's own connection counts too
+def every_worker_serves_and_metrics_add_up(server):
+    for paused in server.worker_ids():  # so that the other must answer
+        os.kill(paused, signal.SIGSTOP)
+        statuses = [on_a_new_connection(server, "/similarity") for _ in range(4)]
+        os.kill(paused, signal.SIGCONT)
+        assert statuses == [200] * 4
+    wait_until(lambda: metric(server, "request_duration_seconds_count", route="/similarity") == 8)
     assert metric(server, "requests_total", route="/similarity", status="200") == 8
-    assert metric(server, "request_duration_seconds_count", route="/similarity") == 8
     assert metric(server, "cache_hits_total") >= 12
 
 
-def a_killed_worker_is_replaced(server):
-    os.kill(server.worker_ids()[0], signal.SIGKILL)
-    wait_until(lambda: any("Starting another" in line["message"] for line in server.log()))
-    for _ in range(3):
-        answer = httpx.post(f"{server.url}/align", json=PAIR, timeout=PATIENCE, trust_env=False)
-        assert answer.status_code == 200
-    wait_until(lambda: len(server.worker_ids()) == 3)
-    assert metric(server, "workers") == 2
+def a_worker_is_replaced(server, fault):
+    started = server.worker_ids()
+    server.client.get("/health", headers={"Connection": "close"})  # it might be that worker's
+    os.kill(started[-1], fault)
+    assert [on_a_new_connection(server, "/align") for _ in range(3)] == [200] * 3
+    [line] = wait_until(lambda: [x for x in server.log() if x.get("ended") == started[-1]])
+    assert line["level"] == "error"
+    wait_until(lambda: len(server.worker_ids()) > len(started))
+    wait_until(lambda: metric(server, "workers") == 2)
     assert metric(server, "requests_total", route="/similarity") == 8  # the dead one's still count
 
 
@@ -194,3 +195,28 @@ def sigterm_finishes_the_requests_in_flight(server, clients):
     for worker in server.worker_ids():
         with pytest.raises(ProcessLookupError):
             os.kill(worker, 0)
+
+
+def test_a_signal_while_the_models_load_ends_the_start():
+    with running_server(wait=False) as server:
+        wait_until(server.log)
+        server.process.terminate()
+        assert server.process.wait(PATIENCE) == 0
+        assert (server.worker_ids(), server.log()[-1]["message"]) == ([], "Stopped.")
+
+
+def test_a_hung_worker_cannot_hold_up_the_shutdown():
+    with running_server(shutdown_seconds=1) as server:
+        os.kill(server.worker_ids()[0], signal.SIGSTOP)
+        server.process.terminate()
+        assert server.process.wait(PATIENCE) == 0
+
+
+def test_workers_leave_when_their_parent_is_killed():
+    def port_is_closed():
+        with socket.socket() as client:
+            return client.connect_ex(("127.0.0.1", server.port)) != 0
+
+    with running_server() as server:
+        server.process.kill()
+        assert wait_until(port_is_closed)

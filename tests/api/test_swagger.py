@@ -1,16 +1,15 @@
 """Swagger UI in a real browser, against a server with a key."""
 
-import os
-
 import pytest
 from browser import MISSING, find_chromium, running_browser
+from programs import missing
 from server import PATIENCE
 
 
 @pytest.fixture
 def page():
     if not find_chromium():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(MISSING)
+        missing(MISSING)
     with running_browser() as browser:
         page = browser.new_page()
         page.set_default_timeout(PATIENCE * 1000 / 3)

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
+from programs import missing
 from server import free_port
 
 from samesense.api.settings import ServerSettings
@@ -23,7 +23,7 @@ def compose_command():
             version = subprocess.run([*command, "version"], capture_output=True, text=True)
             if version.stdout.startswith("Docker Compose version"):
                 return command
-    pytest.skip("Docker Compose 2 or later is not on PATH")
+    return missing("Docker Compose 2 or later is not on the PATH")
 
 
 def test_the_compose_file_is_valid_and_publishes_only_nginx_on_loopback():

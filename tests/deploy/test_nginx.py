@@ -1,10 +1,10 @@
 """deploy/nginx.conf in a real nginx, before two real servers. Only its addresses are changed."""
 
 import grp
+import json
 import os
 import pwd
 import re
-import shutil
 import signal
 import socketserver
 import struct
@@ -16,6 +16,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from programs import missing, program
 from server import PATIENCE, free_port, running_server, wait_until
 
 CONFIGURATION = Path(__file__).parents[2] / "deploy" / "nginx.conf"
@@ -35,13 +36,11 @@ class EveryNameIsLoopback(socketserver.BaseRequestHandler):
 
 @pytest.fixture
 def nginx():
-    program = shutil.which("nginx")
-    if not program:
-        pytest.skip("nginx is not on PATH")
-    banner = subprocess.run([program, "-v"], capture_output=True, text=True).stderr
+    path = program("nginx")
+    banner = subprocess.run([path, "-v"], capture_output=True, text=True).stderr
     if tuple(map(int, re.findall(r"\d+", banner)[:3])) < OLDEST_NGINX:
-        pytest.skip(f"nginx 1.27.3 or later is needed, and PATH has {banner.strip()}")
-    return program
+        missing(f"nginx 1.27.3 or later is needed, and PATH has {banner.strip()}")
+    return path
 
 
 @pytest.fixture
@@ -60,6 +59,7 @@ def local_configuration(folder, port, dns_port, replica_ports):
         replica: "\n".join(replica.replace("8000", str(each)) for each in replica_ports),
         "resolver 127.0.0.11": f"resolver 127.0.0.1:{dns_port}",
         "listen 8080": f"listen 127.0.0.1:{port}",
+        "/dev/stdout": f"{folder}/log",
         "/tmp/nginx.pid": f"{folder}/nginx.pid",
         "http {": "http {" + "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds),
     }
@@ -71,13 +71,15 @@ def local_configuration(folder, port, dns_port, replica_ports):
 
 
 @contextmanager
-def running_nginx(program, folder, dns_port, replica_ports):
+def running_nginx(nginx, folder, dns_port, replica_ports):
     port = free_port()
     path = local_configuration(folder, port, dns_port, replica_ports)
     directives = "daemon off;"
     if os.geteuid() == 0:  # nginx then changes user, and not every system has its default group
         directives += f"user nobody {grp.getgrgid(pwd.getpwnam('nobody').pw_gid).gr_name};"
-    process = subprocess.Popen([program, "-e", "stderr", "-c", path, "-g", directives])
+    with (folder / "log").open("a") as log:
+        command = [nginx, "-e", "stderr", "-c", path, "-g", directives]
+        process = subprocess.Popen(command, stdout=log, stderr=log)
     client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=PATIENCE, trust_env=False)
 
     def is_ready():
@@ -123,9 +125,13 @@ def test_no_request_fails_when_a_replica_is_killed_under_load(nginx, dns_port, t
         # The service's errors pass through, and nginx's own have the same shape.
         invalid = proxy.post("/similarity", json={}, headers={"X-Request-ID": "trace-1"})
         assert (invalid.status_code, invalid.headers["x-request-id"]) == (422, "trace-1")
-        huge = proxy.post("/similarity", content=b" " * (16 * 2**20 + 1))
+        huge = proxy.post("/similarity?q=zebracorn", content=b" " * (16 * 2**20 + 1))
         assert (huge.status_code, huge.json()["error_type"]) == (413, "too_large")
         survivor.process.terminate()
         survivor.process.wait(PATIENCE)
-        nobody = proxy.post("/similarity", json={"a": "x", "b": "y"})
+        nobody = proxy.post("/zebracorn?q=zebracorn", json={"a": "x", "b": "y"})
         assert (nobody.status_code, nobody.json()["error_type"]) == (503, "unavailable")
+
+    log = (tmp_path / "log").read_text()
+    assert "zebracorn" not in log
+    assert {413, 503} <= {json.loads(line)["status"] for line in re.findall(r"(?m)^{.*", log)}

@@ -1,8 +1,7 @@
-import os
-
 import pytest
 from browser import MISSING, find_chromium, running_browser
 from playwright.sync_api import expect
+from programs import missing
 from server import PATIENCE
 
 expect.set_options(timeout=PATIENCE * 1000 / 3)
@@ -11,7 +10,7 @@ expect.set_options(timeout=PATIENCE * 1000 / 3)
 @pytest.fixture(scope="module")  # no longer: Playwright holds the thread's event loop
 def browser():
     if not find_chromium():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(MISSING)
+        missing(MISSING)
     with running_browser() as running:
         yield running
 

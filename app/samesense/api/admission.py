@@ -23,7 +23,7 @@ VALUES_PER_PAIR = 25
 
 
 class Admission:
-    """A POST holds its place from the end of its body to its answer, and its bytes as they come."""
+    """A request holds its bytes as they come, and a place from its body's end to its answer."""
 
     def __init__(self, app: ASGIApp, settings: ServerSettings) -> None:
         self.app = app
@@ -32,7 +32,7 @@ class Admission:
         self._bytes = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["method"] != "POST":
+        if scope["type"] != "http" or scope["method"] not in ("POST", "PUT"):
             await self.app(scope, receive, send)
             return
         headers = dict(scope["headers"])
