@@ -28,7 +28,7 @@ class ServerSettings(Settings):
     max_queue_bytes: PositiveInt = 64 * MEGABYTE
     upload_seconds: PositiveInt = 120
     shutdown_seconds: PositiveInt = 60
-    hung_worker_seconds: PositiveInt = 15
+    hung_worker_seconds: PositiveInt = 10
 
     @field_validator("port", mode="before")
     @classmethod
