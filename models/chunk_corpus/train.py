@@ -1,7 +1,7 @@
-"""Trains chunk-corpus on the 2012 training sets: python -m models.chunk_corpus.train DATA"""
+"""Trains chunk-corpus: python -m models.chunk_corpus.train DATA [--paper]"""
 
+import argparse
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -31,6 +31,15 @@ def read(folder: Path) -> Iterator[tuple[str, str, float]]:
             yield a, b, float(score)
 
 
+def read_benchmark(folder: Path) -> Iterator[tuple[str, str, float]]:
+    """STS-B's training and development pairs, without Microsoft's, which a business may not use."""
+    for split in ("train", "dev"):
+        for line in (folder / f"sts-{split}.csv").read_text(encoding="utf-8").splitlines():
+            _, source, _, _, gold, a, b, *_ = line.split("\t")
+            if not source.startswith("MSR"):
+                yield a, b, float(gold)
+
+
 def inputs(a: str, b: str, resources: Resources, ladder: Ladder) -> dict[str, float]:
     sides = [(each, ladder.pieces(each)) for each in analyse([a, b], ChunkMethod.needs, resources)]
     (_, shorter), (_, longer) = sorted(sides, key=lambda side: length(*side))
@@ -51,9 +60,9 @@ def classes(gold: np.ndarray) -> np.ndarray:
     return np.floor(gold + 0.5).astype(int)
 
 
-def main(data: Path) -> None:
+def main(data: Path, paper: bool) -> None:
     reported = reported_keys(data)
-    pairs = list(read(data / "sts2012" / "train"))
+    pairs = list(read(data / "sts2012" / "train") if paper else read_benchmark(data / "stsb"))
     kept = [(a, b, gold) for a, b, gold in pairs if pair_key(a, b) not in reported]
     print(f"Dropped {len(pairs) - len(kept)} of {len(pairs)} pairs that stand in a reported set.")
 
@@ -75,6 +84,11 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    main(Path(sys.argv[1]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument(
+        "--paper",
+        action="store_true",
+        help="fit on the 2012 training sets, as the paper does; for non-commercial use only",
+    )
+    main(**vars(parser.parse_args()))
