@@ -81,6 +81,24 @@ def test_vectors_link_across_parts_of_speech_and_names(linked, a, b):
     assert linked(a, b, "bipartite-words")[a, b].relation is Relation.SIMILAR
 
 
+@pytest.mark.parametrize(
+    ("synonyms", "neighbours"),
+    [
+        (("bike", "bicycle"), ("cat", "dog")),
+        (("car", "automobile"), ("horse", "cow")),
+        (("sofa", "couch"), ("apple", "banana")),
+    ],
+)
+def test_vectors_put_synonyms_above_mere_neighbours(engine, synonyms, neighbours):
+    same, near = engine.compare_many([synonyms, neighbours], "bipartite-words")
+    assert 5 > same.score > near.score + 1
+
+
+def test_a_word_that_the_encoder_lacks_still_has_a_vector(engine):
+    assert not engine.resources.encoder.words_alone([("ukulele", "ukulele")]).any()
+    assert 0 < engine.compare("ukulele", "guitar", "bipartite-words").score <= 3.5
+
+
 def test_adjectives_have_no_lin_value(engine):
     scores = {
         measure: engine.compare("very huge", "very enormous", "bipartite-words", measure).score

@@ -14,10 +14,9 @@ from samesense.resources import catalogue
 from samesense.resources.store import Resources
 from samesense.text import Token
 
-# Chosen on the 2012 training sets. Unrelated words have cosines well above 0, and words that are
-# merely related often share one vector, so no cosine may count as much as identity.
-LEAST_COSINE = 0.3
-COSINE_WEIGHT = 0.7
+LEAST_COSINE = 0.2  # chosen on the 2012 training sets
+MOST_COSINE = 0.99  # 1 is kept for equal words
+RARE_WEIGHT = 0.7  # spaCy gives one vector to many words that are merely related
 LIN_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v"}
 BLOCK_CELLS = 1_000_000
 
@@ -27,21 +26,36 @@ class Word(NamedTuple):
 
     lemma: str
     spelling: str
-    vector: int | None = None  # its row among the word vectors
+    vector: int | None = None  # its row among spaCy's vectors; without one, it has no cosine
     sense: int | None = None
     pos: str = ""  # n or v if it has a sense
+
+
+class VectorRows(NamedTuple):
+    """A row for each word, which is zero if that source lacks the word."""
+
+    common: Matrix  # the encoder's, for the 22,000 words that it reads as one piece
+    rare: Matrix  # spaCy's
+
+    def similarities(self, other: "VectorRows") -> Matrix:
+        table = self.rare @ other.rare.T * np.float32(RARE_WEIGHT)
+        both_common = np.outer(self.common.any(axis=1), other.common.any(axis=1))
+        np.copyto(table, self.common @ other.common.T, where=both_common)
+        table[table < LEAST_COSINE] = 0
+        return table.clip(max=MOST_COSINE)
 
 
 class WordMeasure:
     def __init__(self, resources: Resources, kind: WordSimilarity) -> None:
         self.vectors = None if kind is WordSimilarity.WORDNET else resources.vectors
+        self._encoder = self.vectors and resources.encoder
         self.wordnet = None if kind is WordSimilarity.VECTORS else resources.wordnet
         self._lesk = self.wordnet and Lesk(self.wordnet)
 
     def sources(self) -> dict[str, str]:
         sources = {"tagger": catalogue.SPACY.label}
         if self.vectors:
-            sources["vectors"] = catalogue.SPACY.label
+            sources["vectors"] = f"{catalogue.ENCODER.label}+{catalogue.SPACY.label}"
         if self.wordnet:
             sources["lexicon"] = catalogue.WORDNET.label
         return sources
@@ -59,6 +73,15 @@ class WordMeasure:
         size = max(1, BLOCK_CELLS // len(b))
         return (targets.table(a[first : first + size]) for first in range(0, len(a), size))
 
+    def vectors_of(self, words: Sequence[Word]) -> VectorRows | None:
+        if not (self.vectors and self._encoder):
+            return None
+        common = self._encoder.words_alone([(word.lemma, word.spelling) for word in words])
+        rare = self.vectors.table[[word.vector or 0 for word in words]]
+        without = [word.vector is None for word in words]
+        common[without] = rare[without] = 0
+        return VectorRows(common, rare)
+
     def _word(self, token: Token, context: set[str]) -> Word:
         vector = sense = None
         if token.pos != "NUM" and _is_wordlike(token.lower):  # the rest match only themselves
@@ -75,8 +98,8 @@ class Targets:
 
     def __init__(self, measure: WordMeasure, words: Sequence[Word]) -> None:
         self._words = words
-        self._table = measure.vectors.table if measure.vectors else None
-        self._vectors = None if self._table is None else _gather(self._table, words).T
+        self._measure = measure
+        self._vectors = measure.vectors_of(words)
         self._lin = measure.wordnet and Lin(measure.wordnet, [word.sense for word in words])
         forms = (form for word in words for form in (word.lemma, word.spelling))
         self._codes = {form: code for code, form in enumerate(forms)}
@@ -84,11 +107,10 @@ class Targets:
 
     def table(self, words: Sequence[Word]) -> Matrix:
         lemmas, spellings, pos = self._encode(words)[:, :, None]
-        if self._table is None or self._vectors is None:
-            table = np.zeros((len(words), len(self._words)), np.float32)
+        if self._vectors and (vectors := self._measure.vectors_of(words)):
+            table = vectors.similarities(self._vectors)
         else:
-            table = _gather(self._table, words) @ self._vectors
-            table *= (table >= LEAST_COSINE) * np.float32(COSINE_WEIGHT)
+            table = np.zeros((len(words), len(self._words)), np.float32)
         if self._lin:
             lin = self._lin.table([word.sense for word in words])
             table = np.where((pos == self._pos) & (pos > 0), lin, table)
@@ -100,12 +122,6 @@ class Targets:
         code = self._codes.get
         rows = [(code(w.lemma, -1), code(w.spelling, -1), ord(w.pos or "\0")) for w in words]
         return np.array(rows, np.int32).T.copy()
-
-
-def _gather(table: Matrix, words: Sequence[Word]) -> Matrix:
-    vectors = table[[word.vector or 0 for word in words]]
-    vectors[[place for place, word in enumerate(words) if word.vector is None]] = 0
-    return vectors
 
 
 def _is_wordlike(text: str) -> bool:
