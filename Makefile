@@ -5,12 +5,13 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--fork-strategy fewest --no-annotate --custom-compile-command 'make requirements'
 
-.PHONY: help serve test install lint benchmark requirements test-oldest
+.PHONY: help serve test test-quick install lint benchmark requirements test-oldest
 .NOTPARALLEL:
 
 help:
 	@echo 'make serve          set up, then serve on 127.0.0.1:8000 (ARGS="--port 9000")'
 	@echo 'make test           set up, then run the tests (ARGS="tests/cli")'
+	@echo 'make test-quick     only the tests that are not marked slow'
 	@echo 'make install        set up $(VENV) and fetch the default models'
 	@echo 'make lint           check style, types and the direction of imports'
 	@echo 'make benchmark      measure speed beside sentence-transformers (DATA=folder)'
@@ -23,6 +24,9 @@ serve: install
 test: install $(VENV)/.dev
 	$(BIN)/python -m pytest $(ARGS)
 
+test-quick: install $(VENV)/.dev
+	$(BIN)/python -m pytest -m "not slow" $(ARGS)
+
 install: $(VENV)/.runtime
 	$(BIN)/samesense download
 
@@ -34,7 +38,6 @@ lint: $(VENV)/.dev
 
 benchmark: install $(VENV)/peer/.installed
 	$(if $(DATA),,$(error Name the folder that holds stsb/: make benchmark DATA=folder))
-	$(BIN)/samesense download --all
 	$(BIN)/python -m benchmarks.run "$(DATA)" $(VENV)/peer/bin/python $(ARGS)
 
 requirements: $(VENV)/.dev

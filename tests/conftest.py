@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -7,9 +8,12 @@ from server import running_server
 
 from samesense import Engine
 from samesense.analysis.analyser import analyse as analyse_texts
-from samesense.errors import UnavailableError
 
 ROOT = Path(__file__).parent.parent
+SLOW_FIXTURES = {"server", "guarded", "data", "page", "cluster", "postgres"}
+SLOW_FILES = re.compile(
+    r"/(api|deploy|page|cli|integrations|alignment)/|test_(contract|figures|long_texts|\w*commands)"
+)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -40,9 +44,16 @@ def server():
         yield running
 
 
-@pytest.fixture(scope="session")
-def entailment(engine):
-    try:
-        return engine.resources.entailment
-    except UnavailableError as error:
-        pytest.skip(str(error))
+@pytest.fixture(scope="session", autouse=True)
+def own_database(tmp_path_factory):
+    """No test may touch the collections of whoever runs it."""
+    path = tmp_path_factory.mktemp("database") / "collections.sqlite"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SAMESENSE_DATABASE", str(path))
+        yield path
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames) or SLOW_FILES.search(item.nodeid):
+            item.add_marker(pytest.mark.slow)

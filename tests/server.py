@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -34,6 +35,10 @@ class Server:
     def worker_ids(self):
         """Of every worker that has become ready, the oldest first."""
         return [line["worker"] for line in self.log() if "worker" in line]
+
+    def kill(self):
+        for process in (self.process.pid, *self.worker_ids()):
+            os.kill(process, signal.SIGKILL)
 
     def is_ready(self):
         assert self.process.poll() is None, self.log_file.read_text()

@@ -89,9 +89,7 @@ PAIRS = [
 
 
 @pytest.fixture(scope="module", params=list(MethodName))
-def method(request, engine):
-    if request.param is MethodName.HYBRID_NLI:
-        request.getfixturevalue("entailment")
+def method(request):
     return request.param
 
 
@@ -119,7 +117,11 @@ def test_scores_are_in_range_and_mirrored_and_spans_quote_the_texts(engine, meth
         assert {**vars_of(mirrored), "warnings": ()} == {**vars_of(result), "warnings": ()}
     for text, side in ((a, "a"), (b, "b")):
         spans = [span for link in result.links for span in getattr(link, side)]
-        spans += [span for each in result.differences if (span := getattr(each, side))]
+        spans += [
+            span
+            for each in (*result.differences, *result.rewordings)
+            if (span := getattr(each, side))
+        ]
         assert all(text[span.start : span.end] == span.text != "" for span in spans)
 
 

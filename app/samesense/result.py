@@ -155,7 +155,8 @@ class Comparison:
     def a_covers_b(self) -> bool:
         """Whether a states all of b and adds at most detail: no conflict, no condition."""
         if self.verdict is Verdict.A_SAYS_MORE:
-            return all(difference.kind is Kind.ADDITION for difference in self.differences)
+            # Without the differences, what a adds may be a condition.
+            return {difference.kind for difference in self.differences} == {Kind.ADDITION}
         return self.verdict is Verdict.EQUIVALENT
 
     def mirrored(self) -> "Comparison":

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samesense.analysis.english import is_evidently_foreign
+from samesense.analysis.english import is_foreign
 from samesense.analysis.folding import fold
 from samesense.analysis.sentences import LONGEST_SENTENCE, split_sentences
 from samesense.text import Need
@@ -77,7 +77,7 @@ def test_tokens_point_into_the_original_text(analyse):
     ],
 )
 def test_other_languages(text, foreign):
-    assert is_evidently_foreign(text) is foreign
+    assert is_foreign(text) is foreign
 
 
 def test_thousands_of_scraps_are_bundled():

@@ -1,8 +1,8 @@
+import os
+import sys
+
 import pytest
 from server import running_server
-
-from samesense.resources import catalogue
-from samesense.settings import Settings
 
 # Python runs this at the start of the parent and of each worker.
 FORBID_NETWORK = """
@@ -25,19 +25,13 @@ def guarded_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def guarded(guarded_folder):
-    """Has a key, a small body limit, no network and only the default models."""
+    """Has a key, a small body limit and no network."""
     folder = guarded_folder
     (folder / "sitecustomize.py").write_text(FORBID_NETWORK)
-    installed = Settings.load().models
-    (folder / "models").mkdir()
-    for model in installed.iterdir():
-        if model != catalogue.ENTAILMENT.folder(installed):
-            (folder / "models" / model.name).symlink_to(model)
-    environment = {"PYTHONPATH": str(folder)}
+    environment = {"PYTHONPATH": os.pathsep.join([str(folder), *sys.path])}
     with running_server(
         api_key="correct-horse",
         max_body_bytes=2**20,
-        models=folder / "models",
         environment=environment,
     ) as server:
         yield server

@@ -17,11 +17,6 @@ CHECKS = (
 
 def test_schemathesis_finds_no_500_and_no_answer_outside_the_schema(server, tmp_path):
     pytest.importorskip("schemathesis")
-    methods = server.client.get("/info").json()["methods"]
-    statuses = ["2xx", "4xx"] + ["503"] * (not all(method["available"] for method in methods))
-    (tmp_path / "schemathesis.toml").write_text(
-        f"[checks.not_a_server_error]\nexpected-statuses = {statuses}\n"
-    )
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"]
     options = f"--checks {','.join(CHECKS)} --phases examples,fuzzing --seed 1 --max-examples 25"
     result = subprocess.run(
@@ -37,6 +32,6 @@ def test_every_documented_error_has_the_one_shape(server):
     for operations in server.client.get("/openapi.json").json()["paths"].values():
         for operation in operations.values():
             for status, response in operation["responses"].items():
-                if status != "200":
+                if status not in ("200", "204"):
                     [content] = response["content"].values()
                     assert content["schema"]["$ref"].endswith("/ErrorAnswer")

@@ -21,16 +21,9 @@ def test_every_method_answers_with_no_network_attempt(guarded, guarded_folder):
     for method in guarded.client.get("/info").json()["methods"]:
         body = PAIR | {"method": method["name"]}
         response = guarded.client.post("/align", json=body, headers=WITH_KEY)
-        assert response.status_code == (200 if method["available"] else 503)
+        assert response.status_code == 200
     assert (guarded_folder / f"watching-{guarded.worker_ids()[0]}").exists()
     assert not (guarded_folder / "attempt").exists()
-
-
-def test_the_optional_model_missing_names_the_command(guarded):
-    body = {"pairs": [PAIR], "method": "hybrid-nli"}
-    response = guarded.client.post("/similarity/batch", json=body, headers=WITH_KEY)
-    assert (response.status_code, response.json()["error_type"]) == (503, "unavailable")
-    assert "samesense download --all" in response.json()["error"]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ from samesense.options import MethodName
 
 PAIR = {"a": "Refunds take 5 days.", "b": "A refund takes 15 days."}
 JSON = {"content-type": "application/json"}
-INSTALLED = [name for name in MethodName if name is not MethodName.HYBRID_NLI]
 
 
 def test_the_default_method_names_the_difference(server):
@@ -19,7 +18,7 @@ def test_the_default_method_names_the_difference(server):
 
 @pytest.mark.parametrize(
     "options",
-    [{"method": name} for name in INSTALLED]
+    [{"method": name} for name in MethodName]
     + [{"method": "bipartite-words", "word_similarity": "wordnet"}],
     ids=lambda options: "-".join(options.values()),
 )

@@ -18,13 +18,13 @@ class HeldEngine:
         self.batches = []
         self.entered, self.released = threading.Event(), threading.Event()
 
-    def compare_each(self, pairs, *options, links):
+    def compare_each(self, pairs, **options):
         self.batches.append(list(pairs))
         self.entered.set()
         self.released.wait()
         if ("poison", "pill") in pairs:
             raise MemoryError
-        return self.engine.compare_each(pairs, *options, links=links)
+        return self.engine.compare_each(pairs, **options)
 
 
 def many(count):

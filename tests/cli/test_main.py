@@ -12,7 +12,7 @@ from samesense import __version__
 
 COMMANDS = ["serve", "download", "compare", "score", "evaluate", "evaluate-alignment"]
 COMPARE = ["compare", "a bike", "a bicycle", "--method", "overlap"]
-HEAVY = {"numpy", "scipy", "spacy", "nltk", "ctranslate2", "fastapi", "requests", "rich", "dask"}
+HEAVY = {"numpy", "scipy", "spacy", "nltk", "onnxruntime", "fastapi", "requests", "rich", "dask"}
 
 
 def run(*arguments, python=("-m", "samesense"), stdout=subprocess.PIPE, **variables):

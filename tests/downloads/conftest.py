@@ -18,7 +18,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_HEAD(self):
         site = self.server
         content = site.pages.get(self.path)
-        self.send_response(404 if content is None else 200)
+        status = 404 if content is None else 200
+        self.send_response(site.busy_once.pop((self.command, self.path), status))
         self.send_header("Content-Length", str(len(content or b"")))
         # The hub's client wants these two.
         self.send_header("ETag", f'"{hashlib.sha256(content or b"").hexdigest()}"')
@@ -49,6 +50,7 @@ class Site(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.pages, self.requests = {}, []
         self.cut, self.stalled = set(), set()  # paths that break off, or pause, half-way
+        self.busy_once = {}  # for a method and a path, the status of the next answer
         self.stalling, self.resume = threading.Event(), threading.Event()
 
     def handle_error(self, *_):
@@ -82,9 +84,9 @@ def recipe(files):
     def copy(source, target):
         shutil.copytree(source, target, dirs_exist_ok=True)
 
-    def make(*sources, name="tiny", optional=False, layout=1, build=copy):
+    def make(*sources, name="tiny", layout=1, build=copy):
         checksums = {file: hashlib.sha256(content).hexdigest() for file, content in files.items()}
-        return Recipe(Model(name, "1.0", optional, layout), checksums, sources, build)
+        return Recipe(Model(name, "1.0", layout), checksums, sources, build)
 
     return make
 

@@ -8,7 +8,7 @@ import pytest
 
 from samesense.errors import UnavailableError
 from samesense.resources import catalogue
-from samesense.resources.downloads.install import NotServedError, install
+from samesense.resources.downloads.install import install
 from samesense.resources.downloads.recipes import MANIFEST, RECIPES
 from samesense.resources.downloads.sources import ZipArchives
 
@@ -57,7 +57,6 @@ def test_a_failure_names_each_source_and_installs_nothing(site, recipe, files, r
     changed = site.zip_source("/b.zip", files | {"config.json": b"[]"})
     with pytest.raises(UnavailableError, match=r"404.*config\.json .* wrong checksum") as caught:
         install(recipe(absent, changed), root)
-    assert not isinstance(caught.value, NotServedError)
     assert leftovers(root) == []
 
 
@@ -93,7 +92,7 @@ def test_a_new_layout_is_rebuilt_and_a_failed_rebuild_keeps_the_old(
 ):
     source = site.zip_source("/a.zip", files)
     install(recipe(source), root)
-    with pytest.raises(NotServedError):
+    with pytest.raises(UnavailableError, match="Could not download"):
         install(recipe(ZipArchives((f"{site.url}/gone.zip",)), layout=2), root)
     assert installed(recipe(source)) == files
     assert install(recipe(source, layout=2), root)

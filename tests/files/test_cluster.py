@@ -2,6 +2,7 @@ import os
 import signal
 import socket
 import threading
+from functools import partial
 
 import pytest
 from typer.testing import CliRunner
@@ -9,10 +10,11 @@ from typer.testing import CliRunner
 from samesense import SameSenseError
 from samesense.cli.commands import app
 from samesense.files import cluster as dask_scoring
-from samesense.files.streaming import local_scorer
+from samesense.files.streaming import compare_batch
 
 distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")
 
+OVERLAP = partial(compare_batch, method="overlap", word_similarity=None, options={})
 LOOPBACK_ONLY = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
 # Even without a dashboard the scheduler serves /health, which needs a free port on loopback.
 SCHEDULER = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
@@ -41,6 +43,16 @@ def test_the_output_equals_the_local_one(cluster, tmp_path, monkeypatch):
     assert spread.stdout.count("conflict") == 29
 
 
+def test_dedupe_with_a_profile_equals_the_local_one(cluster, engine, tmp_path):
+    source, profile = tmp_path / "in.txt", tmp_path / "profile.json"
+    engine.fit(task="duplicate", glossary=[("ZQ", "parcel", True)]).profile.save(profile)
+    source.write_text("text\nWhere is my ZQ?\nReset my password\nWhere is my parcel?\n")
+    command = ["dedupe", str(source), "--profile", str(profile)]
+    spread = CliRunner().invoke(app, [*command, "--scheduler", cluster.scheduler_address])
+    assert spread.stdout == CliRunner().invoke(app, command).stdout
+    assert "Where is my parcel?,1,false" in spread.stdout
+
+
 def test_a_killed_worker_loses_nothing(cluster, engine):
     batches = [[(f"a b {n}", f"a {m}") for m in range(50)] for n in range(40)]
     victim = cluster.workers[0].pid
@@ -52,9 +64,9 @@ def test_a_killed_worker_loses_nothing(cluster, engine):
                 threading.Timer(1, os.kill, [victim, signal.SIGKILL]).start()
             yield batch
 
-    with dask_scoring.cluster_scorer(cluster.scheduler_address, "overlap", None) as scorer:
-        spread = list(scorer(killing_midway()))
-    assert spread == list(local_scorer(engine, "overlap", None)(batches))
+    with dask_scoring.on_cluster(cluster.scheduler_address, "overlap") as scorer:
+        spread = list(scorer(OVERLAP, killing_midway()))
+    assert spread == [OVERLAP(engine, batch) for batch in batches]
     assert victim not in [worker.pid for worker in cluster.workers.values()]
 
 
@@ -62,10 +74,10 @@ def test_a_cluster_without_workers_is_an_error(monkeypatch):
     monkeypatch.setattr(dask_scoring, "NO_WORKER_SECONDS", 0)
     with (
         local_cluster(0) as empty,
-        dask_scoring.cluster_scorer(empty.scheduler_address, "overlap", None) as scorer,
+        dask_scoring.on_cluster(empty.scheduler_address, "overlap") as scorer,
         pytest.raises(SameSenseError, match="no worker"),
     ):
-        list(scorer([[("a", "b")]]))
+        list(scorer(OVERLAP, [[("a", "b")]]))
 
 
 def test_an_absent_scheduler_is_an_error(monkeypatch):
@@ -74,4 +86,4 @@ def test_an_absent_scheduler_is_an_error(monkeypatch):
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
         with pytest.raises(SameSenseError, match="No Dask scheduler answers"):
-            dask_scoring.cluster_scorer(address, "overlap", None).__enter__()
+            dask_scoring.on_cluster(address, "overlap").__enter__()

@@ -3,10 +3,8 @@ from functools import partial
 import pytest
 
 
-@pytest.fixture(params=["hybrid", "hybrid-nli"])
+@pytest.fixture(params=["hybrid", pytest.param("hybrid-nli", marks=pytest.mark.slow)])
 def method(request):
-    if request.param == "hybrid-nli":
-        request.getfixturevalue("entailment")
     return request.param
 
 

@@ -4,7 +4,7 @@ import pytest
 
 FACTS = [
     "The museum opened in 1921.",
-    "Its roof is made of copper.",
+    "The roof is made of copper.",
     "The cafe serves soup at lunchtime.",
     "Dogs are welcome in the garden.",
     "The library holds old maps of the coast.",
@@ -50,7 +50,7 @@ def test_reordered_steps_are_a_conflict(hybrid, sentences):
 def test_sentences_may_be_split_merged_and_reworded(hybrid):
     reworded = [
         "Every floor is reached by a lift.",
-        "The museum opened in 1921, and its roof is made of copper.",
+        "The museum opened in 1921, and the roof is made of copper.",
         *FACTS[2:4],
         "The library holds old maps of the shore.",
     ]

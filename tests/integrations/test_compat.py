@@ -16,8 +16,8 @@ def own_scores(server, **options):
     return pytest.approx([result["score"] / 5 for result in answer["results"]])
 
 
-def assertion(server, output, reference=REFERENCE, query=""):
-    context = {"prompt": "How long?", "vars": {"reference": reference, "other": [1]}}
+def assertion(server, output, reference=REFERENCE, query="", **variables):
+    context = {"prompt": "How long?", "vars": {"reference": reference, "other": [1], **variables}}
     body = {"output": output, "context": context}
     return server.client.post(f"/compat/promptfoo{query}", json=body)
 
@@ -69,26 +69,25 @@ def test_huggingface_refuses_bad_input(server, sentences, query, cause):
 @pytest.mark.parametrize(
     ("output", "passes", "reason"),
     [
-        ("Refunds take five days.", True, "means the same"),
-        (f"{REFERENCE} They are paid to your card.", True, "adds detail"),
-        ("Refunds take 15 days.", False, '"15 days" in the output, "5 days" in the reference'),
-        ("Refunds take 5 days only if you have the receipt.", False, "Condition:"),
-        ("Snow fell on the hills.", False, "unrelated"),
-        ("", False, "The output is blank"),
+        ("Refunds take five days.", True, "agrees with the reference"),
+        (f"{REFERENCE} They are paid to your card.", True, "agrees with the reference"),
+        ("Refunds take 15 days.", False, "The answer says 15 days, and the reference 5 days."),
+        ("Snow fell on the hills.", False, "does not give"),
+        ("", False, "blank"),
     ],
 )
-def test_promptfoo_passes_the_reference_or_more_detail(server, output, passes, reason):
+def test_promptfoo_answers_as_the_check_does(server, output, passes, reason):
     answer = assertion(server, output).json()
-    assert answer["pass"] is passes
+    own = server.client.post("/check", json={"answer": output, "references": REFERENCE}).json()
+    assert answer == {"pass": passes, "score": own["probability"], "reason": own["reason"]}
     assert reason in answer["reason"]
-    own = server.client.post("/similarity", json={"a": output, "b": REFERENCE}).json()
-    assert answer["score"] == pytest.approx(own["score"] / 5)
 
 
-def test_promptfoo_fails_an_output_that_leaves_something_out(server):
-    answer = assertion(server, REFERENCE, f"{REFERENCE} They are paid to your card.").json()
-    assert answer["pass"] is False
-    assert "in the reference only" in answer["reason"]
+def test_promptfoo_uses_the_question_and_several_references(server, engine):
+    question, output = "Can I bring my dog?", "Animals must stay outside."
+    answer = assertion(server, output, ["No", "Only guide dogs"], question=question).json()
+    assert answer["score"] == engine.check(output, ["No", "Only guide dogs"], question).probability
+    assert answer["score"] != assertion(server, output, ["No", "Only guide dogs"]).json()["score"]
 
 
 def test_promptfoo_takes_a_reference_that_yaml_read_as_a_number(server):

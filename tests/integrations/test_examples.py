@@ -27,5 +27,5 @@ def test_the_llm_checks_pass_under_pytest():
 
 def test_short_answers_are_marked_with_reasons():
     output = run("mark_answers.py")
-    assert first_words(output) == ["correct", "correct", "incomplete", "wrong", "wrong"]
-    assert "only in b" in output
+    assert first_words(output) == ["100%", "100%", "50%", "50%", "0%"]
+    assert 'lacks "Plants release oxygen"' in output

@@ -147,11 +147,8 @@ def test_all_methods_stand_side_by_side(page, server):
     rows = compare(page, FIVE, FIFTEEN, "#compare-all").locator("tbody tr")
     expect(rows.locator("th")).to_have_text([method["name"] for method in methods])
     for method, row in zip(methods, rows.all(), strict=True):
-        if method["available"]:
-            score = align(server, FIVE, FIFTEEN, method=method["name"])["score"]
-            assert float(row.locator(".bar").inner_text()) == pytest.approx(score, abs=0.006)
-        else:
-            expect(row).to_contain_text("samesense download --all")
+        score = align(server, FIVE, FIFTEEN, method=method["name"])["score"]
+        assert float(row.locator(".bar").inner_text()) == pytest.approx(score, abs=0.006)
     page.get_by_role("button", name="chunk-rule").click()
     expect(page.locator(".signature")).to_contain_text("method:chunk-rule")
 
@@ -211,7 +208,7 @@ def test_a_method_that_is_not_installed_cannot_be_chosen(page, server):
     page.reload()
     expect(page.locator(f"option[value={absent['name']}]")).to_be_disabled()
     rows = compare(page, FIVE, FIFTEEN, "#compare-all").locator("tbody tr")
-    expect(rows.last).to_contain_text("samesense download --all")
+    expect(rows.last).to_contain_text("samesense download")
 
 
 def test_texts_at_the_length_limit_are_shown_whole(page):

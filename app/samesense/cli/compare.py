@@ -15,6 +15,7 @@ from samesense.cli.options import (
     TaskOption,
     WordSimilarityOption,
 )
+from samesense.cli.running import load_engine
 from samesense.errors import InvalidInputError
 from samesense.options import DEFAULT_METHOD
 
@@ -39,11 +40,9 @@ def compare(
 
     If a text starts with a dash, put -- before the texts.
     """
-    from samesense.library import Engine
-
     _check_decoded("a", a)
     _check_decoded("b", b)
-    comparison = Engine.load().compare(
+    comparison = load_engine().compare(
         a,
         b,
         method,

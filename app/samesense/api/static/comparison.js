@@ -10,8 +10,10 @@ export function comparisonView(pair, answer) {
   const percent = (share) => `${Math.round(share * 100)}%`;
   return html("section", { class: "card", "aria-label": "Result" },
     warnings(answer.warnings),
-    html("div", { class: "headline" }, verdictView(answer), scaleView(answer.score)),
+    html("div", { class: "headline" }, verdictView(answer), scaleView(answer)),
     answer.differences.length > 0 && [html("h2", {}, "What differs"), differenceList(answer)],
+    answer.rewordings.length > 0 && details("Harmless rewordings",
+      table("Rewordings", ["A", "B"], answer.rewordings.map(({ a, b }) => [a?.text ?? "–", b?.text ?? "–"]))),
     html("h2", {}, "How the texts line up"),
     alignmentView(pair, links, answer.differences),
     details("Links",
@@ -65,16 +67,17 @@ export function differenceList({ differences }) {
   return html("ul", { class: "differences" }, differences.map(item));
 }
 
-function verdictView({ score, verdict, method }) {
+function verdictView({ score, verdict, method, probability }) {
   return html("div", {},
     html("p", { class: "outcome" },
       html("span", { class: "score" }, figure(score)), html("span", { class: "quiet" }, "of 5"),
       verdict && verdictBadge(verdict)),
-    html("p", { class: "quiet" }, VERDICTS[verdict]?.meaning ?? `${method} gives a score but no verdict.`));
+    html("p", { class: "quiet" }, VERDICTS[verdict]?.meaning ?? `${method} gives a score but no verdict.`),
+    probability !== null && html("p", { class: "quiet" }, `Probability that they mean the same: ${figure(probability)}`));
 }
 
-function scaleView(score) {
-  const nearest = Math.round(score);
+function scaleView({ score, verdict }) {
+  const nearest = verdict === "equivalent" ? 5 : Math.round(score);
   const track = html("div", {
     class: "track",
     role: "meter",

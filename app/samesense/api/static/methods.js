@@ -2,7 +2,7 @@
 
 import { byId, html } from "./dom.js";
 
-const NOT_INSTALLED = "Not installed. Run samesense download --all, then restart the server.";
+const NOT_INSTALLED = "Not installed. Run samesense download, then restart the server.";
 
 export class MethodMenu {
   constructor({ methods, default_method, word_similarities }) {

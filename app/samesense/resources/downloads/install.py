@@ -20,10 +20,6 @@ DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 LONGEST_REASON = 160
 
 
-class NotServedError(UnavailableError):
-    """No source delivered the model, as opposed to delivering the wrong files."""
-
-
 def install(recipe: Recipe, root: Path) -> bool:
     """Returns whether there was anything to do. A sound install needs no network and no writing."""
     model = recipe.model
@@ -106,7 +102,6 @@ def _replace(recipe: Recipe, root: Path, workshop: Path) -> None:
 def _fetch(recipe: Recipe, target: Path, scratch: Path) -> None:
     name = recipe.model.name
     problems = []
-    failure: type[UnavailableError] = NotServedError
     for source in recipe.sources:
         _empty(target)
         _empty(scratch)
@@ -120,11 +115,11 @@ def _fetch(recipe: Recipe, target: Path, scratch: Path) -> None:
         else:
             if not (wrong := _wrong_file(recipe, target)):
                 return
-            problem, failure = f"{wrong} is missing or has the wrong checksum", UnavailableError
+            problem = f"{wrong} is missing or has the wrong checksum"
         problems.append(f"{source.name}: {problem}")
         if source is not recipe.sources[-1]:
             logger.info("%s: %s failed (%s)", name, source.name, problem)
-    raise failure(
+    raise UnavailableError(
         f"Could not download {name} ({'; '.join(problems)}). Check the network and run the "
         "command again, or copy the models' folder from another machine."
     )

@@ -1,0 +1,173 @@
+"""Glossaries, fitting, the promise, and the profile's file."""
+
+import json
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from server import running_server
+
+from samesense.errors import InvalidInputError
+from samesense.jobs.fit import Case
+from samesense.jobs.fit.fitting import _folds
+from samesense.jobs.fit.promise import passes_needed, safe_threshold
+from samesense.judge.profile import Profile
+
+FORMAT_1 = Path(__file__).parent.parent / "cases" / "profile-format-1.json"
+TERMS = [("MI", "heart attack", True), ("prod", "production", True), ("production", "live", False)]
+SHORT, LONG = "She had an MI last year.", "She had an heart attack last year."
+THINGS = "kettle lamp rug chair desk mug towel vase clock shelf pan sofa tent bag hat".split()
+COLOURS = ["red", "blue", "green", "black", "white"]
+
+
+@pytest.fixture(scope="module")
+def glossary(engine):
+    return engine.fit(glossary=TERMS).profile
+
+
+def colour_blind(seed, count):
+    """A shop for which another colour is the same product, and another thing is not."""
+    chance = random.Random(seed)
+    for number in range(count):
+        brand = f"{chance.choice(['Nordic', 'Urban', 'Classic'])} {seed * 1000 + number}"
+        (x, y), (thing, other) = chance.sample(COLOURS, 2), chance.sample(THINGS, 2)
+        same = bool(number % 2)
+        yield f"{brand} {x} {thing}", f"{brand} {y} {thing if same else other}", same
+
+
+@pytest.fixture(scope="module")
+def fitted(engine):
+    return engine.fit(colour_blind(1, 120), "duplicate")
+
+
+def test_a_glossary_makes_terms_the_same_and_spans_point_into_the_users_text(engine, glossary):
+    result = engine.compare(SHORT, LONG, profile=glossary)
+    assert result.same and result.signature.endswith(f"|profile:{glossary.revision}")
+    assert [(each.a.text, each.b.text) for each in result.rewordings] == [("MI", "heart attack")]
+    a, b = "An MI 3 years ago.", "A heart attack 5 years ago."
+    result = engine.compare(a, b, profile=glossary)
+    assert [(a[d.a.start : d.a.end], d.b.text) for d in result.differences] == [
+        ("3 years", "5 years")
+    ]
+    assert all(a[s.start : s.end] == s.text for link in result.links for s in link.a)
+
+
+def test_a_glossary_keeps_terms_apart_through_their_synonyms(engine, glossary):
+    result = engine.compare("The prod site is down.", "The live site is down.", profile=glossary)
+    assert not result.same and result.probability < 0.05
+    assert (result.differences[0].a.text, result.differences[0].b.text) == ("prod", "live")
+
+
+def test_a_glossary_serves_every_job(engine, engine_on, tmp_path):
+    profile = engine.fit(glossary=[("ZQ", "annual leave", True)]).profile
+    short, long = "What is ZQ?", "What is annual leave?"
+    assert not engine.duplicates([short, long]) and engine.duplicates(
+        [short, long], profile=profile
+    )
+    assert engine.check("ZQ", "annual leave", profile=profile).passed
+    faq = engine_on(tmp_path / "faq.sqlite").collection("faq")
+    faq.put_many([("zq", short), *((n, f"What is {t} leave?") for n, t in enumerate(THINGS))])
+    assert faq.match(long, profile=profile).match.id == "zq"
+
+
+def test_a_glossary_that_contradicts_itself_is_refused(engine):
+    with pytest.raises(InvalidInputError, match="are the same, and that they are not"):
+        engine.fit(glossary=[*TERMS, ("prod", "live", True)])
+
+
+@pytest.mark.slow
+def test_fitting_learns_a_domain_and_its_file_holds_no_text(engine, fitted, tmp_path):
+    assert fitted.before.balanced_accuracy < 0.7 < 0.85 < fitted.after.balanced_accuracy
+    fitted.profile.save(path := tmp_path / "shop.json")
+    assert not any(word in path.read_text() for word in ("Nordic", "kettle"))
+    rows = list(colour_blind(2, 40))
+    results = engine.compare_many([row[:2] for row in rows], profile=path, explain=False)
+    assert sum(each.same == row[2] for each, row in zip(results, rows, strict=True)) >= 34
+    with pytest.raises(InvalidInputError, match="fitted for the task duplicate"):
+        engine.compare("a", "b", task="meaning", profile=path)
+    assert "only its glossary applies" in engine.check("a", "b", profile=path).warnings[0]
+
+
+@pytest.mark.slow
+def test_where_fitting_does_not_help_the_default_stays_and_wrong_labels_show(engine):
+    rows = [(f"The {t} is red.", f"The {t} is red!", True) for t in THINGS]
+    rows += [(f"I sold the {t}.", f"We need a new {t} soon.", t == "rug") for t in THINGS]
+    result = engine.fit(rows, max_error=0.05)
+    assert (result.profile.weights, result.profile.promise) == (None, None)
+    assert [place for place, _ in result.doubtful] == [len(THINGS) + THINGS.index("rug")]
+    assert "default's weights" in result.notes[0] and "It takes about" in result.notes[1]
+
+
+@given(st.lists(st.tuples(st.integers(0, 90), st.integers(0, 90)), min_size=2, max_size=25))
+def test_a_text_never_stands_in_two_folds(pairs):
+    cases = [Case(f"text {a}", f"text {b}") for a, b in pairs]
+    folds, warnings = _folds(cases, are_answers=False)
+    seen = {}
+    for case, fold in zip(cases, folds, strict=True):
+        assert warnings or all(seen.setdefault(text, fold) == fold for text in case[:2])
+
+
+def test_the_promise_is_broken_at_most_once_in_twenty_times():
+    """A pair of probability p is wrong with chance 1 - p, so a threshold t errs by (1 - t) / 2."""
+    chance, thresholds = np.random.default_rng(0), []
+    for _ in range(400):
+        chances = chance.uniform(0.5, 1, 2000)
+        thresholds.append(safe_threshold(chances, chance.random(2000) < chances, 0.1) or 1)
+    errors = (1 - np.array(thresholds)) / 2
+    assert (errors > 0.1).mean() <= 0.05 and np.median(errors) > 0.06
+    assert (passes_needed(0.05, 0), passes_needed(0.05, 1)) == (59, 93)
+
+
+def test_a_file_of_format_1_from_another_judge_keeps_its_glossary(engine):
+    result = engine.compare(SHORT, LONG, profile=FORMAT_1)
+    assert result.same and "need `samesense fit` again" in result.warnings[0]
+
+
+def test_a_file_of_format_1_from_this_judge_opens_whole(glossary, tmp_path):
+    stored = json.loads(FORMAT_1.read_text()) | {"judge": json.loads(glossary.to_json())["judge"]}
+    (path := tmp_path / "profile.json").write_text(json.dumps(stored))
+    assert json.loads(Profile.load(path).to_json()) == stored
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"\xff{", "not JSON"),
+        (b"[]", "its content"),
+        (b'{"format": 2}', "Upgrade SameSense"),
+        (b'{"format": 1, "task": "guess", "judge": ""}', "task: "),
+        (b'{"format": 1, "task": "meaning", "judge": "", "threshold": NaN}', "threshold: "),
+    ],
+)
+def test_a_broken_file_is_named(tmp_path, content, message):
+    (path := tmp_path / "broken.json").write_bytes(content)
+    with pytest.raises(InvalidInputError, match=f"broken.json: .*{message}"):
+        Profile.load(path)
+
+
+@pytest.mark.slow
+def test_requests_name_the_profiles_of_one_folder(glossary, tmp_path):
+    (folder := tmp_path / "profiles").mkdir()
+    for path in (folder / "clinic.json", tmp_path / "outside.json"):
+        glossary.save(path)
+    pair, named = {"a": SHORT, "b": LONG}, {"profile": "clinic"}
+    with running_server(profiles=folder) as server:
+
+        def post(route, body):
+            return server.client.post(route, json=body)
+
+        assert server.client.get("/info").json()["profiles"] == ["clinic"]
+        assert post("/similarity", pair | named).json()["score"] == 5
+        assert post("/duplicates", {"texts": [SHORT, LONG], **named}).json()["groups"]
+        assert "profile:" in post("/evaluate", {"pairs": [pair | {"gold": 1}], **named}).text
+        assert post("/check", {"answer": "MI", "references": "heart attack", **named}).json()[
+            "passed"
+        ]
+        inputs = {"source_sentence": SHORT, "sentences": [LONG]}
+        assert post("/compat/huggingface?profile=clinic", {"inputs": inputs}).json() == [1]
+        for name in ("../outside", str(tmp_path / "outside"), "", "clinic.json", "\0"):
+            refusal = post("/similarity", pair | {"profile": name})
+            assert (refusal.status_code, refusal.json()["error_type"]) == (404, "not_found")
