@@ -17,13 +17,15 @@ Pairs = list[list[str]]
 Scorer = Callable[[Pairs], object]
 
 CORES = len(os.sched_getaffinity(0))
-SINGLE_PAIRS = 300
+SINGLE_PAIRS = 200
+STORED = 100_000
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def embedding_model() -> Scorer:
     from sentence_transformers import SentenceTransformer
 
-    model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
+    model = SentenceTransformer(ENCODER, device="cpu")
 
     def cosines(pairs: Pairs) -> object:
         vectors = model.encode([text for pair in pairs for text in pair], normalize_embeddings=True)
@@ -35,7 +37,25 @@ def embedding_model() -> Scorer:
 def cross_encoder() -> Scorer:
     from sentence_transformers import CrossEncoder
 
-    return CrossEncoder("cross-encoder/stsb-distilroberta-base", device="cpu").predict
+    return CrossEncoder("cross-encoder/nli-deberta-v3-xsmall", device="cpu").predict
+
+
+def mining() -> Scorer:
+    from sentence_transformers import SentenceTransformer, util
+
+    model = SentenceTransformer(ENCODER, device="cpu")
+    return lambda rows: util.paraphrase_mining(model, [row[0] for row in rows])
+
+
+def searching() -> Scorer:
+    """The time of its search does not depend on the vectors, so random ones are stored."""
+    import torch
+    from sentence_transformers import SentenceTransformer, util
+
+    model, stored = SentenceTransformer(ENCODER, device="cpu"), torch.randn(STORED, 384)
+    return lambda rows: util.semantic_search(
+        model.encode(rows[0][0], convert_to_tensor=True), stored
+    )
 
 
 def work(
@@ -85,17 +105,18 @@ def rates(load: Callable[[], Scorer], warm_up: Pairs, pairs: Pairs) -> dict[str,
 def main() -> None:
     given = json.load(sys.stdin)
     warm_up, pairs = given["warm_up"], given["pairs"]
-    if sys.argv[1] == "latency":
-        singles = [[[pair] for pair in pairs[:: len(pairs) // SINGLE_PAIRS]]]
+    measure = sys.argv[1]
+    if load := {"latency": embedding_model, "search": searching}.get(measure):
+        singles = [[[pair] for pair in pairs[:: max(1, len(pairs) // SINGLE_PAIRS)]]]
         figures = {
-            f"{threads} threads": statistics.median(
-                timed(embedding_model, threads, warm_up, singles)[0]
-            )
+            f"{threads} threads": statistics.median(timed(load, threads, warm_up, singles)[0])
             for threads in {1, CORES}
         }
+    elif measure == "mining":
+        figures = {"seconds": timed(mining, CORES, warm_up, [[pairs]])[0][0]}
     else:
         figures = rates(
-            {"cosine": embedding_model, "cross": cross_encoder}[sys.argv[1]], warm_up, pairs
+            {"cosine": embedding_model, "cross": cross_encoder}[measure], warm_up, pairs
         )
     print(json.dumps(figures))
 

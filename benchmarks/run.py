@@ -1,59 +1,40 @@
 """Measures SameSense beside sentence-transformers, and prints the table of docs/performance.md.
 
-python -m benchmarks.run DATA PEER_PYTHON [speed] [memory] [scaling] [limits]
+python -m benchmarks.run DATA PEER_PYTHON [PART ...]
+
+The parts are speed, memory, scaling, limits, check, cache, dedupe and fit.
 """
 
-import json
-import os
 import random
-import shutil
 import statistics
 import string
-import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
-from benchmarks.service import Pair, Service, serving
+from benchmarks import jobs
+from benchmarks.service import CORES, Pair, Row, Service, Workload, serving
 
 from samesense.options import MethodName, WordSimilarity
-from samesense.resources import catalogue
-from samesense.settings import Settings
 
-CORES = len(os.sched_getaffinity(0))
 BATCH = 100
-SINGLE_PAIRS = 300
-MEMORY_REQUESTS = 50_000
+SINGLE_PAIRS = 200
+MEMORY_REQUESTS = 10_000
 LIMIT = 20_000
 HYBRIDS = (MethodName.HYBRID, MethodName.HYBRID_NLI)
 
-Row = tuple[str, str]
 
-
-class Workload(NamedTuple):
-    pairs: list[Pair]  # STS-B test
-    warm_up: list[Pair]  # STS-B dev, so that no measured text has been seen
-    peer_python: str
-
-    def peer(self, measure: str) -> dict[str, float]:
-        given = json.dumps({"warm_up": self.warm_up, "pairs": self.pairs})
-        command = [self.peer_python, str(Path(__file__).with_name("peer.py")), measure]
-        done = subprocess.run(command, input=given, text=True, capture_output=True)
-        if done.returncode:
-            raise RuntimeError(f"The peer failed:\n{done.stderr[-2000:]}")
-        figures: dict[str, float] = json.loads(done.stdout)
-        print(f"peer {measure}: {figures}", file=sys.stderr)
-        return figures
-
-
-def send_batches(service: Service, pairs: list[Pair], method: str, clients: int) -> float:
+def send_batches(
+    service: Service, pairs: list[Pair], method: str, clients: int, **options: bool
+) -> float:
     """Returns the seconds taken."""
     bodies = [
-        {"method": method, "pairs": [{"a": a, "b": b} for a, b in pairs[first : first + BATCH]]}
+        {
+            "method": method,
+            **options,
+            "pairs": [{"a": a, "b": b} for a, b in pairs[first : first + BATCH]],
+        }
         for first in range(0, len(pairs), BATCH)
     ]
     started = time.perf_counter()
@@ -67,13 +48,13 @@ def send_singles(service: Service, pairs: list[Pair], clients: int, **options: s
 
 def on_fresh_server(work: Workload, method: str, measure: Callable[[Service], float]) -> float:
     with serving(CORES, cache_bytes=0) as service:
-        send_batches(service, work.warm_up[::2], method, 2 * CORES)
+        send_batches(service, work.warm_up[::4], method, 2 * CORES)
         return measure(service)
 
 
-def batch_rate(work: Workload, method: str) -> float:
+def batch_rate(work: Workload, method: str, **options: bool) -> float:
     seconds = on_fresh_server(
-        work, method, lambda s: send_batches(s, work.pairs, method, 2 * CORES)
+        work, method, lambda s: send_batches(s, work.pairs, method, 2 * CORES, **options)
     )
     return len(work.pairs) / seconds
 
@@ -81,7 +62,8 @@ def batch_rate(work: Workload, method: str) -> float:
 def speed(work: Workload) -> Iterator[Row]:
     peer = max(work.peer("cosine").values())
     rates = {name: batch_rate(work, name) for name in ("hybrid", "chunk-rule", "bipartite-words")}
-    for name, rate in rates.items():
+    bare = batch_rate(work, "hybrid", explain=False)
+    for name, rate in (*rates.items(), ("hybrid` with `explain: false", bare)):
         yield (
             f"`{name}`, batched",
             f"{rate / peer:.2f} × the peer ({rate:.0f} and {peer:.0f} pairs/s)",
@@ -104,18 +86,9 @@ def speed(work: Workload) -> Iterator[Row]:
     figures = f"{own * 1000:.1f} and {peer * 1000:.1f} ms"
     yield "`hybrid`, one pair over HTTP, median", f"{own / peer:.2f} × the peer's time ({figures})"
 
-    peer, rate = max(work.peer("cross").values()), batch_rate(work, "hybrid-nli")
-    figures = f"{rate:.0f} and {peer:.0f} pairs/s"
-    yield "`hybrid-nli`, batched", f"{rate / peer:.2f} × the cross-encoder ({figures})"
-
-
-@contextmanager
-def default_models() -> Iterator[str]:
-    """A models' folder without the optional entailment model."""
-    with tempfile.TemporaryDirectory() as folder:
-        for model in (catalogue.SPACY, catalogue.WORDNET, catalogue.ENCODER):
-            shutil.copytree(model.folder(Settings.load().models), model.folder(Path(folder)))
-        yield folder
+    peer = max(work.peer("cross").values())
+    figures = f"{bare:.0f} and {peer:.0f} pairs/s"
+    yield "The judge, against `CrossEncoder` on its base", f"{bare / peer:.2f} × ({figures})"
 
 
 def memory(work: Workload) -> Iterator[Row]:
@@ -125,14 +98,14 @@ def memory(work: Workload) -> Iterator[Row]:
         word = "".join(chance.choices(string.ascii_lowercase, k=9))
         return f"{text} {word} ticket TK-{chance.randrange(10**9)}"
 
-    with default_models() as folder, serving(workers=1, models=folder) as service:
+    with serving(workers=1) as service:
         yield "Start to ready", f"{service.seconds_to_ready:.1f} s"
         sizes = [service.worker_megabytes()]
         for _ in range(5):
             pairs = chance.choices(work.pairs + work.warm_up, k=MEMORY_REQUESTS // 5)
             send_singles(service, [(with_new_words(a), with_new_words(b)) for a, b in pairs], 32)
             sizes.append(service.worker_megabytes())
-    name = "One worker's memory, at the start and after each 10,000 requests with new words"
+    name = "One worker's memory, at the start and after each 2,000 requests with new words"
     yield name, ", ".join(f"{size:.0f}" for size in sizes) + " MB"
 
 
@@ -201,10 +174,13 @@ def read_pairs(path: Path) -> list[Pair]:
 def main(data: str, peer_python: str, *chosen: str) -> None:
     folder = Path(data) / "stsb"
     work = Workload(
-        read_pairs(folder / "sts-test.csv"), read_pairs(folder / "sts-dev.csv"), peer_python
+        Path(data),
+        read_pairs(folder / "sts-test.csv"),
+        read_pairs(folder / "sts-dev.csv"),
+        peer_python,
     )
     print("| Measure | Result |\n|---|---|")
-    for part in (speed, memory, scaling, limits):
+    for part in (speed, memory, scaling, limits, jobs.check, jobs.cache, jobs.dedupe, jobs.fit):
         if not chosen or part.__name__ in chosen:
             for name, result in part(work):
                 print(f"| {name} | {result} |", flush=True)

@@ -1,4 +1,4 @@
-"""A real server, and clients light enough to share its cores."""
+"""The texts, the peer, a real server, and clients light enough to share its cores."""
 
 import json
 import os
@@ -15,7 +15,27 @@ from pathlib import Path
 from typing import Any
 
 Pair = tuple[str, str]
+Row = tuple[str, str]  # of the printed table
+CORES = len(os.sched_getaffinity(0))
 PATIENCE = 300  # seconds
+
+
+@dataclass
+class Workload:
+    data: Path
+    pairs: list[Pair]  # STS-B test
+    warm_up: list[Pair]  # STS-B dev, so that no measured text has been seen
+    peer_python: str
+
+    def peer(self, measure: str, pairs: Sequence[Sequence[str]] = ()) -> dict[str, float]:
+        given = json.dumps({"warm_up": self.warm_up, "pairs": pairs or self.pairs})
+        command = [self.peer_python, str(Path(__file__).with_name("peer.py")), measure]
+        done = subprocess.run(command, input=given, text=True, capture_output=True)
+        if done.returncode:
+            raise RuntimeError(f"The peer failed:\n{done.stderr[-2000:]}")
+        figures: dict[str, float] = json.loads(done.stdout)
+        print(f"peer {measure}: {figures}", file=sys.stderr)
+        return figures
 
 
 @dataclass
@@ -24,7 +44,9 @@ class Service:
     process_id: int
     seconds_to_ready: float
 
-    def post_all(self, route: str, bodies: Sequence[dict[str, Any]], clients: int) -> list[float]:
+    def post_all(
+        self, route: str, bodies: Sequence[dict[str, Any]], clients: int, verb: str = "POST"
+    ) -> list[float]:
         """Each client sends its next request as soon as it has an answer. Returns their times."""
         waiting = iter([json.dumps(body).encode() for body in bodies])
 
@@ -33,7 +55,7 @@ class Service:
             with closing(HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)) as connection:
                 for body in waiting:
                     started = time.perf_counter()
-                    connection.request("POST", route, body, {"Content-Type": "application/json"})
+                    connection.request(verb, route, body, {"Content-Type": "application/json"})
                     response = connection.getresponse()
                     answer = response.read()
                     times.append(time.perf_counter() - started)

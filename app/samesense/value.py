@@ -76,11 +76,3 @@ class Value:
     until: tuple[Reading, ...] = ()  # the readings of a range's far end
     bound: Bound = Bound.EXACT
     detached: range = range(0)  # the tokens of a bound that stands apart: 8 letters "or more"
-
-    @property
-    def is_temporal(self) -> bool:
-        """A date, a time, a duration or a frequency."""
-        if self.kind in (ValueKind.DATE, ValueKind.TIME):
-            return True
-        reading = self.readings[0] if self.readings else None
-        return isinstance(reading, Amount) and reading.unit.dimension.endswith("duration")

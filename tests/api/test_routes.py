@@ -108,5 +108,5 @@ def test_info_gives_the_version_methods_and_limits(server):
     info = InfoAnswer.model_validate(server.client.get("/info").json())
     assert (info.version, info.key_required) == (__version__, False)
     assert {method.name for method in info.methods} == set(MethodName)
-    assert {method.name for method in info.methods if method.available} >= set(INSTALLED)
+    assert {method.name for method in info.methods if method.available} >= set(MethodName)
     assert list(info.limits.model_dump().values()) == [20_000, 1_000, 20_000, 16 * 2**20]

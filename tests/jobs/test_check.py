@@ -109,7 +109,7 @@ def test_a_failure_names_the_closest_reference_and_points_into_the_answer(engine
 
 
 def test_any_of_many_references_suffices(engine):
-    references = [f"{name} Street" for name in "Ash Elm Oak Yew Fir Bay Box".split()]
+    references = [f"{name} Street" for name in ["Ash", "Elm", "Oak", "Yew", "Fir", "Bay", "Box"]]
     check = engine.check(
         "She lives on Yew Street, near the park.", references, "Where is her home?"
     )

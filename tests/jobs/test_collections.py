@@ -126,7 +126,7 @@ def test_a_disk_that_takes_no_more_loses_nothing_and_recovers(engine_on, tmp_pat
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (path.stat().st_size, limits[1]))
     try:
-        with pytest.raises(UnavailableError, match="cannot be written: .*disk"):
+        with pytest.raises(UnavailableError, match=r"cannot be written: .*disk"):
             faq.put("q1", "Replaced", "x" * 200_000)
         assert faq.match(CANCEL).match.id == "q1"
     finally:

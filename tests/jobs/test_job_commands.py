@@ -89,7 +89,7 @@ def test_dedupe_keeps_every_row_and_reports_the_least_sure_first(run):
     assert column(result, "keep") == ["true", "true", "false", "true", "false"]
     assert "2 duplicates in 2 groups, among 5 rows of 'title'" in result.stderr
     page = Path("groups.html").read_text()
-    assert page.index("password") < page.index("order") and "<script" not in page
+    assert page.index("password") < page.index("my order") and "<script" not in page
 
 
 def test_dedupe_against_another_list(run):

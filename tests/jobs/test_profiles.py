@@ -19,7 +19,23 @@ from samesense.judge.profile import Profile
 FORMAT_1 = Path(__file__).parent.parent / "cases" / "profile-format-1.json"
 TERMS = [("MI", "heart attack", True), ("prod", "production", True), ("production", "live", False)]
 SHORT, LONG = "She had an MI last year.", "She had an heart attack last year."
-THINGS = "kettle lamp rug chair desk mug towel vase clock shelf pan sofa tent bag hat".split()
+THINGS = [
+    "kettle",
+    "lamp",
+    "rug",
+    "chair",
+    "desk",
+    "mug",
+    "towel",
+    "vase",
+    "clock",
+    "shelf",
+    "pan",
+    "sofa",
+    "tent",
+    "bag",
+    "hat",
+]
 COLOURS = ["red", "blue", "green", "black", "white"]
 
 

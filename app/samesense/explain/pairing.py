@@ -74,20 +74,6 @@ class Perspective:
         )
         return (balance > 0) - (balance < 0)
 
-    def sides_crossed(self, edge: Edge, reach: int = 3) -> bool | None:
-        """Whether what stands before a word here stands after it there, and the other way round.
-
-        False if both stay on their sides; None if neither is so.
-        """
-        before, after = (
-            {self.twin(item) for item in near} for near in self.own.around(edge.own, reach)
-        )
-        other_before, other_after = self.other.around(edge.other, reach)
-        stay = bool(before & other_before), bool(after & other_after)
-        if before & other_after and after & other_before and not stay[0]:
-            return True
-        return False if all(stay) else None
-
     def shared_neighbours(self, edge: Edge) -> int:
         """On how many sides, of two, both items have the same thing next to them."""
         return sum(

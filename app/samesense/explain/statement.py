@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -82,23 +81,12 @@ class Statement:
             and item.key not in light
         }
 
-    def folded_text(self) -> str:
-        tokens = self.own_tokens
-        gaps = ("" if x.end == y.start else " " for x, y in pairwise(tokens))
-        return "".join(token.text + next(gaps, "") for token in tokens)
-
     def of_sort(self, sort: Sort) -> list[Item]:
         return [item for item in self.items if item.sort is sort]
 
     def beside(self, item: Item, step: int) -> Item | None:
         row = self.row[item] + step
         return self.items[row] if 0 <= row < len(self.items) else None
-
-    def around(self, item: Item, reach: int) -> tuple[set[Item], set[Item]]:
-        """The landmarks shortly before an item, and those shortly after it."""
-        row = self.row[item]
-        before, after = self.items[max(0, row - reach) : row], self.items[row + 1 : row + 1 + reach]
-        return self.landmarks.intersection(before), self.landmarks.intersection(after)
 
     def subtree(self, token: Token) -> list[Token]:
         found = [token]

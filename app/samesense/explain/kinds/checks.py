@@ -5,13 +5,12 @@ from collections.abc import Callable
 from samesense.explain.kinds.converse import check_converses
 from samesense.explain.kinds.finding import Finding, Findings
 from samesense.explain.kinds.modality import check_modality, guess_modality
-from samesense.explain.kinds.mood import guess_mood
 from samesense.explain.kinds.name import check_names, guess_name
 from samesense.explain.kinds.negation import check_negation
-from samesense.explain.kinds.opposite import check_opposites, guess_direction
-from samesense.explain.kinds.order import check_order, check_tense
+from samesense.explain.kinds.opposite import check_opposites, guess_opposite
 from samesense.explain.kinds.quantifier import check_quantifiers, guess_quantifier
-from samesense.explain.kinds.role import check_roles, guess_roles
+from samesense.explain.kinds.role import check_roles, guess_reversal, guess_roles
+from samesense.explain.kinds.tense import check_tense
 from samesense.explain.kinds.value import check_values
 from samesense.explain.pairing import Pairing
 
@@ -27,7 +26,6 @@ CHECKS: list[Check] = [
     check_opposites,
     check_names,
     check_roles,
-    check_order,
     check_tense,
 ]
 # These often see a conflict that is not there, so they are asked only until one is named.
@@ -35,9 +33,9 @@ GUESSES: list[Check] = [
     guess_roles,
     guess_quantifier,
     guess_name,
-    guess_direction,
+    guess_opposite,
     guess_modality,
-    guess_mood,
+    guess_reversal,
 ]
 
 

@@ -49,16 +49,7 @@ def _ends_exchanged(pairing: Pairing, edge: Edge) -> bool:
     moves = pairing.a.moved(end_a, end_b), pairing.b.moved(end_b, end_a)
     # One end is enough for a known converse, since the other is often a pronoun or left out.
     enough = 1 if edge.relation.converse and end_a and end_b else 2
-    return (min(moves) >= 0 and sum(moves) >= enough) or _neighbours_cross(pairing.a, edge)
-
-
-def _neighbours_cross(view: Perspective, edge: Edge) -> bool:
-    """What stands just before the word in one text stands just after it in the other, both ways."""
-    if any(item.head.dep == "mark" or item.head.tag == "VBN" for item in (edge.own, edge.other)):
-        return False  # clauses and passives change places without changing roles
-    if edge.own.degree and not _than(view.own, edge.own):
-        return False
-    return view.sides_crossed(edge) is True
+    return min(moves) >= 0 and sum(moves) >= enough
 
 
 def _than(statement: Statement, item: Item) -> int:

@@ -33,7 +33,6 @@ class Findings:
     reported: set[Item] = field(default_factory=set)
     turned: set[Item] = field(default_factory=set)  # opposites undone by exchanged roles
     denied: set[Item] = field(default_factory=set)  # opposites undone by a negation
-    order_is_free: bool = False  # all that moved are members of a list, or of a mutual relation
 
     @cached_property
     def contrasts(self) -> list[Edge]:

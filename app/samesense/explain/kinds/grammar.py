@@ -102,15 +102,6 @@ def _role_after_preposition(statement: Statement, preposition: Token) -> Role:
     return Role(name, governor.i)
 
 
-def chain(statement: Statement, token: Token) -> dict[int, str]:
-    """Each word above a token, nearest first, with the role that the token's branch has for it."""
-    above: dict[int, str] = {}
-    while (role := role_of(statement, token)).governor not in (token.i, *above):
-        above[role.governor] = role.name
-        token = statement.tokens[role.governor]
-    return above
-
-
 def is_participant(item: Item) -> bool:
     is_noun = item.head.pos in ("NOUN", "PROPN") or item.head.dep in ("nsubj", "dobj", "pobj")
     return is_noun or item.sort in (Sort.NAME, Sort.VALUE, Sort.PRONOUN)

@@ -40,16 +40,8 @@ def _unechoed(findings: Findings, view: Perspective) -> list[Item]:
         item
         for item in view.own.of_sort(Sort.MODAL)
         if findings.is_open(item) and item not in opposed
-        if not is_echoed(item) or _is_displaced(view, item)
+        if not is_echoed(item)
     ]
-
-
-def _is_displaced(view: Perspective, item: Item) -> bool:
-    """Its meaning is echoed elsewhere, but its own verb has another marker there."""
-    edge = view.edges.get(item)
-    if not edge or edge.other.sort is not Sort.MODAL or view.shared_neighbours(edge) < 2:
-        return False
-    return _meanings(view.own, item).isdisjoint(_meanings(view.other, edge.other))
 
 
 def _meanings(statement: Statement, item: Item) -> frozenset[str]:

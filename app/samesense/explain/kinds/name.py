@@ -27,7 +27,7 @@ def guess_name(findings: Findings) -> None:
             other = view.partner(own)
             if other and other.sort in (Sort.WORD, Sort.VALUE) and findings.is_open(other):
                 shows_capital = other.head.text != other.head.lower
-                if shows_capital or view.other.folded_text().islower():
+                if shows_capital or all(t.text == t.lower for t in view.other.own_tokens):
                     findings.report(Kind.NAME, view, [own], [other])
                     return
 

@@ -40,14 +40,9 @@ def _denials(statement: Statement) -> list[Denial]:
     denials: list[Denial] = []
     for cue in cues:
         continues = cue.key == "nor" and denials  # "neither ... nor" is one denial
-        if not continues and not _is_tag_question(statement, cue):
+        if not continues:
             denials.append(_denial(statement, cue))
     return denials
-
-
-def _is_tag_question(statement: Statement, cue: Item) -> bool:
-    around = statement.tokens[max(0, cue.first - 2) : cue.stop + 2]
-    return len(around) == 5 and around[0].text == "," and around[-1].text == "?"
 
 
 def _denial(statement: Statement, cue: Item) -> Denial:

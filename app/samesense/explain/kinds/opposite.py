@@ -1,40 +1,37 @@
 """Opposites that neither a negation nor exchanged roles undo."""
 
-from samesense import wordlists
-from samesense.explain.items import Item
+from collections.abc import Iterable
+
+from samesense.explain.items import Sort
 from samesense.explain.kinds.finding import Findings
-from samesense.explain.pairing import Edge, Perspective
+from samesense.explain.pairing import Edge
 from samesense.result import Kind
 
 
 def check_opposites(findings: Findings) -> None:
+    """Prepositions change with their verb, so they count only between the same neighbours."""
     view = findings.pairing.a
-    for edge in findings.contrasts:
-        if edge.own.value or not (findings.is_open(edge.own) and findings.is_open(edge.other)):
-            continue
-        findings.report(_kind(edge), view, [edge.own], [edge.other])
+    _report(
+        findings,
+        (
+            edge
+            for edge in findings.contrasts
+            if edge.relation.opposite == 1 or edge.relation.converse or edge.is_close
+            if Sort.LINK not in (edge.own.sort, edge.other.sort)
+            or view.shared_neighbours(edge) == 2
+        ),
+    )
 
 
-def guess_direction(findings: Findings) -> None:
-    """ "Bigger" and "went down" are no pair of antonyms, yet they point opposite ways."""
-    if findings.turned:
-        return
-    view, other_view = findings.pairing
-    (own, sign), (other, other_sign) = _direction(view), _direction(other_view)
-    if own and other and sign != other_sign:
-        findings.report(Kind.OPPOSITE, view, own[:1], other[:1])
+def guess_opposite(findings: Findings) -> None:
+    """Also the opposite of a synonym, and any opposed prepositions."""
+    _report(findings, findings.contrasts)
 
 
-def _direction(view: Perspective) -> tuple[list[Item], int]:
-    """The new words of more and less, and whether an odd number of them say less."""
-    directions = wordlists.labelled("directions")
-    items = [
-        item
-        for item in view.leftovers
-        if (item.key in directions or item.degree in ("less", "least")) and not view.twin(item)
-    ]
-    downs = sum((directions.get(i.key) == "down") != (i.degree in ("less", "least")) for i in items)
-    return items, downs % 2
+def _report(findings: Findings, edges: Iterable[Edge]) -> None:
+    for edge in edges:
+        if not edge.own.value and findings.is_open(edge.own) and findings.is_open(edge.other):
+            findings.report(_kind(edge), findings.pairing.a, [edge.own], [edge.other])
 
 
 def _kind(edge: Edge) -> Kind:

@@ -1,43 +1,50 @@
-"""Exchanged roles. A changed label is not enough: two matched items must really trade places."""
+"""Exchanged roles."""
 
 from collections.abc import Iterator
-from itertools import combinations, islice, product
+from itertools import combinations, islice, pairwise, product
 
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.finding import Findings
 from samesense.explain.kinds.grammar import (
     GOALS,
     Role,
-    chain,
     is_participant,
     keeps_place,
     phrase_role,
 )
 from samesense.explain.kinds.value import kind_of_items
-from samesense.explain.kinds.word_order import Exchange, by_association, by_position, by_sides
 from samesense.explain.pairing import Edge, Perspective
 from samesense.explain.statement import Statement
 from samesense.result import Kind
 
-DIRECTED_ROLES = frozenset({"agent", "patient", "goal", "source", "than", "self", "of"})
+Exchange = tuple[Edge, Edge]  # the two that trade places
+
 MOST_MOVED = 24
 
 
 def check_roles(findings: Findings) -> None:
-    view = findings.pairing.a
-    exchanges = list(by_position(findings))
-    if not (findings.found or findings.turned or findings.order_is_free):
-        exchanges += _by_parse(view)
-    _report(findings, exchanges)
+    if not (findings.found or findings.turned):
+        _report(findings, list(_by_parse(findings.pairing.a)))
 
 
 def guess_roles(findings: Findings) -> None:
+    _report(findings, list(_by_holder(findings)))
+
+
+def guess_reversal(findings: Findings) -> None:
+    """Two participants stand in the other order, and nothing else explains the conflict."""
     view = findings.pairing.a
-    _report(findings, [*by_association(view), *_by_holder(findings), *by_sides(view)])
+    edges = [
+        edge
+        for item in view.own.items
+        if item in view.own.landmarks and is_participant(item) and view.twin(item)
+        if is_participant((edge := view.edges[item]).other)
+    ]
+    _report(findings, [(x, y) for x, y in pairwise(edges) if x.other.first > y.other.first])
 
 
 def _report(findings: Findings, exchanges: list[Exchange]) -> None:
-    if not exchanges or any(finding.kind is Kind.ROLE for finding in findings.found):
+    if not exchanges:
         return
     view, (x, y) = findings.pairing.a, exchanges[0]
     is_route = any(t.lower in GOALS for t in view.own.tokens[x.own.stop : y.own.first])
@@ -54,8 +61,7 @@ def _by_parse(view: Perspective) -> Iterator[Exchange]:
     for x, y in combinations(islice(moved, MOST_MOVED), 2):
         if x.own.key == y.own.key or is_participant(x.own) != is_participant(y.own):
             continue
-        trades = keeps_place(view, x.own, y.other) and keeps_place(view, y.own, x.other)
-        if trades or _reverses_relation(view, x, y):
+        if keeps_place(view, x.own, y.other) and keeps_place(view, y.own, x.other):
             yield x, y
 
 
@@ -91,23 +97,3 @@ def _has_moved(view: Perspective, edge: Edge) -> bool:
         and edge.is_close
         and not keeps_place(view, edge.own, edge.other)
     )
-
-
-def _reverses_relation(view: Perspective, x: Edge, y: Edge) -> bool:
-    own, other = _relation(view.own, x.own, y.own), _relation(view.other, x.other, y.other)
-    if not own or not other or not is_participant(x.own) or own[0] == own[1]:
-        return False
-    return own == other[::-1] and "is" not in own and not DIRECTED_ROLES.isdisjoint(own)
-
-
-def _relation(statement: Statement, x: Item, y: Item) -> tuple[str, str] | None:
-    """The roles of x's and y's branches under the nearest word above both."""
-    above_x, above_y = chain(statement, x.head), chain(statement, y.head)
-    own_x, own_y = next(iter(above_x.values()), ""), next(iter(above_y.values()), "")
-    if {own_x, own_y} == {"source", "goal"}:
-        return own_x, own_y
-    if x.head.i in above_y:
-        return "self", above_y[x.head.i]
-    if y.head.i in above_x:
-        return above_x[y.head.i], "self"
-    return next(((above_x[top], above_y[top]) for top in above_x if top in above_y), None)

@@ -46,6 +46,11 @@ class Comparand:
             return Odds(SURE if self.exact.passed else -SURE, None, not self.exact.passed)
         return self.marked.odds if self.marked else Odds(-SURE - 1, None, True)
 
+    @property
+    def closeness(self) -> float:
+        reading = self.odds.reading
+        return reading.measures["cosine"] if reading else 1.0 if self.exact else -1.0
+
 
 Sides = tuple[list[Comparand], list[Comparand]]  # for each reference, and for each point
 
@@ -59,8 +64,7 @@ def check_each(
     for first in range(0, len(cases), CASES_AT_ONCE):
         with engine.lock:
             for sides in checker.compare(cases[first : first + CASES_AT_ONCE]):
-                is_error = isinstance(sides, SameSenseError)
-                outcomes.append(sides if is_error else checker.conclude(*sides))  # type: ignore[arg-type,misc]
+                outcomes.append(checker.conclude(*sides) if isinstance(sides, tuple) else sides)
     return outcomes
 
 
@@ -101,8 +105,7 @@ class Checker:
         covered = tuple(map(self._point, points))
         check = Check(True, 1.0, "")
         if references:
-            place = self.best(references)
-            check = replace(self._against(references[place]), reference=place)
+            check = self._against(references)
         if covered and (check.passed or not references):
             check = replace(check, reason=reasons.coverage(covered))
         warnings = list(self._profile.warnings_for(Task.ANSWER))
@@ -174,9 +177,11 @@ class Checker:
             or exact.same_polarity(claim.text, target.text)
             or exact.same_choice(claim.text, target.text)
         )
+        if not found and (options := exact.listed_options(target.text, question)):
+            target = target.edit([(0, len(target.text), options[0])])
+            found = exact.other_option(claim.text, *options)
+            question = exact.OPTION.sub("", question)
         if not found:
-            if option := exact.option_text(target.text, question):
-                target = target.edit([(0, len(target.text), option)])
             claim = without_slips(claim, target.text, self._is_word)
             found = exact.same_words(claim.text, target.text)
         return Comparand(claim, target, question, found)
@@ -213,8 +218,12 @@ class Checker:
             span = each.claim.restore(answer.span(places.start, places.stop))
         return Point(each.target.original, covered, probability, span)
 
-    def _against(self, each: Comparand) -> Check:
-        passed, probability = decide(each.odds, Task.ANSWER, self._profile)
+    def _against(self, references: list[Comparand]) -> Check:
+        place = self.best(references)
+        passed, probability = decide(references[place].odds, Task.ANSWER, self._profile)
+        if not passed:  # a reference that is contradicted is closer than one that is ignored
+            place = max(range(len(references)), key=lambda number: references[number].closeness)
+        each = references[place]
         reason, differences = reasons.agrees(each.target.text), []
         if each.exact:
             reason, differences = each.exact.reason, list(each.exact.differences)
@@ -226,7 +235,7 @@ class Checker:
             Difference(d.kind, each.claim.restore(d.a), each.target.restore(d.b))
             for d in differences
         )
-        return Check(passed, probability, reason, differences=tuple(restored))
+        return Check(passed, probability, reason, place, tuple(restored))
 
     def _differences(self, each: Comparand, marked: Marked) -> tuple[list[Difference], bool]:
         """Between the reference and the answer's closest sentence, and whether they conflict."""

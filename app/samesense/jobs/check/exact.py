@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from samesense.analysis.values.agreement import Agreement, compare_values
-from samesense.jobs.check.reasons import agrees, says_otherwise
+from samesense.jobs.check.reasons import agrees, quote, says_otherwise
 from samesense.judge.vetoes import DISAGREEING, kind_of_values, value_span
 from samesense.result import Difference, Kind
 from samesense.text import Analysis, Span
@@ -24,6 +24,7 @@ LONGEST_BARE_REPLY = 5  # words, as in "No, it is not."
 CHOICE = re.compile(r"\(?([A-J])\)?\.?|\(?([a-j])\)|\(?([A-J])[).] +(\S.{0,300})")
 LETTER = r"\(?\b([A-J]|(?<=\()[a-j](?=\)))\b\)?(?!'|\.\w)"
 LETTERS = re.compile(rf"(?!A [a-z]+\b(?<! is)(?<! or)(?<! and)|I\b){LETTER}")
+OPTION = re.compile(r"(?:^|\s)\(?([A-J])[).:] +(.{1,300}?)[,;]?(?=\s\(?[A-J][).:] |$)", re.I | re.M)
 FINAL = re.compile(
     r"\b(?:final answer|(?:correct |right |exact )?(?:answer|option|choice))(?: is:?|:)\s*", re.I
 )
@@ -141,16 +142,20 @@ def same_choice(claim: str, reference: str) -> Exact | None:
     return Exact(False, says_otherwise(difference), (difference,))
 
 
-def option_text(reference: str, question: str) -> str | None:
-    """What the question lists under the reference's letter, for an answer that has no letter."""
-    if not (choice := CHOICE.fullmatch(reference)) or choice[4]:
+def listed_options(reference: str, question: str) -> tuple[str, list[str]] | None:
+    """What the question lists under the reference's letter, and under the others."""
+    choice = CHOICE.fullmatch(reference)
+    if not choice or choice[4]:
         return None
-    mark = r"(?:^|\s)\(?{}[).:] +"
-    pattern = (
-        mark.format(choice[1] or choice[2]) + rf"(.{{1,300}}?)[,;]?(?={mark.format('[A-J]')}|$)"
-    )
-    listed = re.search(pattern, question, re.I | re.M)
-    return listed[1] if listed else None
+    options = {letter.upper(): text for letter, text in OPTION.findall(question)}
+    right = options.pop((choice[1] or choice[2]).upper(), None)
+    return (right, list(options.values())) if right and options else None
+
+
+def other_option(claim: str, right: str, others: list[str]) -> Exact | None:
+    if not any(same_words(claim, other) for other in others):
+        return None
+    return Exact(False, f"The answer chooses {quote(claim)}, and the reference {quote(right)}.")
 
 
 def same_value(claim: Analysis, reference: Analysis, boxed: int | None) -> Exact | None:

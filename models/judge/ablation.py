@@ -1,0 +1,53 @@
+"""What each check adds to the explanation: conflicts with the right first kind, without it.
+
+python -m models.judge.ablation
+"""
+
+from models.judge.public import rows
+from models.judge.written import PAIRS
+from samesense import Engine
+from samesense.explain.differences import passage_differences
+from samesense.explain.kinds.checks import CHECKS, GUESSES
+from samesense.explain.lexicon import lexicon_of
+from samesense.explain.pairing import pair_items
+from samesense.explain.statement import Statement
+from samesense.judge.evidence import Reader, reader_of, whole_of
+from samesense.judge.glossary import Glossary
+from samesense.result import Verdict
+from samesense.text import Need
+
+
+def conflicts(engine: Engine) -> list[tuple]:
+    """The verdict is taken as given, so the judge's own mistakes do not count."""
+    labelled = [row for row in rows(PAIRS / "verdicts.jsonl") if row["verdict"] == "conflict"]
+    texts = engine.analyse((r[side] for r in labelled for side in "ab"), Reader.needs | Need.PARSE)
+    reader, lexicon = reader_of(engine.resources), lexicon_of(engine.resources)
+    found = []
+    for row in labelled:
+        a, b = texts[row["a"]], texts[row["b"]]
+        whole = whole_of(a, b)
+        pairing = pair_items(Statement(a, whole.a, lexicon), Statement(b, whole.b, lexicon))
+        found.append((pairing, reader.vetoes(a, b, whole, Glossary()), row["kind"]))
+    return found
+
+
+def right_first_kind(cases: list[tuple]) -> int:
+    return sum(
+        [each.kind for each in passage_differences(pairing, Verdict.CONFLICT, vetoes)[:1]] == [kind]
+        for pairing, vetoes, kind in cases
+    )
+
+
+def main() -> None:
+    cases = conflicts(Engine.load())
+    right = right_first_kind(cases)
+    print(f"With every check, {right:,} of {len(cases):,} are right. Lost without:")
+    for table in (CHECKS, GUESSES):
+        for place, check in enumerate(list(table)):
+            del table[place]
+            print(f"  {check.__name__}: {right - right_first_kind(cases)}")
+            table.insert(place, check)
+
+
+if __name__ == "__main__":
+    main()
