@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from samesense import Engine
 from samesense.jobs.fit import Case, observe
 from samesense.jobs.mapping import in_batches
-from samesense.judge.answers import PARAGRAPH
+from samesense.judge.answers import PARAGRAPH, PARAGRAPH_FROM
 from samesense.judge.calibration import CALIBRATION, Measures
 from samesense.judge.profile import Profile
 from samesense.options import Task
@@ -76,7 +76,7 @@ def development(data: Path) -> dict[str, list[list[Case]]]:
             *(answers(f"{name}.dev") for name in ANSWER_SETS),
             [Case(e.a, e.b, bool(e.answer), e.question) for own in own_answers for e in own],
         ],
-        PARAGRAPH: [[case for case in answers("saf.train") if len(case.b[0].split()) >= 50]],
+        PARAGRAPH: [[c for c in answers("saf.train") if len(c.b[0].split()) >= PARAGRAPH_FROM][:300]],
     }
 
 

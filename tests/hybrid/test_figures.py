@@ -1,42 +1,66 @@
-"""Floors under the figures in docs/hybrid.md."""
+"""Floors under the figures in docs/accuracy.md."""
 
 import json
-import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
-from server import SAMESENSE
+
+from models.judge import figures, public
+from samesense.evaluation.grading import grade
+from samesense.files.options import ReadOptions
+from samesense.files.sources import read_sources
 
 CASES = Path(__file__).parent.parent / "cases"
-FLOORS = {  # balanced accuracy, false equivalents, recall of each verdict
-    "hybrid": (0.87, 0.05, 0.7),
-    "hybrid-nli": (0.93, 0.03, 0.8),
-}
 
 
-def evaluate(path, method):
-    command = [SAMESENSE, "evaluate", path, "--method", method, "--json"]
-    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+def graded(engine, path, method="hybrid", **options):
+    gold = read_sources([path], ReadOptions()).gold
+    return grade(gold, engine.compare_many(gold.texts, method, links=False, **options), "").answer
 
 
-def test_contrast_cases(method):
-    balanced_accuracy, false_equivalent, recall = FLOORS[method]
-    figures = evaluate(CASES / "contrast.jsonl", method)["verdicts"]
-    assert figures["balanced_accuracy"] >= balanced_accuracy
-    assert figures["false_equivalent"] <= false_equivalent
-    assert min(figures["recall"].values()) >= recall
-    assert figures["first_kind"] >= 0.85
-    assert figures["related_or_more_called_conflict"] <= 0.1
-    assert figures["equivalent_called_conflict"] <= 0.05
+def cases(name):
+    return [json.loads(line) for line in (CASES / f"{name}.jsonl").read_text("utf-8").splitlines()]
 
 
-@pytest.mark.parametrize(
-    ("path", "floors"),
-    [
-        ("stsb/sts-test.csv", {"spearman": 0.85}),
-        ("sts2012/test", {"pearson": 0.825, "weighted_mean": 0.74}),
-    ],
-)
-def test_graded_sets(data, path, floors):
-    figures = evaluate(data / path, "hybrid")
-    assert all(figures[name] >= floor for name, floor in floors.items()), figures
+@pytest.mark.parametrize("name", ["held-out", "contrast"])
+def test_model_labelled_verdicts(engine, method, name):
+    found = graded(engine, CASES / f"{name}.jsonl", method)["verdicts"]
+    assert found["balanced_accuracy"] >= 0.958
+    assert found["false_equivalent"] <= 0.029
+    assert found["first_kind"] >= 0.895
+
+
+def test_nine_in_ten_known_hard_pairs_are_right(engine):
+    right = [
+        engine.compare(case["a"], case["b"], task=case["task"], explain=False).same == case["same"]
+        for case in cases("wrong-pairs")
+    ]
+    assert np.mean(right) >= 0.9
+
+
+def test_nine_in_ten_known_hard_answers_are_right(engine):
+    right = [
+        engine.check(case["answer"], case["references"], case["question"]).passed == case["correct"]
+        for case in cases("wrong-answers")
+    ]
+    assert np.mean(right) >= 0.9
+
+
+def test_scores_agree_with_people(engine, data):
+    assert graded(engine, data / "stsb/sts-test.csv", explain=False)["spearman"] >= 0.88
+
+
+@pytest.mark.parametrize(("name", "floor"), [("quora", 0.78), ("mrpc", 0.7)])
+def test_duplicates_agree_with_people(engine, data, name, floor):
+    rows = public.rows(data / f"duplicates/{name}.dev.jsonl")[:500]
+    results = engine.compare_many([(r["a"], r["b"]) for r in rows], task="duplicate", explain=False)
+    passed = np.array([result.same for result in results])
+    assert figures.balanced(passed, np.array([row["same"] for row in rows])) >= floor
+
+
+def test_checks_agree_with_people(engine, data):
+    rows = public.rows(data / "answers/evouna-nq.dev.jsonl")[:500]
+    checks = engine.check_each((r["answer"], r["references"], r["question"]) for r in rows)
+    passed = np.array([check.passed for check in checks])
+    assert figures.balanced(passed, np.array([row["correct"] for row in rows])) >= 0.88

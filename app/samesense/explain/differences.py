@@ -48,6 +48,9 @@ def explain(
             found = [_whole_passage(a, b, ruling, lexicon)]
         differences += found
         rewordings += find_rewordings(a, b, passage, pairing, found)
+    if not differences and judgement.verdict is not Verdict.EQUIVALENT:
+        spans = (text.span(0, len(text.tokens)) for text in (a, b))
+        differences = [Difference(Kind.SUBSTITUTION, *spans)]
     return by_decisiveness(differences) if judgement.rulings[1:] else differences, rewordings
 
 

@@ -12,6 +12,7 @@ from samesense.analysis.folding import fold
 from samesense.analysis.rewriting import Rewritten
 from samesense.engine import Comparer, Pair
 from samesense.errors import SameSenseError
+from samesense.jobs.mapping import in_batches
 from samesense.judge.evidence import Reader, reader_of
 from samesense.judge.passages import match_passages
 from samesense.judge.profile import Profile
@@ -26,6 +27,7 @@ KEY_BONUS, CODES_BONUS = 0.1, 0.2
 NEAREST = 10  # texts that each search by vector returns
 COMMON_FROM = 20  # a key that so many texts have tells nothing
 MOST_KEYS = 32  # of a text
+CHARS_A_TURN = 30_000  # other callers get the engine in between
 TERM = re.compile(r"[^\W_]+")
 CODE_PART = re.compile(r"\d+")
 
@@ -41,9 +43,11 @@ class Entry(NamedTuple):
 def embed(engine: Comparer, texts: Sequence[str], profile: Profile) -> list[Entry]:
     """The texts must not be blank."""
     plain = [fold(profile.glossary.rewrite(Rewritten.of(text)).text).text for text in texts]
-    with engine.lock:
-        encoder = engine.resources.encoder
-        totals = [pieces.total for pieces in encoder.encode(plain)]
+    totals = []
+    for batch in in_batches(plain, max(1, CHARS_A_TURN // max(map(len, plain), default=1))):
+        with engine.lock:
+            encoder = engine.resources.encoder
+            totals += [pieces.total for pieces in encoder.encode(batch)]
     entries = []
     for text, total in zip(plain, totals, strict=True):
         terms = dict.fromkeys(TERM.findall(text.lower()))

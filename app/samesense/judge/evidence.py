@@ -49,12 +49,8 @@ class Evidence:
         return cosine(self.a, self.b, whole_of(self.a, self.b))
 
     @cached_property
-    def is_identical(self) -> bool:
-        return len(self.parts) == 1 and self.parts[0].passage.identical
-
-    @cached_property
     def is_not_english(self) -> bool:
-        return not self.is_identical and vetoes.is_not_english(self.a, self.b)
+        return vetoes.is_not_english(self.a, self.b)
 
 
 class Reader:

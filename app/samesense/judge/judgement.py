@@ -59,12 +59,11 @@ class Judgement:
 
 
 def judge(evidence: Evidence, task: Task, profile: Profile = DEFAULT) -> Judgement:
-    answers = {
-        each: decide(odds_of(evidence, each), each, profile) for each in {task, Task.MEANING}
-    }
+    odds = {each: odds_of(evidence, each) for each in {task, Task.MEANING}}
+    answers = {each: decide(own, each, profile) for each, own in odds.items()}
     is_equivalent = answers[Task.MEANING][0]
-    # If the whole is not equivalent, then neither is its weakest passage.
-    weakest = min(evidence.parts, key=_meaning_odds)
+    # If the whole fails without a veto, as under a profile, then its weakest passage does.
+    weakest = None if odds[Task.MEANING].vetoed else min(evidence.parts, key=_meaning_odds)
     rulings = [
         _rule(evidence, part, is_equivalent or (part is not weakest and _passes(evidence, part)))
         for part in evidence.parts
@@ -143,13 +142,13 @@ def _reordered(evidence: Evidence) -> Difference | None:
 
 def _rule(evidence: Evidence, part: Part, passes: bool) -> Ruling:
     passage = part.passage
-    if passage.identical:
+    if passage.identical and (evidence.parts[1:] or not evidence.is_not_english):
         return Ruling(
             part, Verdict.EQUIVALENT, (Term("identical", 5.0), *_limits(SAME_WORDS_FLOOR, 5))
         )
     if not part.reading:
         lone = Verdict.A_SAYS_MORE if passage.a else Verdict.B_SAYS_MORE
-        verdict = Verdict.RELATED if passage.differs else lone
+        verdict = Verdict.RELATED if passage.a and passage.b else lone
         breakdown = (Term("cosine", TOPIC_SCALE * evidence.cosine), *_limits(*SCORES[verdict]))
         return Ruling(part, verdict, breakdown)
     parts = [Term(*term) for term in terms("score", part.reading.measures).items()]

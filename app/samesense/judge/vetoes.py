@@ -262,4 +262,5 @@ def _ordering(text: Analysis, places: range) -> str:
 
 def is_not_english(a: Analysis, b: Analysis) -> bool:
     """The model reads other languages badly, and would miss their negations."""
-    return is_foreign(a.text) or is_foreign(b.text)
+    own, other = (unicodedata.normalize("NFC", text.text).split() for text in (a, b))
+    return own != other and (is_foreign(a.text) or is_foreign(b.text))
