@@ -1,4 +1,4 @@
-"""The jobs' speed: the check, the cache, de-duplication and fitting."""
+"""The jobs' speed: the check, the cache, de-duplication, fitting and documents."""
 
 import json
 import os
@@ -14,6 +14,7 @@ from pathlib import Path
 from benchmarks.service import CORES, Row, Workload, serving
 
 STORED, LOOKED_UP, FEW, MANY, FITTED = 100_000, 200, 10_000, 100_000, 1_000
+PAGES, SENTENCES_A_PAGE, EDITS, SCORED = 100, 30, 50, 1_000
 
 
 def texts(work: Workload) -> list[str]:
@@ -32,14 +33,14 @@ def against_peer(own: float, peer: float, unit: str = "ms") -> str:
     return f"{own / peer:.2f} × the peer's time ({own * scale:.0f} and {peer * scale:.0f} {unit})"
 
 
-def command(*arguments: object) -> tuple[float, float]:
+def command(*arguments: object, exits_with: int = 0) -> tuple[float, float]:
     """Runs `samesense`, and returns its seconds and its largest size in megabytes."""
     started = time.perf_counter()
     process = subprocess.Popen(
         [sys.executable, "-m", "samesense", *map(str, arguments)], stdout=sys.stderr
     )
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) != exits_with:
         raise RuntimeError(f"samesense {arguments[0]} failed.")
     return time.perf_counter() - started, usage.ru_maxrss / 1024
 
@@ -100,3 +101,41 @@ def fit(work: Workload) -> Iterator[Row]:
         fitting, _ = command("fit", source, *task, "-o", Path(folder, "profile.json"))
     figures = f"{fitting:.0f} and {scoring:.0f} s"
     yield f"`fit` on {FITTED:,} pairs", f"{fitting / scoring:.2f} × the time of `score` ({figures})"
+
+
+def diff(work: Workload) -> Iterator[Row]:
+    lines = list(dict.fromkeys(line for line in texts(work) if 70 < len(line) < 200))
+
+    def edited(sentence: str) -> str:
+        words = sentence.split()
+        return " ".join([*words[:3], "never", *words[4:]])
+
+    def document(sentences: list[str]) -> str:
+        return "\n\n".join(
+            f"## {at // SENTENCES_A_PAGE + 1}. Part {at}\n\n" * (at % SENTENCES_A_PAGE == 0)
+            + " ".join(sentences[at : at + 5])
+            for at in range(0, len(sentences), 5)
+        )
+
+    with tempfile.TemporaryDirectory() as folder:
+
+        def run(scale: int) -> float:
+            old = lines[: scale * PAGES * SENTENCES_A_PAGE]
+            chosen = set(random.Random(0).sample(old, scale * EDITS))
+            new = [edited(line) if line in chosen else line for line in old]
+            paths = Path(folder, "old.md"), Path(folder, "new.md")
+            for path, sentences in zip(paths, (old, new), strict=True):
+                path.write_text(document(sentences), encoding="utf-8")
+            return command("diff", *paths, exits_with=1)[0]
+
+        source = Path(folder, "pairs.jsonl")
+        pairs = ({"a": line, "b": edited(line)} for line in lines[:SCORED])
+        source.write_text("".join(json.dumps(pair) + "\n" for pair in pairs))
+        scoring, _ = command("score", source, "-o", Path(folder, "scored.csv"))
+        short, long = run(1), run(10)
+    yield (
+        f"`diff` on {PAGES} pages with {EDITS} edits",
+        f"{short / scoring:.2f} × the time of `score` on {SCORED:,} pairs "
+        f"({short:.0f} and {scoring:.0f} s)",
+    )
+    yield "`diff` on ten times the pages and edits", f"{long / short:.1f} × that time"

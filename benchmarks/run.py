@@ -2,7 +2,7 @@
 
 python -m benchmarks.run DATA PEER_PYTHON [PART ...]
 
-The parts are speed, memory, scaling, limits, check, cache, dedupe and fit.
+The parts are speed, memory, scaling, limits, check, cache, dedupe, fit and diff.
 """
 
 import random
@@ -180,7 +180,8 @@ def main(data: str, peer_python: str, *chosen: str) -> None:
         peer_python,
     )
     print("| Measure | Result |\n|---|---|")
-    for part in (speed, memory, scaling, limits, jobs.check, jobs.cache, jobs.dedupe, jobs.fit):
+    of_jobs = jobs.check, jobs.cache, jobs.dedupe, jobs.fit, jobs.diff
+    for part in (speed, memory, scaling, limits, *of_jobs):
         if not chosen or part.__name__ in chosen:
             for name, result in part(work):
                 print(f"| {name} | {result} |", flush=True)

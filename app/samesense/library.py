@@ -17,6 +17,7 @@ from samesense.judge.profile import Profile
 from samesense.options import Task, choose
 
 if TYPE_CHECKING:
+    from samesense.jobs.diff import Diff
     from samesense.jobs.duplicates import Group
     from samesense.jobs.fit import Fit
 
@@ -52,6 +53,20 @@ class Engine(Comparer):
         from samesense.jobs.duplicates import find_groups
 
         return find_groups(self.checked(texts), on_engine(self), as_profile(profile))
+
+    def diff(
+        self,
+        old: str | os.PathLike[str],
+        new: str | os.PathLike[str],
+        *,
+        profile: ProfileChoice = None,
+    ) -> "Diff":
+        """What changed between two files: text, Markdown, HTML, .docx or PDF."""
+        from samesense.files.documents import open_document
+        from samesense.jobs.diff import find_changes
+
+        before, after = (open_document(path, self.settings) for path in (old, new))
+        return find_changes(self, before, after, as_profile(profile))
 
     def checked(self, texts: Iterable[str]) -> list[str]:
         """The texts as a list. Raises for one that cannot be read."""

@@ -33,6 +33,9 @@ class Settings(BaseSettings):
     max_duplicate_texts: PositiveInt = 20_000
     max_collection_items: PositiveInt = 1_000_000
     max_data_bytes: PositiveInt = 256 * 1024
+    max_document_bytes: PositiveInt = 64 * MEGABYTE
+    max_document_chars: PositiveInt = 5_000_000
+    max_document_edits: PositiveInt = 5_000
 
     @classmethod
     def load(cls) -> Self:

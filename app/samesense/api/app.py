@@ -8,7 +8,17 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 from starlette.formparsers import MultiPartParser
 
-from samesense.api import check, collections, compat, evaluate, metrics, page, similarity, status
+from samesense.api import (
+    check,
+    collections,
+    compat,
+    diff,
+    evaluate,
+    metrics,
+    page,
+    similarity,
+    status,
+)
 from samesense.api.access import RequireKey, needs_key
 from samesense.api.admission import Admission
 from samesense.api.observation import Observation
@@ -24,6 +34,7 @@ ROUTERS = (
     similarity.router,
     check.router,
     collections.router,
+    diff.router,
     evaluate.router,
     compat.router,
     status.router,

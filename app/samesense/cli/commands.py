@@ -7,6 +7,7 @@ import typer
 from samesense.cli.check import check
 from samesense.cli.compare import compare
 from samesense.cli.dedupe import dedupe
+from samesense.cli.diff import diff
 from samesense.cli.download import download
 from samesense.cli.evaluate import evaluate
 from samesense.cli.evaluate_alignment import evaluate_alignment
@@ -24,6 +25,7 @@ for subcommand in (
     score,
     check,
     dedupe,
+    diff,
     fit,
     evaluate,
     evaluate_alignment,

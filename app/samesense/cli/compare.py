@@ -1,7 +1,9 @@
 """`samesense compare`."""
 
 import json
+import os
 import re
+import shlex
 import sys
 from typing import Annotated
 
@@ -16,6 +18,7 @@ from samesense.cli.options import (
     WordSimilarityOption,
 )
 from samesense.cli.running import load_engine
+from samesense.cli.terminal import report_error
 from samesense.errors import InvalidInputError
 from samesense.options import DEFAULT_METHOD
 
@@ -42,6 +45,11 @@ def compare(
     """
     _check_decoded("a", a)
     _check_decoded("b", b)
+    if all(map(os.path.isfile, (a, b))):
+        report_error(
+            "These are the names of files, and only the names were compared. "
+            f"For their contents, run: {shlex.join(['samesense', 'diff', a, b])}"
+        )
     comparison = load_engine().compare(
         a,
         b,

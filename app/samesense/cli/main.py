@@ -9,6 +9,7 @@ from samesense.cli.terminal import report_error
 from samesense.errors import SameSenseError
 
 FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141  # the last two as a shell reports those signals
+DIFF_FAILED = 2  # as with diff(1), since 1 says that the meaning changed
 BLAS_THREADS = (
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",
@@ -33,7 +34,7 @@ def main() -> NoReturn:
     except Exception as error:
         if os.environ.get("SAMESENSE_TRACEBACK"):
             raise
-        status = _fail(_explain(error), FAILED)
+        status = _fail(_explain(error), DIFF_FAILED if sys.argv[1:2] == ["diff"] else FAILED)
     sys.exit(status)
 
 
