@@ -16,7 +16,7 @@ from typing import Any
 MOST_PAGES = 3_000
 MOST_MEMORY = 1 << 30
 SECONDS_A_PAGE = 5
-COLUMN_GAP, EVEN = 0.8, 0.05  # in line heights
+COLUMN_GAP, WIDEST_SPACE, EVEN = 0.8, 2.5, 0.08  # in line heights
 HYPHENS = "\x02\ufffe\xad"  # how PDFium gives one at a line's end
 
 
@@ -58,19 +58,16 @@ def _limit_next_step() -> None:
 
 def _runs(text: Any) -> list[list[Any]]:
     """Words that stand together on a line: their text, left, bottom, right and top."""
-    from pypdfium2.raw import FPDFText_IsGenerated
-
-    words, is_spaced = [], []
-    for word, first, last in _words(text):
+    words: list[list[Any]] = []
+    for spelling, first, last in _words(text):
         left, bottom, _, top = text.get_charbox(first, loose=True)
-        words.append([word, left, bottom, text.get_charbox(last, loose=True)[2], top])
-        is_spaced.append(FPDFText_IsGenerated(text.raw, first - 1) == 0)
+        words.append([spelling, left, bottom, text.get_charbox(last, loose=True)[2], top])
     gaps = [math.inf, *starmap(_gap, pairwise(words)), math.inf]
     runs: list[list[Any]] = []
     for at, word in enumerate(words):
-        # Justified text has wide gaps too, but they are equal, and are typed spaces.
+        # Justified text has wide gaps too, but they are equal.
         is_even = any(abs(gaps[at] - gaps[other]) < EVEN for other in (at - 1, at + 1))
-        if gaps[at] < COLUMN_GAP or (is_even and is_spaced[at]):
+        if gaps[at] < COLUMN_GAP or (is_even and gaps[at] < WIDEST_SPACE):
             runs[-1][0] += f" {word[0]}"
             runs[-1][3] = word[3]
         else:
