@@ -22,13 +22,14 @@ from samesense.options import Task
 
 # Each name's measures. They were chosen on the development sets.
 MEASURES = {
-    "score": ("judge_score", "cosine", "shared_letter_runs"),
-    "meaning": ("judge_equivalent",),
-    "duplicate": ("judge_duplicate", "cosine"),
-    "answer": ("judge_answer", "reference_words"),
-    PARAGRAPH: ("judge_answer", "reference_words", "reference_sentences"),
+    "score": ("judge_score", "cosine", "shared_letter_runs", "judge_equivalent", "judge_conflict"),
+    "meaning": ("judge_equivalent", "judge_duplicate", "judge_score"),
+    "duplicate": ("judge_duplicate", "judge_score", "cosine", "judge_equivalent"),
+    "answer": ("judge_answer", "reference_words", "judge_equivalent", "judge_conflict"),
+    PARAGRAPH: ("judge_answer", "reference_words"),
 }
-ANSWER_SETS = ("evouna-nq", "scientsbank", "efficientqa", "truthfulqa", "squad-equivalence")
+# The other sets also pass answers that are true, but are not the reference's.
+ANSWER_SETS = ("evouna-nq", "scientsbank")
 MOST_ROWS = 600  # of a set
 
 Labelled = tuple[list[Measures], list[float]]
@@ -59,7 +60,6 @@ def development(data: Path) -> dict[str, list[list[Case]]]:
 
     graded = unseen(public.stsb(data, "dev"))
     own_answers = (written.answers(data, n, Random(0), held_out=True) for n in written.ANSWERS)
-    own_duplicates = (written.duplicates(data, n, held_out=True) for n in written.DUPLICATES)
     return {
         "score": [[Case(e.a, e.b, e.score[0]) for e in graded]],
         "meaning": [
@@ -67,16 +67,18 @@ def development(data: Path) -> dict[str, list[list[Case]]]:
             meaning(public.paws(data)),
             meaning(written.edits(data, held_out=True)),
         ],
+        # Only people's texts: in ours, the near misses share more words than the duplicates.
         "duplicate": [
             duplicate(graded),
             duplicate(written.neighbours(data, held_out=True)),
-            duplicate(e for examples in own_duplicates for e in examples),
         ],
         "answer": [
             *(answers(f"{name}.dev") for name in ANSWER_SETS),
             [Case(e.a, e.b, bool(e.answer), e.question) for own in own_answers for e in own],
         ],
-        PARAGRAPH: [[c for c in answers("saf.train") if len(c.b[0].split()) >= PARAGRAPH_FROM][:300]],
+        PARAGRAPH: [
+            [c for c in answers("saf.train") if len(c.b[0].split()) >= PARAGRAPH_FROM][:300]
+        ],
     }
 
 

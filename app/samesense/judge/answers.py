@@ -28,6 +28,7 @@ PARAGRAPH_FROM = 50  # words of a reference; it then has several points, and cal
 PARAGRAPH = "paragraph"
 SAME_FACT_FROM = 0.6  # the cosine of two sentences
 LONGEST_PLAIN_ANSWER = 3  # sentences
+LONGEST_NAME = 5  # tokens
 LETTERS = re.compile(r"[^\W\d_]{4,}")
 
 
@@ -54,14 +55,19 @@ def mark(attempts: Sequence[Attempt], reader: Reader, glossary: Glossary) -> lis
         measures = measure(output, cosine(answer, reference, whole), answer.text, reference.text)
         measures |= {
             "reference_words": _share_of_words(reference.text, answer.text, question),
-            "reference_sentences": float(own.cosines.max(axis=0).mean()),
             "answer_length": math.log(1 + len(answer.tokens)),
         }
         is_paragraph = len(reference.text.split()) >= PARAGRAPH_FROM
         # A paragraph has many values, and a right answer need not have them all.
         vetoes = [] if is_paragraph else reader.vetoes(answer, reference, whole, glossary)
         vetoes = [veto for veto in vetoes if not _is_given(veto, question)]
-        foreign = is_foreign(answer.text) and _share_of_words(answer.text, reference.text, "") < 1
+        # A few words are most often a name, which belongs to no language.
+        is_sentence = len(answer.tokens) > LONGEST_NAME or answer.text.endswith(".")
+        foreign = (
+            is_sentence
+            and is_foreign(answer.text)
+            and _share_of_words(answer.text, reference.text, "") < 1
+        )
         value = calibrated(PARAGRAPH if is_paragraph else Task.ANSWER, measures)
         odds = Odds(value, Reading(output, measures), bool(vetoes) or foreign)
         marks.append(Marked(odds, vetoes, own.closest, foreign))

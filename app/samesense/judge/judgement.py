@@ -27,6 +27,7 @@ SAME_WORDS_FLOOR = 4.9
 TOPIC_SCALE = 3.0  # what sentences without a counterpart earn at a cosine of 1
 SAME_TOPIC_FROM = 0.25  # the cosine of texts that have no passage in common
 OTHER_STATEMENT = (Verdict.RELATED, Verdict.UNRELATED)
+LIKENESS_GAIN = 1.0  # the most that it adds to the log-odds of a duplicate
 LONGEST_ASIDE = 12  # tokens on both sides of a greeting or a signature
 
 
@@ -101,9 +102,9 @@ def odds_of(evidence: Evidence, task: Task) -> Odds:
         if part.reading and part.passage.size > LONGEST_ASIDE
         if part.reading.output.odds(Verdict.CONFLICT) > 0
     ]
-    options = [Odds(calibrated(task, each.measures), each, vetoed) for each in changed]
+    options = [Odds(_duplicate_odds(each), each, vetoed) for each in changed]
     if evidence.whole:
-        options.append(Odds(calibrated(task, evidence.whole.measures), evidence.whole, vetoed))
+        options.append(Odds(_duplicate_odds(evidence.whole), evidence.whole, vetoed))
     else:
         share = sum(p.passage.size * _duplicate_chance(p) for p in parts) / _size(evidence)
         options.append(Odds(math.log((share + 1e-3) / (1.001 - share)), weakest.reading, vetoed))
@@ -121,9 +122,15 @@ def _meaning_odds(part: Part) -> float:
     return SURE if part.passage.identical else UNLIKELY
 
 
+def _duplicate_odds(reading: Reading) -> float:
+    """Likeness helps to rank loose duplicates, but must not pass a near miss that the model sees."""
+    own, conflict = reading.output.odds(Task.DUPLICATE), reading.output.odds(Verdict.CONFLICT)
+    return min(calibrated(Task.DUPLICATE, reading.measures), own + LIKENESS_GAIN, -conflict)
+
+
 def _duplicate_chance(part: Part) -> float:
     if part.reading:
-        return chance(calibrated(Task.DUPLICATE, part.reading.measures))
+        return chance(_duplicate_odds(part.reading))
     return float(part.passage.identical)
 
 

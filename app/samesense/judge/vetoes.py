@@ -25,10 +25,11 @@ from samesense.analysis.values.agreement import Agreement, compare_values
 from samesense.judge.passages import Passage
 from samesense.result import Difference, Kind
 from samesense.text import Analysis, Span, Token
-from samesense.value import Value, ValueKind
+from samesense.value import Code, Value, ValueKind
 
 DISAGREEING = (Agreement.DIFFERENT, Agreement.OPPOSITE_BOUND)
 MOST_VALUES = 40  # unshared ones in a passage; more are no prose, and are compared in order
+CODE_PART = re.compile(r"\d+|[^\W\d_]+")
 WORD_AND_GAP = re.compile(r"([^\W_]+)([\W_]*)")
 SUFFIX = re.compile(r"(?:\+{1,2}|#)(?![^\s,.;:)])")  # of S24+, C++ and C#
 OPERATOR = re.compile(r"<=|>=|!=|=+|&&|\|\||[-+*/^<>≤≥≠±]")
@@ -67,15 +68,58 @@ def disagreeing_values(a: Analysis, b: Analysis, passage: Passage) -> Iterator[D
     """Each text has a value that the other lacks, and the two are of one sort."""
     own = [value for value in a.values if value.first in passage.a]
     other = [value for value in b.values if value.first in passage.b]
-    left_a, left_b = _unconfirmed(own, other), _unconfirmed(other, own)
+    left_a = [
+        value for value in _unconfirmed(own, other) if not _is_spelt_in(a, value, b, passage.b)
+    ]
+    left_b = [
+        value for value in _unconfirmed(other, own) if not _is_spelt_in(b, value, a, passage.a)
+    ]
+    denies = bool(left_a and left_b) and any(
+        _has_negation(*side) for side in ((a, passage.a), (b, passage.b))
+    )
     for x in left_a:
         for y in left_b[:MOST_VALUES]:
-            if (agreement := compare_values(x, y)) in DISAGREEING:
+            agreement = compare_values(x, y)
+            # "Never more than 5" may well say "at most 5".
+            may_be_turned = denies and x.readings == y.readings and x.until == y.until
+            if agreement in DISAGREEING and not may_be_turned and _are_rivals(a, x, b, y):
                 is_bound = agreement is Agreement.OPPOSITE_BOUND
                 kind = Kind.OPPOSITE if is_bound else kind_of_values(x, y)
                 yield Difference(kind, value_span(a, x), value_span(b, y))
                 left_b.remove(y)
                 break
+
+
+def _has_negation(text: Analysis, places: range) -> bool:
+    markers = wordlists.labelled("markers")
+    in_values = {i for value in text.values for i in range(value.first, value.stop)}
+    return any(
+        markers.get(text.tokens[i].lower) == "negation" for i in places if i not in in_values
+    )
+
+
+def _is_spelt_in(text: Analysis, value: Value, other: Analysis, places: range) -> bool:
+    """A code such as 5x8 that the other text has with other spacing, or inside a longer code."""
+    parts = CODE_PART.findall(value_span(text, value).text.lower())
+    if value.kind is not ValueKind.IDENTIFIER or len(parts) < 2 or not any(map(str.isalpha, parts)):
+        return False
+    spelling = r"(?<![\w.])" + "[ -]?".join(parts) + r"(?!\w|\.\d)"
+    is_code = isinstance(value.readings[0], Code) and value.readings[0].sort == "code"
+    return is_code and bool(re.search(spelling, other.span(places.start, places.stop).text.lower()))
+
+
+def _are_rivals(a: Analysis, x: Value, b: Analysis, y: Value) -> bool:
+    """Two codes may name different things, such as a model and a size.
+
+    They do not if they have one shape, or follow the same word.
+    """
+    if ValueKind.IDENTIFIER not in (x.kind, y.kind):
+        return True
+    shapes, before = set(), set()
+    for text, value in ((a, x), (b, y)):
+        shapes.add(tuple(part.isdigit() for part in CODE_PART.findall(value.canonical)))
+        before.add(text.tokens[value.first - 1].lower if value.first else "")
+    return len(shapes) == 1 or len(before) == 1
 
 
 def _unconfirmed(values: list[Value], others: list[Value]) -> list[Value]:
@@ -136,7 +180,8 @@ def _other_signs(own: list[Word], other: list[Word]) -> Iterator[Difference]:
             found.setdefault((word.text.lower(),), {})[suffix] = word.span
             operator = "".join(OPERATOR.findall(word.gap.translate(OPERATOR_SPELLINGS)))
             if following and operator and _is_formula(word, following, operator):
-                key = word.text.lower(), following.text.lower()
+                sort = "comparison" if set(operator) <= set("<>=!") else "sum"
+                key = word.text.lower(), following.text.lower(), sort
                 found.setdefault(key, {})[operator] = word.with_next
         return found
 

@@ -116,7 +116,8 @@ class Phrases(Generic[T]):
         """The longest phrase's meaning, and the place after it."""
         for pieces, cased, meaning in self.by_first_word.get(scanner.words[i], ()):
             stop = i + len(pieces)
-            if (scanner.written if cased else scanner.words)[i:stop] == pieces:
+            is_article = pieces == ["A", "$"] and scanner.gap(i + 1)  # "A $25 fee" is not A$25
+            if (scanner.written if cased else scanner.words)[i:stop] == pieces and not is_article:
                 return meaning, stop
         return None
 

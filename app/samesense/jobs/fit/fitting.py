@@ -22,7 +22,7 @@ Places = NDArray[np.intp]
 
 FOLDS = 5
 PROMISE_FOLDS = (0, 2, 4)  # kept from fitting, to test the threshold on
-LEAST_GAIN = 0.01  # of balanced accuracy; and it must exceed its standard error
+LEAST_GAIN = 0.005  # of balanced accuracy; and it must exceed half its standard error
 SURELY_WRONG = 0.9  # a label that the model contradicts with this probability is worth a look
 SEED = 2012
 
@@ -156,7 +156,7 @@ def _helps(before: NDArray[np.bool_], after: NDArray[np.bool_], yes: NDArray[np.
     gains = ((after == yes) * 1.0 - (before == yes)) * np.where(
         yes, 0.5 / yes.sum(), 0.5 / (~yes).sum()
     )
-    return bool(gains.sum() > max(LEAST_GAIN, np.sqrt(gains @ gains)))
+    return bool(gains.sum() > max(LEAST_GAIN, np.sqrt(gains @ gains) / 2))
 
 
 def _with_promise(
