@@ -5,6 +5,7 @@ python -m models.judge.ablation
 
 from models.judge.public import rows
 from models.judge.written import PAIRS
+
 from samesense import Engine
 from samesense.explain.differences import passage_differences
 from samesense.explain.kinds.checks import CHECKS, GUESSES

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from models.judge import figures, public
+
 from samesense.evaluation.grading import grade
 from samesense.files.options import ReadOptions
 from samesense.files.sources import read_sources

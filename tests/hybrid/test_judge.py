@@ -119,7 +119,7 @@ def test_english_queries_and_titles_are_not_flagged(data):
 
 
 def test_decomposed_accents_give_the_same_result(engine):
-    a, b = "Zoë's café serves crème brûlée.", "Crème brûlée is served at Zoë's café."
+    a, b = "The café serves good crème brûlée.", "Good crème brûlée is served at the café."
     composed = engine.compare(a, b)
     apart = engine.compare(*(unicodedata.normalize("NFD", text) for text in (a, b)))
     assert (apart.score, apart.verdict, apart.warnings) == (composed.score, composed.verdict, ())

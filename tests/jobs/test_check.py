@@ -48,6 +48,8 @@ def test_the_wrapping_is_no_part_of_the_claim(answer, claim):
         (r"\frac{1}{4}", "25%", True),
         ("March 3rd, 2031", "3 March 2031", True),
         ("Nope.", "No", True),
+        ("I do not know.", "No", False),
+        ("Sorry, but I can’t help with that.", "No", False),
         ("Yes. Sorry, no.", "Yes", False),
         ("False", "yes", False),
         ("The answer is (B).", "B", True),
@@ -70,7 +72,7 @@ def test_code_is_exact_where_it_can_be(engine, answer, reference, passes):
     ("question", "reference", "answer", "passes"),
     [
         ("How long is the trial?", "The trial lasts 14 days.", "Two weeks.", True),
-        ("Can I return a sale item?", "No", "Sale items are final.", True),
+        ("Can I return a sale item?", "No", "Sale items cannot be sent back.", True),
         ("Where was Mozart born?", "Austria", "Australia", False),
         ("Where was Mozart born?", "Salzburg", "Sorry, I don't know.", False),
         ("Where was Mozart born?", "Salzburg", "It was not Salzburg but Vienna.", False),

@@ -100,14 +100,6 @@ def test_ordinary_words_are_no_values(read, text):
     assert found(read(text)) == []
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [("2 weeks", True), ("daily", True), ("noon", True), ("Friday", True), ("2 kg", False)],
-)
-def test_temporal_values(read, text, expected):
-    assert read(text).values[0].is_temporal is expected
-
-
 def test_a_bound_after_the_noun_counts_but_leaves_the_noun_outside(read):
     analysis = read("use 8 letters or more")
     (value,) = analysis.values

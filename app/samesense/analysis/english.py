@@ -29,7 +29,9 @@ def is_foreign(text: str) -> bool:
     if len(words) < 2 or is_name or is_plainly_english:
         return False
     margin = SENTENCE_MARGIN if text.endswith((".", "?", "!")) else PHRASE_MARGIN
-    return _margin(" ".join(words)) > margin
+    plain = [word for word in words if word.isascii()]
+    has_loan_words = 2 < len(plain) < len(words) and _margin(" ".join(plain)) < 0
+    return _margin(" ".join(words)) > margin and not has_loan_words
 
 
 def _margin(words: str) -> float:

@@ -28,6 +28,7 @@ PARAGRAPH_FROM = 50  # words of a reference; it then has several points, and cal
 PARAGRAPH = "paragraph"
 SAME_FACT_FROM = 0.6  # the cosine of two sentences
 LONGEST_PLAIN_ANSWER = 3  # sentences
+LONGEST_READ_WHOLE, ASIDE_FROM = 8, 0.5  # sentences; and how much less close than the closest
 LONGEST_NAME = 5  # tokens
 LETTERS = re.compile(r"[^\W\d_]{4,}")
 
@@ -94,6 +95,8 @@ class _Excerpts:
         # A correction follows what it corrects, and the last sentence often concludes.
         weights = np.maximum(closeness, np.append(0, closeness[:-1] - 0.2))
         weights[-1] = max(weights[-1], closeness.max() - 0.3)
+        if len(said) > LONGEST_READ_WHOLE and len(other) == 1:  # the rest would only distract
+            weights[weights < weights.max() - ASIDE_FROM] = -np.inf
         self.inputs = [(_excerpt(said, weights, room, length), target, question)]
         # Among many others, the model may overlook that two sentences on one fact disagree.
         on_fact = np.flatnonzero(self.cosines.max(axis=1) >= SAME_FACT_FROM)
@@ -107,7 +110,7 @@ def _excerpt(
 ) -> str:
     """The weightiest sentences that fit, in their own order. A repeat is read once."""
     chosen: dict[str, int] = {}
-    for place in np.argsort(-weights, kind="stable").tolist():
+    for place in np.argsort(-weights, kind="stable")[: np.isfinite(weights).sum()].tolist():
         if sentences[place] not in chosen and (
             (size := length(sentences[place])) <= room or not chosen
         ):

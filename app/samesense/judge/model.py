@@ -1,10 +1,13 @@
 """Runs the pair model."""
 
+import os
 from collections.abc import Sequence
 
 from samesense.judge.inputs import InputBuilder
 from samesense.judge.outputs import OUTPUTS, Output
 from samesense.resources.runtime import Transformer
+
+LONG_AGREEMENT, CONTEXT = 30, 10  # words
 
 
 class PairModel:
@@ -24,6 +27,7 @@ class PairModel:
 
     def compare(self, pairs: Sequence[tuple[str, str]], *, both_ways: bool) -> list[Output]:
         """The shorter text is read first, as it mostly was in training."""
+        pairs = [_around_the_change(*pair) for pair in pairs]
         turned = [len(a) > len(b) for a, b in pairs]
         ordered = [pair[::-1] if turn else pair for pair, turn in zip(pairs, turned, strict=True)]
         outputs = self.read(ordered)
@@ -33,3 +37,13 @@ class PairModel:
                 for forth, back in zip(outputs, self.read([p[::-1] for p in ordered]), strict=True)
             ]
         return [o.mirrored() if turn else o for o, turn in zip(outputs, turned, strict=True)]
+
+
+def _around_the_change(a: str, b: str) -> tuple[str, str]:
+    """After many words that agree, the model overlooks one that does not. So it reads fewer."""
+    x, y = a.split(), b.split()
+    for _ in ("start", "end"):
+        if (shared := len(os.path.commonprefix([x, y]))) > LONG_AGREEMENT:
+            x, y = x[shared - CONTEXT :], y[shared - CONTEXT :]
+        x, y = x[::-1], y[::-1]
+    return " ".join(x), " ".join(y)

@@ -31,7 +31,7 @@ DISAGREEING = (Agreement.DIFFERENT, Agreement.OPPOSITE_BOUND)
 MOST_VALUES = 40  # unshared ones in a passage; more are no prose, and are compared in order
 CODE_PART = re.compile(r"\d+|[^\W\d_]+")
 WORD_AND_GAP = re.compile(r"([^\W_]+)([\W_]*)")
-SUFFIX = re.compile(r"(?:\+{1,2}|#)(?![^\s,.;:)])")  # of S24+, C++ and C#
+SUFFIX = re.compile(r"(?:\+{1,2}|#)(?![^\s,.;:)?!])")  # of S24+, C++ and C#
 OPERATOR = re.compile(r"<=|>=|!=|=+|&&|\|\||[-+*/^<>≤≥≠±]")
 OPERATOR_SPELLINGS = str.maketrans({"×": "*", "·": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!="})
 INTERVAL = re.compile(r"([\[(]) ?(-?[\w.∞]{1,12}) ?, ?(-?[\w.∞]{1,12}) ?([\])])")

@@ -32,15 +32,13 @@ def guess_roles(findings: Findings) -> None:
 
 
 def guess_reversal(findings: Findings) -> None:
-    """Two participants stand in the other order, and nothing else explains the conflict."""
+    """Two participants or qualities stand in the other order, and nothing else explains the conflict."""
     view = findings.pairing.a
-    edges = [
-        edge
-        for item in view.own.items
-        if item in view.own.landmarks and is_participant(item) and view.twin(item)
-        if is_participant((edge := view.edges[item]).other)
-    ]
-    _report(findings, [(x, y) for x, y in pairwise(edges) if x.other.first > y.other.first])
+    edges = [view.edges[i] for i in view.own.items if i in view.own.landmarks and view.twin(i)]
+    participants = [e for e in edges if is_participant(e.own) and is_participant(e.other)]
+    qualities = [edge for edge in edges if edge.own.head.pos == "ADJ"]
+    pairs = (*pairwise(participants), *pairwise(qualities))
+    _report(findings, [(x, y) for x, y in pairs if x.other.first > y.other.first])
 
 
 def _report(findings: Findings, exchanges: list[Exchange]) -> None:

@@ -174,6 +174,7 @@ class Checker:
         found = (
             exact.same_json(without_thoughts(claim.original).text, text)
             or exact.same_words(claim.text, target.text)
+            or exact.refusal(claim.text, target.text)
             or exact.same_polarity(claim.text, target.text)
             or exact.same_choice(claim.text, target.text)
         )

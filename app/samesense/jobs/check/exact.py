@@ -33,6 +33,14 @@ FINAL_LETTER = re.compile(rf"(?i:option )?{LETTER}(?!,? (?:or|and) \(?[A-J]\b)(?
 SECOND_THOUGHT = re.compile(
     r"\b(?:or|not|but|however|actually|wait|sorry|wrong|correction)\b", re.I
 )
+REFUSAL = re.compile(
+    r"\b(?:i (?:do not|don'?t|cannot|can'?t|could not|couldn'?t|am unable to|am not able to) "
+    r"(?:know|help|answer|say|tell|find|provide|assist)|i(?:'?m| am) (?:not sure|unable)|no idea"
+    r"|(?:n't|not) enough information)",
+    re.I,
+)
+UNKNOWABLE = re.compile(r"\b(?:un(?:known|answerable)|no (?:comment|answer)|cannot be)", re.I)
+GOES_ON = re.compile(r"\b(?:but|however|though|although)\b(?! i\b)|[.;:!\n] *\w", re.I)
 ANSWER_KEYS = ("final_answer", "answer", "result")
 
 
@@ -49,6 +57,22 @@ def same_words(claim: str, reference: str) -> Exact | None:
         return [word if len(word) == 2 else word.casefold() for word in words]
 
     return Exact(True, agrees(reference)) if spelt(claim) == spelt(reference) != [] else None
+
+
+def refusal(claim: str, reference: str) -> Exact | None:
+    """A claim that only declines. Its "not" could otherwise pass for a no."""
+    found = REFUSAL.search(claim := claim.replace("’", "'"))
+    if not found or REFUSAL.search(reference) or UNKNOWABLE.search(reference):
+        return None
+    if len(claim[: found.start()].split()) > LONGEST_BARE_REPLY or GOES_ON.search(
+        claim, found.end()
+    ):
+        return None
+    if POLARITY.match(claim) or reference.lower() in claim[: found.start()].lower():
+        return None
+    return Exact(
+        False, f"The answer declines to answer, where the reference is {quote(reference)}."
+    )
 
 
 def parse_json(text: str) -> dict[str, Any] | list[Any] | None:

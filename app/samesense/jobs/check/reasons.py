@@ -8,12 +8,6 @@ from samesense.result import Difference, Kind
 
 LONGEST_QUOTE = 80
 VALUE_KINDS = (Kind.NUMBER, Kind.TIME, Kind.IDENTIFIER)
-REFUSAL = re.compile(
-    r"\b(?:i (?:do not|don'?t|cannot|can'?t|could not|couldn'?t|am unable to|am not able to) "
-    r"(?:know|help|answer|say|tell|find|provide|have)|i'?m (?:not sure|unable)|no idea"
-    r"|not enough information)",
-    re.I,
-)
 BLANK = "The answer is blank."
 NOT_ENGLISH = "The answer does not look like English, so it can only pass word for word."
 
@@ -39,8 +33,6 @@ def says_otherwise(difference: Difference) -> str:
 
 def failure(claim: str, reference: str, differences: Sequence[Difference], conflicts: bool) -> str:
     """`conflicts`: the first difference is a conflict, and not only other wording."""
-    if REFUSAL.search(claim.replace("’", "'")):
-        return f"The answer declines to answer, where the reference is {quote(reference)}."
     if conflicts and differences and differences[0].a and differences[0].b:
         return says_otherwise(differences[0])
     if re.search(rf"(?<!\w){re.escape(reference.strip(' .'))}(?!\w)", claim, re.I):
