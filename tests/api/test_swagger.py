@@ -19,7 +19,7 @@ def page():
 def execute(page, block, url):
     with page.expect_response(lambda response: response.url.partition("?")[0] == url) as answer:
         block.get_by_role("button", name="Execute").click()
-    assert answer.value.status == 200, (url, answer.value.text())
+    assert answer.value.status in (200, 204), url
     return answer.value
 
 
@@ -36,7 +36,9 @@ def test_try_it_out_succeeds_on_every_route_with_no_outside_request(page, guarde
         block = page.locator(".opblock", has=page.locator(f'[data-path="{path}"]'))
         block.locator(".opblock-summary-control").click()
         block.get_by_role("button", name="Try it out").click()
-        execute(page, block, guarded.url + path)
+        for upload in block.locator("input[type=file]").all() if path == "/diff" else ():
+            upload.set_input_files({"name": "v.txt", "mimeType": "text/plain", "buffer": b"Pay."})
+        execute(page, block, guarded.url + path.format(name="faq", id="q1"))
         if path == "/evaluate/file":  # a chosen file wins over the prefilled text
             content = b"a,b,gold\nA cat sat.,A cat sat down.,4\nIt rains.,I sing.,0\n"
             file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": content}

@@ -10,7 +10,18 @@ import pytest
 
 from samesense import __version__
 
-COMMANDS = ["serve", "download", "compare", "score", "evaluate", "evaluate-alignment"]
+COMMANDS = [
+    "serve",
+    "download",
+    "compare",
+    "score",
+    "check",
+    "dedupe",
+    "diff",
+    "fit",
+    "evaluate",
+    "evaluate-alignment",
+]
 COMPARE = ["compare", "a bike", "a bicycle", "--method", "overlap"]
 HEAVY = {"numpy", "scipy", "spacy", "nltk", "onnxruntime", "fastapi", "requests", "rich", "dask"}
 

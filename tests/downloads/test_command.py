@@ -25,7 +25,7 @@ def test_every_model_is_installed_once_and_all_changes_nothing(download, root):
         f"{name}: installed in {root / f'{name}-1.0'}" for name in ("default", "other")
     ]
     assert "default: fetching from 127.0.0.1" in first.stderr
-    assert download("--all").stdout == first.stdout.replace("installed", "already installed")
+    assert download("--all").stdout == first.stdout.replace(": installed", ": already installed")
 
 
 def test_a_model_that_is_not_served_or_is_wrong_fails_the_command(download, site, files):

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Path, Request, Response
 from pydantic import ConfigDict, Field
 
 from samesense.api.responses import documented_errors, json_response
@@ -17,6 +17,8 @@ STORED, ASKED = "How do I cancel my subscription?", "cancel subscription"
 
 router = APIRouter(tags=["Duplicates"], responses=documented_errors())
 
+Name = Annotated[str, Path(openapi_examples={"faq": {"value": "faq"}})]
+IdInUrl = Annotated[str, Path(openapi_examples={"q1": {"value": "q1"}})]
 ItemId = Annotated[
     Annotated[str, Field(strict=True)] | Annotated[int, Field(strict=True)],
     one_message("Give a string or a whole number"),
@@ -108,7 +110,7 @@ async def duplicates(body: DuplicatesRequest, request: Request) -> Response:
 
 
 @router.put("/collections/{name}/items", response_model=PutAnswer, summary="Store texts")
-async def put_items(name: str, body: PutRequest, request: Request) -> Response:
+async def put_items(name: Name, body: PutRequest, request: Request) -> Response:
     """Creates the collection, and replaces items by id. The items are stored all or none."""
     service = service_of(request)
     limit = service.settings.max_duplicate_texts
@@ -120,7 +122,7 @@ async def put_items(name: str, body: PutRequest, request: Request) -> Response:
 
 
 @router.post("/collections/{name}/match", response_model=MatchAnswer, summary="Look a text up")
-async def match(name: str, body: MatchRequest, request: Request) -> Response:
+async def match(name: Name, body: MatchRequest, request: Request) -> Response:
     """The stored item that is a duplicate of the text, or null."""
     service = service_of(request)
     collection = service.scheduler.engine.collection(name)
@@ -139,13 +141,13 @@ async def collections(request: Request) -> Response:
 
 
 @router.delete("/collections/{name}/items/{id:path}", status_code=204, summary="Delete an item")
-async def delete_item(name: str, id: str, request: Request) -> None:
+async def delete_item(name: Name, id: IdInUrl, request: Request) -> None:
     """An item that is not there is no error."""
     scheduler = service_of(request).scheduler
     await scheduler.with_database(lambda: scheduler.engine.collection(name).delete(id))
 
 
 @router.delete("/collections/{name}", status_code=204, summary="Delete a collection")
-async def delete_collection(name: str, request: Request) -> None:
+async def delete_collection(name: Name, request: Request) -> None:
     scheduler = service_of(request).scheduler
     await scheduler.with_database(scheduler.engine.collection(name).drop)

@@ -1,5 +1,6 @@
 """Reads two texts, passage by passage. All that is slow happens here."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -19,6 +20,8 @@ from samesense.result import Difference
 from samesense.text import Analysis, Need
 
 LONGEST_PAIR = 400  # pieces: the longest that the model was trained on
+SENTENCE_END = re.compile(r"[.!?\n]")
+FEWEST_REPEATED = 20  # words
 LONGEST_NOISE = (
     200  # characters; a longer passage that is mostly not letters is compared as written
 )
@@ -153,11 +156,20 @@ def direction(text: Analysis, places: range) -> np.ndarray:
 
 
 def _is_noise(texts: tuple[str, str]) -> bool:
-    """Emoji and digits take a piece each, and the model's time grows with the square of that."""
-    return any(
-        len(text) > LONGEST_NOISE and 2 * sum(c.isascii() and c.isalpha() for c in text) < len(text)
-        for text in texts
-    )
+    """Not prose: a few words over and over, or a long run of emoji or digits.
+
+    The model misreads the first, and would take very long over the second.
+    """
+    for text in texts:
+        words, letters = text.split(), sum(c.isascii() and c.isalpha() for c in text)
+        is_repetitive = (
+            len(words) >= FEWEST_REPEATED
+            and 2 * len(set(words)) < len(words)
+            and not SENTENCE_END.search(text[:-1])
+        )
+        if is_repetitive or 2 * letters < len(text) > LONGEST_NOISE:
+            return True
+    return False
 
 
 @lru_cache(1)

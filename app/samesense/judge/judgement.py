@@ -123,7 +123,7 @@ def _meaning_odds(part: Part) -> float:
 
 
 def _duplicate_odds(reading: Reading) -> float:
-    """Likeness helps to rank loose duplicates, but must not pass a near miss that the model sees."""
+    """Likeness helps with loose duplicates, but must not pass a near miss that the model sees."""
     own, conflict = reading.output.odds(Task.DUPLICATE), reading.output.odds(Verdict.CONFLICT)
     return min(calibrated(Task.DUPLICATE, reading.measures), own + LIKENESS_GAIN, -conflict)
 

@@ -1,7 +1,8 @@
 """Runs the pair model."""
 
-import os
 from collections.abc import Sequence
+from itertools import takewhile
+from operator import eq
 
 from samesense.judge.inputs import InputBuilder
 from samesense.judge.outputs import OUTPUTS, Output
@@ -43,7 +44,8 @@ def _around_the_change(a: str, b: str) -> tuple[str, str]:
     """After many words that agree, the model overlooks one that does not. So it reads fewer."""
     x, y = a.split(), b.split()
     for _ in ("start", "end"):
-        if (shared := len(os.path.commonprefix([x, y]))) > LONG_AGREEMENT:
+        shared = len(list(takewhile(bool, map(eq, x, y))))
+        if shared > LONG_AGREEMENT:
             x, y = x[shared - CONTEXT :], y[shared - CONTEXT :]
         x, y = x[::-1], y[::-1]
     return " ".join(x), " ".join(y)

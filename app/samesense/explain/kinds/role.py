@@ -32,7 +32,7 @@ def guess_roles(findings: Findings) -> None:
 
 
 def guess_reversal(findings: Findings) -> None:
-    """Two participants or qualities stand in the other order, and nothing else explains the conflict."""
+    """Two participants or qualities stand in the other order."""
     view = findings.pairing.a
     edges = [view.edges[i] for i in view.own.items if i in view.own.landmarks and view.twin(i)]
     participants = [e for e in edges if is_participant(e.own) and is_participant(e.other)]

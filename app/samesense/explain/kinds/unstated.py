@@ -60,7 +60,9 @@ def _one_sided(own: Statement, other: Statement, run: Run) -> tuple[Kind, Span]:
         if is_marker and not set(governed := _governed(own, marker)).isdisjoint(run):
             return Kind.CONDITION, own.span(*governed, *run)
     sentence = [token for token in own.own_tokens if token.sentence == run[0].head.sentence]
-    if len(sentence) < len(own.own_tokens) and own.items_of(sentence) == set(run):
+    if len(sentence) < len(own.own_tokens) and {
+        i for i in own.items_of(sentence) if i.is_content
+    } <= set(run):
         return Kind.ADDITION, own.analysis.span(sentence[0].i, sentence[-1].i + 1)
     before = own.beside(run[0], -1)
     if (

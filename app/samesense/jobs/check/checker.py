@@ -27,6 +27,7 @@ from samesense.text import Analysis, Need
 
 MOST_JUDGED = 4  # of the references, those closest to the answer; all are checked exactly
 LONGEST_EXPLAINED = 120  # tokens of a reference
+LONGEST_FRAGMENT = 5  # words of an answer that means little without its question
 CASES_AT_ONCE = 32
 
 
@@ -145,9 +146,11 @@ class Checker:
             claim = claim.edit([(0, len(claim.text), inner)])
         claim = self._profile.glossary.rewrite(claim)
         question = self._profile.glossary.rewrite(Rewritten.of(question)).text
+        # Given the question, the judge would ask whether the whole answer is right.
+        is_fragment = len(claim.text.split()) <= LONGEST_FRAGMENT
         return (
             [self._beside(claim, text, question) for text in references],
-            [self._beside(claim, text, question) for text in points],
+            [self._beside(claim, text, question * is_fragment) for text in points],
         )
 
     def _listed(self, texts: str | Sequence[str] | None, name: str, most: int) -> Sequence[str]:

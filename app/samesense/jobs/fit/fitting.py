@@ -19,10 +19,12 @@ from samesense.options import Task
 from samesense.wording import counted
 
 Places = NDArray[np.intp]
+Chances = NDArray[np.float64]
 
 FOLDS = 5
 PROMISE_FOLDS = (0, 2, 4)  # kept from fitting, to test the threshold on
-LEAST_GAIN = 0.005  # of balanced accuracy; and it must exceed half its standard error
+# The standard errors by which fitting must help, with no labels; and from how many any gain counts.
+MOST_DOUBT, ENOUGH_LABELS = 2.5, 500
 SURELY_WRONG = 0.9  # a label that the model contradicts with this probability is worth a look
 SEED = 2012
 
@@ -63,7 +65,7 @@ def fit(
     fitted_on = np.flatnonzero(~np.isin(folds, PROMISE_FOLDS)) if max_error else everything
     # The rows that test the promise must have no say in the model, not even in this choice.
     own = trial.cross_validate(fitted_on) if max_error else after
-    helps = _helps(before[0][fitted_on], own[0], yes[fitted_on])
+    helps = _helps(before[1][fitted_on], own[1], yes[fitted_on])
     profile = trial.fitted(fitted_on) if helps else start
     if not helps:
         notes.append(
@@ -74,7 +76,7 @@ def fit(
             trial, profile, np.setdiff1d(everything, fitted_on), max_error
         )
         notes.append(note)
-        if not profile.promise and _helps(before[0], after[0], yes):
+        if not profile.promise and _helps(before[1], after[1], yes):
             profile, notes = trial.fitted(everything), [n for n in notes if "default's" not in n]
     chances = (after if profile.weights else before)[1]
     doubt = np.where(yes, 1 - chances, chances)
@@ -150,13 +152,14 @@ def _figures(passed: NDArray[np.bool_], yes: NDArray[np.bool_]) -> Figures:
     return Figures(float(balanced), int((passed & ~yes).sum()), int((~passed & yes).sum()))
 
 
-def _helps(before: NDArray[np.bool_], after: NDArray[np.bool_], yes: NDArray[np.bool_]) -> bool:
+def _helps(before: Chances, after: Chances, yes: NDArray[np.bool_]) -> bool:
+    """By the likelihood of the labels, which is less noisy than the count of mistakes."""
     if yes.all() or not yes.any():
         return False
-    gains = ((after == yes) * 1.0 - (before == yes)) * np.where(
-        yes, 0.5 / yes.sum(), 0.5 / (~yes).sum()
-    )
-    return bool(gains.sum() > max(LEAST_GAIN, np.sqrt(gains @ gains) / 2))
+    old, new = (np.log(np.where(yes, each, 1 - each) + 0.01) for each in (before, after))
+    gains = (new - old) * np.where(yes, 0.5 / yes.sum(), 0.5 / (~yes).sum())
+    doubt = MOST_DOUBT * max(0, 1 - len(yes) / ENOUGH_LABELS)
+    return bool(gains.sum() > doubt * np.sqrt(gains @ gains))
 
 
 def _with_promise(
