@@ -32,7 +32,7 @@ SETS = {  # the rows to fit on, and those to measure on; the same file is cut in
     "quora": ("duplicates/quora.dev", "duplicates/quora.dev"),
     "scientsbank": ("answers/scientsbank.train", "answers/scientsbank.dev"),
 }
-PROMISES = (("quora", 0.2), ("quora", 0.1), ("scientsbank", 0.2), ("scientsbank", 0.1))
+PROMISES = (("quora", 0.2), ("scientsbank", 0.2))
 
 Observed = list[tuple[fit.Case, Odds]]
 

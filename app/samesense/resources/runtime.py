@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import CompiledTokenizer, Tokenizer
 
 Vectors = NDArray[np.float32]
 
@@ -61,7 +61,7 @@ class Transformer:
 _forked_sessions: list[onnxruntime.InferenceSession] = []
 
 
-def pieces_of(tokenizer: Tokenizer, text: str) -> list[int]:
+def pieces_of(tokenizer: CompiledTokenizer, text: str) -> list[int]:
     """All of them, whatever the tokenizer's file says of padding and cutting."""
     return tokenizer.encode(
         text, add_special_tokens=False, encode_special_tokens=True, padding=None, truncation=None

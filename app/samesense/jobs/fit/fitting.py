@@ -22,7 +22,7 @@ Places = NDArray[np.intp]
 Chances = NDArray[np.float64]
 
 FOLDS = 5
-PROMISE_FOLDS = (0, 2, 4)  # kept from fitting, to test the threshold on
+PROMISE_SHARE = 0.6  # of the rows: kept from fitting, to test the threshold on
 # The standard errors by which fitting must help, with no labels; and from how many any gain counts.
 MOST_DOUBT, ENOUGH_LABELS = 2.5, 500
 SURELY_WRONG = 0.9  # a label that the model contradicts with this probability is worth a look
@@ -62,7 +62,9 @@ def fit(
     trial = _Trial(odds, yes, folds, start)
     everything = np.arange(len(cases))
     before, after = trial.answers(start, everything), trial.cross_validate(everything)
-    fitted_on = np.flatnonzero(~np.isin(folds, PROMISE_FOLDS)) if max_error else everything
+    # By row and not by fold: the tests need a random sample, which a few whole questions are not.
+    shuffled = np.random.default_rng(SEED).permutation(everything)
+    fitted_on = np.sort(shuffled[int(PROMISE_SHARE * len(cases)) :]) if max_error else everything
     # The rows that test the promise must have no say in the model, not even in this choice.
     own = trial.cross_validate(fitted_on) if max_error else after
     helps = _helps(before[1][fitted_on], own[1], yes[fitted_on])

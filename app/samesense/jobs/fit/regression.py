@@ -26,10 +26,10 @@ def fit_weights(odds: Sequence[Odds], labels: Sequence[bool]) -> Weights | None:
     if min(yes.sum(), (~yes).sum()) < FEWEST_OF_A_LABEL:
         return None
     names = [name for name in rows[0][1].measures if name != "base"]
-    features = np.array(
+    features = np.column_stack(
         [
-            [value, *(reading.measures[n] for n in names), *reading.output.vector]
-            for value, reading, _ in rows
+            [[value, *(reading.measures[name] for name in names)] for value, reading, _ in rows],
+            np.array([reading.output.vector for _, reading, _ in rows]),
         ]
     )
     default, named = features[:, 0], 1 + len(names)
