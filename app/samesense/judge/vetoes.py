@@ -92,10 +92,12 @@ def disagreeing_values(a: Analysis, b: Analysis, passage: Passage) -> Iterator[D
 
 def _has_negation(text: Analysis, places: range) -> bool:
     markers = wordlists.labelled("markers")
+    return any(markers.get(token.lower) == "negation" for token in _outside_values(text, places))
+
+
+def _outside_values(text: Analysis, places: range) -> list[Token]:
     in_values = {i for value in text.values for i in range(value.first, value.stop)}
-    return any(
-        markers.get(text.tokens[i].lower) == "negation" for i in places if i not in in_values
-    )
+    return [text.tokens[i] for i in places if i not in in_values]
 
 
 def _is_spelt_in(text: Analysis, value: Value, other: Analysis, places: range) -> bool:
@@ -257,11 +259,10 @@ def _other_symbols(a: Analysis, b: Analysis, passage: Passage) -> Iterator[Diffe
     """Emoji and the like: each text has one that the other lacks."""
 
     def symbols(text: Analysis, places: range) -> dict[str, Token]:
-        in_values = {i for value in text.values for i in range(value.first, value.stop)}
         return {
             character: token
-            for token in reversed(text.tokens[places.start : places.stop])
-            if not token.text.isascii() and token.i not in in_values
+            for token in reversed(_outside_values(text, places))
+            if not token.text.isascii()
             for character in token.text
             if unicodedata.category(character) in ("So", "Lo") and character not in "®™©°"
         }
