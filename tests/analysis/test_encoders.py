@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 
 @pytest.mark.parametrize(
@@ -22,3 +24,14 @@ def test_a_sentence_beyond_one_window_is_encoded_whole(engine):
     [pieces] = engine.resources.encoder.encode([sentence])
     assert len(pieces.vectors) == len(pieces.starts) == 3 * 99 + 1
     assert sentence[pieces.starts[-1] :] == "end"
+
+
+@settings(max_examples=15)
+@given(st.lists(st.lists(st.integers(1_000, 20_000), min_size=2, max_size=18), max_size=6))
+def test_an_input_gets_the_same_bits_in_any_company(engine, inputs):
+    marks = [[piece % 8 for piece in each] for each in inputs]
+    judge, encoder = engine.resources.pair_model, engine.resources.encoder._transformer
+    for model, columns in ((judge, (inputs, marks)), (encoder, (inputs,))):
+        for place, together in enumerate(model.run(*columns)):
+            [alone] = model.run(*([column[place]] for column in columns))
+            assert np.array_equal(alone, together)

@@ -1,4 +1,8 @@
-"""Turns the encoder's and the judge's weights into 8-bit ONNX graphs, without PyTorch."""
+"""Turns the encoder's and the judge's weights into 8-bit ONNX graphs, without PyTorch.
+
+A graph reads the pieces of a whole batch as one matrix, without padding. Only attention sets them
+out as a grid, with a row for each input: `runtime.py` builds the tables that lead there and back.
+"""
 
 import shutil
 from pathlib import Path
@@ -20,7 +24,14 @@ EPSILON = 1e-7
 MARKED_LAYER = 2  # where the judge's marks join its pieces
 # With larger weights, sums overflow on processors without VNNI, and their results would differ.
 LARGEST_WEIGHT = 64
-RUNTIME_OPERATORS = {"MatMulIntegerToFloat", "FusedMatMul", "Gelu"}
+LOWEST_GELU = np.float32(0.17)  # no value of the function lies further below 0
+RUNTIME_OPERATORS = {"MatMulIntegerToFloat", "FusedMatMul", "Gelu", "FastGelu"}
+INPUTS = {
+    "embeddings": TensorProto.FLOAT,  # (pieces, width)
+    "grid": TensorProto.INT64,  # (inputs, length): the piece in each cell
+    "padding": TensorProto.FLOAT,  # (inputs, length): 0, or far below it in an empty cell
+    "cells": TensorProto.INT64,  # (pieces): the cell of each piece
+}
 
 
 class Graph:
@@ -30,6 +41,13 @@ class Graph:
         self.weights, self.heads = weights, heads
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
+        self._middles = self.node("Expand", np.uint8(128), self.node("Shape", "cells"))
+        self._padding = self.node("Unsqueeze", "padding", [1])
+        firsts = self.node("Mul", "grid", [3 * heads])
+        slots = np.arange(3 * heads).reshape(3, heads, 1, 1)
+        self._to_heads = [self.node("Add", firsts, each) for each in slots]
+        offsets = self.node("Mul", self.node("Size", "grid"), np.arange(heads))
+        self._from_heads = self.node("Add", self.node("Unsqueeze", "cells", [1]), offsets)
 
     def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
@@ -47,49 +65,52 @@ class Graph:
     def part(self, name: str) -> tuple[Array, Array]:
         return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
 
-    def linear(self, x: str, *names: str) -> list[str]:
+    def product(self, x: str, weight: Array, largest: str | None = None) -> str:
         """Each piece is rounded on its own scale, so that its batch cannot change its result."""
-        largest = self.node("ReduceMax", self.node("Abs", x), [-1])
-        scale = self.node("Div", self.node("Max", largest, np.float32(1e-6)), np.float32(127))
-        middle = np.uint8(128)
-        rounded = self.node("QuantizeLinear", self.node("Div", x, scale), np.float32(1), middle)
-        outputs = []
-        for weight, bias in map(self.part, names):
-            steps = np.abs(weight).max(axis=1) / LARGEST_WEIGHT
-            whole = np.round(weight / steps[:, None]).astype(np.int8).T
-            product = self.node(
-                "MatMulIntegerToFloat", rounded, whole, np.float32(1), steps, middle
-            )
-            outputs.append(self.node("Add", self.node("Mul", product, scale), bias))
-        return outputs
+        largest = largest or self.node("ReduceMax", self.node("Abs", x), [1], keepdims=0)
+        scale = self.node("Div", largest, np.float32(127))
+        rounded = self.node("QuantizeLinear", x, scale, self._middles, axis=0)
+        steps = np.abs(weight).max(axis=1) / LARGEST_WEIGHT
+        whole = np.round(weight / steps[:, None]).astype(np.int8).T
+        product = self.node(
+            "MatMulIntegerToFloat", rounded, whole, np.float32(1), steps, np.uint8(128)
+        )
+        return self.node("Mul", product, self.node("Unsqueeze", scale, [1]))
 
-    def by_head(self, x: str, *names: str) -> list[str]:
-        return [
-            self.node(
-                "Transpose", self.node("Reshape", y, [0, 0, self.heads, -1]), perm=[0, 2, 1, 3]
-            )
-            for y in self.linear(x, *names)
-        ]
+    def by_head(self, x: str, names: list[str]) -> list[str]:
+        """The queries, keys and values, each as (heads, inputs, length, a head's width)."""
+        weight, bias = map(np.concatenate, zip(*map(self.part, names), strict=True))
+        together = self.by_slot(self.node("Add", self.product(x, weight), bias))
+        return [self.node("Gather", together, slots) for slots in self._to_heads]
+
+    def by_slot(self, x: str) -> str:
+        return self.node("Reshape", x, [-1, WIDTH // self.heads])
+
+    def softmax(self, x: str) -> str:
+        """The runtime's own adds in another order on each processor, which rounding amplifies."""
+        powers = self.node("Exp", self.node("Sub", x, self.node("ReduceMax", x, [-1])))
+        return self.node("Div", powers, self.node("ReduceSum", powers, [-1]))
 
     def rest_of_layer(self, x: str, scores: str, values: str, name: str) -> str:
-        mixed = self.node("MatMul", self.node("Softmax", scores), values)
-        mixed = self.node("Reshape", self.node("Transpose", mixed, perm=[0, 2, 1, 3]), [0, 0, -1])
+        shares = self.softmax(self.node("Add", scores, self._padding))
+        mixed = self.by_slot(self.node("MatMul", shares, values))
+        mixed = self.node("Reshape", self.node("Gather", mixed, self._from_heads), [-1, WIDTH])
         x = self._add_output(x, mixed, f"{name}.attention.output")
-        wide = self.node("Gelu", *self.linear(x, f"{name}.intermediate.dense"))
-        return self._add_output(x, wide, f"{name}.output")
+        weight, bias = self.part(f"{name}.intermediate.dense")
+        wide = self.node("FastGelu", self.product(x, weight), bias)
+        largest = self.node("Max", self.node("ReduceMax", wide, [1], keepdims=0), LOWEST_GELU)
+        return self._add_output(x, wide, f"{name}.output", largest)
 
-    def _add_output(self, x: str, inner: str, name: str) -> str:
-        [change] = self.linear(inner, f"{name}.dense")
+    def _add_output(self, x: str, inner: str, name: str, largest: str | None = None) -> str:
+        weight, bias = self.part(f"{name}.dense")
+        change = self.node("Add", self.product(inner, weight, largest), bias)
         norm = self.part(f"{name}.LayerNorm")
         return self.node("LayerNormalization", self.node("Add", x, change), *norm, epsilon=EPSILON)
 
-    def save(self, path: Path, output: str, **whole_inputs: int) -> None:
-        """`whole_inputs` are those beside the embeddings, each with its number of axes."""
+    def save(self, path: Path, output: str, *more_inputs: str) -> None:
         describe = helper.make_tensor_value_info
-        inputs = [describe("embeddings", TensorProto.FLOAT, ["batch", "pieces", WIDTH])]
-        inputs += [
-            describe(name, TensorProto.INT64, [None] * n) for name, n in whole_inputs.items()
-        ]
+        kinds = INPUTS | dict.fromkeys(more_inputs, TensorProto.INT64)
+        inputs = [describe(name, kind, None) for name, kind in kinds.items()]
         outputs = [describe(output, TensorProto.FLOAT, None)]
         graph = helper.make_graph(self._nodes, path.stem, inputs, outputs, self._constants)
         versions = [helper.make_opsetid("", 19), helper.make_opsetid("com.microsoft", 1)]
@@ -103,12 +124,12 @@ def build_encoder(source: Path, target: Path) -> None:
     # Every piece has segment 0, so that segment's vector can go into the positions.
     positions = weights["embeddings.position_embeddings.weight"]
     positions = positions + weights["embeddings.token_type_embeddings.weight"][0]
-    own = g.node("Slice", positions, [0], g.node("Shape", "embeddings", start=1, end=2))
-    x = g.node("Add", "embeddings", own)
+    columns = g.node("Mod", "cells", g.node("Shape", "grid", start=1))
+    x = g.node("Add", "embeddings", g.node("Gather", positions, columns))
     x = g.node("LayerNormalization", x, *g.part("embeddings.LayerNorm"), epsilon=1e-12)
     for number in range(6):
         name = f"encoder.layer.{number}"
-        q, k, v = g.by_head(x, *(f"{name}.attention.self.{n}" for n in ("query", "key", "value")))
+        q, k, v = g.by_head(x, [f"{name}.attention.self.{n}" for n in ("query", "key", "value")])
         scores = g.node("FusedMatMul", q, k, transB=1, alpha=(WIDTH / g.heads) ** -0.5)
         x = g.rest_of_layer(x, scores, v, name)
     g.save(target / GRAPH, x)
@@ -127,12 +148,14 @@ def build_judge(source: Path, target: Path, trained: Path) -> None:
         if number == MARKED_LAYER:
             x = g.node("Add", x, g.node("Gather", weights["marks"], "marks"))
         x = _judge_layer(g, x, table, f"encoder.layer.{number}")
-    first, mean = g.node("Gather", x, np.int64(0), axis=1), g.node("ReduceMean", x, [1], keepdims=0)
-    # As (batch, 1, width), each pair is a product of its own, and so rounds alike in any batch.
-    pooled = g.node("Unsqueeze", g.node("Concat", first, mean, axis=1), [1])
+    first = g.node("Gather", x, g.node("Slice", "grid", [0], [1], [1]))
+    shares = g.softmax(g.node("Unsqueeze", "padding", [1]))
+    mean = g.node("MatMul", shares, g.node("Gather", x, "grid"))
+    # Each row goes in twice, because a lone row is multiplied in another order than a batch.
+    pooled = g.node("Expand", g.node("Concat", first, mean, axis=2), [1, 2, 1])
     features = g.node("Gelu", _exact_linear(g, pooled, "pooler"))
     output = g.node("Concat", _exact_linear(g, features, "head"), features, axis=2)
-    g.save(target / GRAPH, g.node("Squeeze", output, [1]), marks=2, distances=1)
+    g.save(target / GRAPH, g.node("Gather", output, np.int64(0), axis=1), "marks", "distances")
     words = weights["embeddings.word_embeddings.weight"]
     np.save(target / EMBEDDINGS, _normalised(words, *g.part("embeddings.LayerNorm")).astype("f2"))
     shutil.copyfile(source / TOKENIZER, target / TOKENIZER)
@@ -151,18 +174,20 @@ def _with_training(base: Weights, trained: Weights) -> Weights:
 def _judge_layer(g: Graph, x: str, table: Array, name: str) -> str:
     """DeBERTa's attention: piece to piece, piece to distance, and distance to piece."""
     names = [f"{name}.attention.self.{part}_proj" for part in ("query", "key", "value")]
-    q, k, v = g.by_head(x, *names)
+    q, k, v = g.by_head(x, names)
     scale = (3 * WIDTH / g.heads) ** -0.5
-    length = g.node("Shape", "marks", start=1)
+    inputs, length = g.node("Shape", "grid", end=1), g.node("Shape", "grid", start=1)
     before, width = g.node("Sub", length, [1]), g.node("Sub", g.node("Mul", length, [2]), [2])
 
     def against(pieces: str, projection: str, rows: str) -> str:
         weight, bias = g.part(projection)
         projected = (table @ weight.T + bias).reshape(len(table), g.heads, -1).transpose(1, 0, 2)
         distances = g.node("Gather", projected, rows, axis=1)
-        scores = g.node("FusedMatMul", pieces, distances, transB=1, alpha=scale)
+        in_line = g.node("Reshape", pieces, [0, -1, WIDTH // g.heads])
+        scores = g.node("FusedMatMul", in_line, distances, transB=1, alpha=scale)
+        flat = g.node("Reshape", scores, g.node("Concat", [0], inputs, [-1], axis=0))
         # Read one column shorter, each row starts one distance later: a column for each piece.
-        flat = g.node("Slice", g.node("Reshape", scores, [0, 0, -1]), before, [-1], [2])
+        flat = g.node("Slice", flat, before, [-1], [2])
         shifted = g.node("Reshape", flat, g.node("Concat", [0, 0], length, width, axis=0))
         return g.node("Slice", shifted, [0], length, [3])
 
@@ -178,7 +203,7 @@ def _judge_layer(g: Graph, x: str, table: Array, name: str) -> str:
 
 def _exact_linear(g: Graph, x: str, name: str) -> str:
     weight, bias = g.part(name)
-    return g.node("Add", g.node("MatMul", x, weight.T[None]), bias)
+    return g.node("Add", g.node("MatMul", x, weight.T), bias)
 
 
 def _normalised(rows: Array, weight: Array, bias: Array) -> Array:

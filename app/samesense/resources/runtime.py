@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -13,7 +14,7 @@ from tokenizers import CompiledTokenizer, Tokenizer
 Vectors = NDArray[np.float32]
 
 GRAPH, EMBEDDINGS, TOKENIZER = "graph.onnx", "embeddings.npy", "tokenizer.json"
-PIECES_PER_CALL = 256
+PIECES_PER_CALL, LENGTH_STEP = 256, 8
 # DeBERTa tells distances apart up to 128 pieces, and ever more roughly up to 511.
 EXACT_DISTANCES, FARTHEST = 128, 511
 
@@ -43,18 +44,23 @@ class Transformer:
         return pieces_of(self.tokenizer, text)
 
     def run(self, ids: Sequence[list[int]], marks: Sequence[list[int]] = ()) -> list[Vectors]:
-        """The graph's output for each input. Only the judge's graph takes `marks`."""
+        """For each input a row for each piece, or from the judge, which takes `marks`, one row."""
         if self._threads > 1 and self._process != os.getpid():
             # A fork leaves the session's threads behind, and closing it would wait for them.
             _forked_sessions.append(self._session)
             self._open()
         outputs: dict[int, Vectors] = {}
-        for batch in _equal_length_batches(ids):
-            feed = {"embeddings": self._embeddings[[ids[i] for i in batch]].astype(np.float32)}
+        for length, batch in _batches(ids):
+            sizes = [len(ids[i]) for i in batch]
+            feed = _layout(sizes, length)
+            pieces = [piece for i in batch for piece in ids[i]]
+            feed["embeddings"] = self._embeddings[pieces].astype(np.float32)
             if marks:
-                feed["marks"] = np.array([marks[i] for i in batch], np.int64)
-                feed["distances"] = position_rows(len(ids[batch[0]]))
-            outputs.update(zip(batch, self._session.run(None, feed)[0], strict=True))
+                feed["marks"] = np.array([mark for i in batch for mark in marks[i]], np.int64)
+                feed["distances"] = position_rows(length)
+            [rows] = self._session.run(None, feed)
+            own = rows if marks else np.split(rows, np.cumsum(sizes)[:-1])
+            outputs.update(zip(batch, own, strict=True))
         return [outputs[place] for place in range(len(ids))]
 
 
@@ -77,12 +83,22 @@ def position_rows(length: int) -> NDArray[np.int64]:
     return np.array(np.clip(bucket + 2 * EXACT_DISTANCES, 0, FARTHEST), np.int64)
 
 
-def _equal_length_batches(inputs: Sequence[list[int]]) -> Iterator[list[int]]:
-    """No padding, so an input gets the same output in any company."""
+def _batches(inputs: Sequence[list[int]]) -> Iterator[tuple[int, list[int]]]:
+    """An input's row in the grid has one length in any company, so its output never varies."""
     by_length = defaultdict(list)
     for place, ids in enumerate(inputs):
-        by_length[len(ids)].append(place)
+        by_length[len(ids) + -len(ids) % LENGTH_STEP].append(place)
     for length, places in by_length.items():
         size = max(1, PIECES_PER_CALL // length)
         for first in range(0, len(places), size):
-            yield places[first : first + size]
+            yield length, places[first : first + size]
+
+
+def _layout(sizes: list[int], length: int) -> dict[str, NDArray[Any]]:
+    """An empty cell repeats the piece before it, and the padding hides it."""
+    is_filled = np.arange(length) < np.array(sizes)[:, None]
+    return {
+        "grid": is_filled.cumsum(dtype=np.int64).reshape(is_filled.shape) - 1,
+        "padding": np.where(is_filled, np.float32(0), np.float32(-1e4)),
+        "cells": np.flatnonzero(is_filled),
+    }
