@@ -35,6 +35,8 @@ def is_foreign(text: str) -> bool:
 
 
 def _margin(words: str) -> float:
+    if _identifier().classify(words)[0] in ENGLISH_OR_NONE:  # quicker than ranking them all
+        return -1.0
     likelihoods = dict(_identifier().rank(words))
     english = max(likelihoods.pop(language) for language in ENGLISH_OR_NONE)
     return float(max(likelihoods.values()) - english)

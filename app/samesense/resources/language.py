@@ -15,6 +15,8 @@ BATCH_CHARS = 3_000  # keeps the networks' work inside the processor's cache, an
 REMEMBERED_LEMMAS = 50_000
 LASTING_WORDS = 20_000
 NETWORKS = {"tok2vec": Need.TAGS, "tagger": Need.TAGS, "parser": Need.PARSE, "ner": Need.ENTITIES}
+# spaCy would work out 23 attributes for each new word. The pipeline reads only these.
+READ_OF_A_WORD = ("LOWER", "NORM", "PREFIX", "SUFFIX", "SHAPE", "IS_SPACE")
 # The first words of the attribute ruler's patterns of two words, such as "let 's".
 OPENS_TWO_WORD_RULE = frozenset({"ai", "gon", "got", "let", "c'm", "y", "y'"})
 
@@ -41,7 +43,11 @@ class Language:
     """Not safe under threads: the engine's lock guards it."""
 
     def __init__(self, folder: Path) -> None:
-        self.nlp = spacy.load(folder, exclude=["senter"])
+        # The strings only spell out the 685,000 words that have a vector, and take 100 MB.
+        self.nlp = spacy.load(folder, exclude=["senter", "strings"])
+        getters = self.nlp.vocab.lex_attr_getters  # type: ignore[attr-defined]
+        for attribute in set(getters) - {self.nlp.vocab.strings[name] for name in READ_OF_A_WORD}:
+            del getters[attribute]
         # The lemmatizer searches these long lists for every word.
         index = self.nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
         index.update({pos: frozenset(lemmas) for pos, lemmas in index.items()})
