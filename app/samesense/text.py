@@ -90,6 +90,10 @@ class Analysis:
     values: tuple[Value, ...] = ()
     encoding: Encoding | None = field(default=None, compare=False)
 
+    def value_at(self) -> dict[int, Value]:
+        """For each token that is part of a value, that value."""
+        return {i: value for value in self.values for i in range(value.first, value.stop)}
+
     def span(self, first: int, stop: int, value: str | None = None) -> Span:
         """The span of the tokens first..stop-1."""
         start, end = self.tokens[first].start, self.tokens[stop - 1].end

@@ -50,7 +50,7 @@ def _changed_runs(
     neighbours = {(x.lower, y.lower) for x, y in pairwise(other)}
     covered = {place for span in taken for place in range(span.start, span.end)}
     surplus -= Counter(t.lower for t in own if t.start in covered)
-    value_at = {i: range(v.first, v.stop) for v in text.values for i in range(v.first, v.stop)}
+    value_at = {i: range(value.first, value.stop) for i, value in text.value_at().items()}
 
     def is_in_place(token: Token) -> bool:
         near = text.tokens[max(0, token.i - 1) : token.i + 2]

@@ -15,7 +15,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from samesense import wordlists
@@ -96,7 +96,7 @@ def _has_negation(text: Analysis, places: range) -> bool:
 
 
 def _outside_values(text: Analysis, places: range) -> list[Token]:
-    in_values = {i for value in text.values for i in range(value.first, value.stop)}
+    in_values = text.value_at()
     return [text.tokens[i] for i in places if i not in in_values]
 
 
@@ -223,16 +223,20 @@ def _other_case(own: list[Word], other: list[Word]) -> Iterator[Difference]:
     """Co and CO, where all the other words show that the writers mind their capitals."""
     spellings = {word.text.lower(): word for word in other[1:]}
     changed = [
-        (word, twin)
-        for word in own[1:]
+        (word, twin, following)
+        for word, following in zip_longest(own[1:], own[2:])
         if (twin := spellings.get(word.text.lower())) and twin.text != word.text
     ]
-    plain = wordlists.words("nltk-stop-words") | wordlists.words("abbreviations") - {"co"}
     is_careful = all(any(word.text.islower() for word in words) for words in (own, other))
-    if is_careful and all(len(word.text) == 2 for word, _ in changed):
-        for word, twin in changed:
-            has_title = word.text.istitle() or twin.text.istitle()
-            if has_title and word.text.isalpha() and word.text.lower() not in plain:
+    if is_careful and all(len(word.text) == 2 for word, *_ in changed):
+        for word, twin, following in changed:
+            key, forms = word.text.lower(), (word.text, twin.text)
+            # An abbreviation is often typed small, or in capitals before a name.
+            is_plain = key in wordlists.words("nltk-stop-words") or (
+                key in wordlists.words("abbreviations")
+                and (key in forms or (following and following.text.istitle()))
+            )
+            if key.isalpha() and any(map(str.istitle, forms)) and not is_plain:
                 yield Difference(Kind.IDENTIFIER, word.span, twin.span)
 
 

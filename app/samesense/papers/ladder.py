@@ -59,7 +59,7 @@ class Ladder:
 
     def pieces(self, analysis: Analysis) -> list[Piece]:
         """The text's chunks with their terms. Those of nothing but punctuation are left out."""
-        values = {i: value for value in analysis.values for i in range(value.first, value.stop)}
+        values = analysis.value_at()
         return [
             Piece(chunk, terms)
             for chunk in _with_loose_terms(analysis)
