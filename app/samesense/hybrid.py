@@ -1,5 +1,6 @@
 """The default method: the judge decides, and the parser and the checks say where texts differ."""
 
+import platform
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -18,6 +19,9 @@ from samesense.result import Comparison, Coverage, Link, Verdict
 from samesense.text import Analysis, Need
 from samesense.wordlists import lists_revision
 
+# The models give the same bits on x86 processors. Another family may round differently.
+PROCESSOR = "x86" if platform.machine() in ("x86_64", "AMD64") else "other"
+
 
 class Hybrid(Method):
     summary = "A judge trained on people's labels: a score, a verdict and what differs"
@@ -35,6 +39,7 @@ class Hybrid(Method):
             "wordnet": catalogue.WORDNET.revision,
             "weights": lists_revision(),
             "aligner": self._aligner.revision,
+            "processor": PROCESSOR,
         }
 
     def compare(self, a: Analysis, b: Analysis, *, links: bool) -> Comparison:

@@ -75,6 +75,7 @@ def test_task_and_explain_change_only_their_own_fields(engine, pair):
         ("How do I learn F#?", "How do I learn F?", "F#", "F"),
         ("x lies in (1, 9].", "x lies in [1, 9].", "(1, 9]", "[1, 9]"),
         ("The alloy contains Ni.", "The alloy contains NI.", "Ni", "NI"),
+        ("The crystal holds Sr.", "The crystal holds SR.", "Sr", "SR"),
         ("Ask for the blarnix valve.", "Ask for the blornix valve.", "blarnix", "blornix"),
         ("The film was 👍", "The film was 👎", "👍", "👎"),
     ],
@@ -94,10 +95,31 @@ def test_a_veto_overrules_the_judge_and_shows_why(engine, task, a, b, in_a, in_b
         ("Compute 2 × n.", "Compute 2*n."),
         ("Drink 2 litres a day.", "Drink 2000 ml daily."),
         ("See Dr Lee today.", "See dr Lee today."),
+        ("See Dr Lee today.", "See DR Lee today."),
     ],
 )
 def test_other_spellings_are_not_vetoed(engine, a, b):
     assert engine.compare(a, b, links=False).same
+
+
+def test_the_cosine_settles_far_sentences_but_not_short_phrases(engine):
+    far = engine.compare("Knead the dough for ten minutes.", "Our router keeps rebooting at night.")
+    assert (far.verdict, far.same, far.probability < 0.001) == ("unrelated", False, True)
+    assert [term.name for term in far.breakdown] == ["cosine", "floor", "cap"]
+    assert "judge_score" in [term.name for term in engine.compare("dough", "router").breakdown]
+
+
+def test_every_x86_processor_gives_the_same_scores(engine):
+    if "|processor:x86" not in engine.signature():
+        pytest.skip("The signature shows that this processor may round differently.")
+    scores = {
+        ("A woman slices an onion.", "A lady is cutting onions on a board."): 3.3192,
+        ("Shares fell after the report.", "The company published its report."): 2.2124,
+        ("The meeting was moved to the spring.", "They postponed the meeting."): 2.3522,
+        ("Rain is likely in the north.", "The north will probably stay dry."): 2.2291,
+    }
+    found = [each.score for each in engine.compare_many(scores, explain=False)]
+    assert found == pytest.approx(list(scores.values()), abs=0.02)
 
 
 def test_other_languages_are_noticed():

@@ -22,9 +22,9 @@ from samesense.text import Analysis, Need
 LONGEST_PAIR = 400  # pieces: the longest that the model was trained on
 SENTENCE_END = re.compile(r"[.!?\n]")
 FEWEST_REPEATED = 20  # words
-LONGEST_NOISE = (
-    200  # characters; a longer passage that is mostly not letters is compared as written
-)
+LONGEST_NOISE = 200  # characters; a longer run of few letters is compared as written
+# Below this cosine the judge is not asked. The encoder misreads shorter texts, such as "14 days".
+FAR_BELOW, FEWEST_WORDS_IF_FAR = 0.2, 5
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,10 @@ class Evidence:
     b: Analysis
     parts: list[Part]
     whole: Reading | None  # of several passages at once, for `duplicate`, where they fit
+
+    @cached_property
+    def is_far(self) -> bool:
+        return _is_far(self.a, self.b, [part.passage for part in self.parts])
 
     @cached_property
     def cosine(self) -> float:
@@ -77,6 +81,8 @@ class Reader:
         cuts = [match_passages(a, b) for a, b in pairs]
         wanted: dict[tuple[int, Passage], tuple[str, str]] = {}
         for number, ((a, b), passages) in enumerate(zip(pairs, cuts, strict=True)):
+            if _is_far(a, b, passages):
+                continue
             for passage in passages:
                 if passage.differs and not _is_noise(texts := texts_of(a, b, passage)):
                     wanted[number, passage] = texts
@@ -153,6 +159,13 @@ def direction(text: Analysis, places: range) -> np.ndarray:
     first, last = text.tokens[places[0]].sentence, text.tokens[places[-1]].sentence
     total = text.encoding.sentences[first : last + 1].sum(axis=0)
     return np.asarray(total / np.linalg.norm(total))
+
+
+def _is_far(a: Analysis, b: Analysis, passages: list[Passage]) -> bool:
+    """So unlike that the cosine settles the pair."""
+    fewest = min(len(text.text.split()) for text in (a, b))
+    is_one = len(passages) == 1
+    return is_one and fewest >= FEWEST_WORDS_IF_FAR and cosine(a, b, passages[0]) < FAR_BELOW
 
 
 def _is_noise(texts: tuple[str, str]) -> bool:

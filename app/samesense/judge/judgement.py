@@ -90,6 +90,8 @@ def decide(odds: Odds, task: Task, profile: Profile) -> tuple[bool, float]:
 
 
 def odds_of(evidence: Evidence, task: Task) -> Odds:
+    if evidence.is_far:
+        return Odds(-SURE, None, vetoed=False)
     parts = evidence.parts
     vetoed = bool(evidence.is_not_english or _reordered(evidence) or any(p.vetoes for p in parts))
     weakest = min(parts, key=_meaning_odds)
@@ -155,7 +157,8 @@ def _rule(evidence: Evidence, part: Part, passes: bool) -> Ruling:
         )
     if not part.reading:
         lone = Verdict.A_SAYS_MORE if passage.a else Verdict.B_SAYS_MORE
-        verdict = Verdict.RELATED if passage.a and passage.b else lone
+        both = Verdict.UNRELATED if evidence.is_far else Verdict.RELATED
+        verdict = both if passage.a and passage.b else lone
         breakdown = (Term("cosine", TOPIC_SCALE * evidence.cosine), *_limits(*SCORES[verdict]))
         return Ruling(part, verdict, breakdown)
     parts = [Term(*term) for term in terms("score", part.reading.measures).items()]
