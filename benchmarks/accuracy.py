@@ -56,12 +56,18 @@ def search(engine: Engine, data: Path) -> Iterator[str]:
         engine.settings = Settings(database=f"{folder}/cache.sqlite")
         questions = engine.collection("questions")
         questions.put_many(enumerate(stored))
-        hits = [questions.match(b).candidates[0] for _, b in pairs]
+        matches = [questions.match(b).candidates for _, b in pairs]
+    hits = [candidates[0] for candidates in matches]
+    passing = [{each.text for each in own if each.probability >= 0.5} for own in matches]
+    is_found = np.array([a in own for own, (a, _) in zip(passing, pairs, strict=True)])
+    yield f"| As a cache: the own question passes as a candidate | {balanced(is_found, yes):.3f} |"
     # Only a hit on a pair's own question has a label.
     own = np.array(
         [hit.probability * (hit.text == a) for hit, (a, _) in zip(hits, pairs, strict=True)]
     )
-    yield f"| As a cache | {balanced(own >= 0.5, yes):.3f} |"
+    yield f"| As a cache: the own question is the match | {balanced(own >= 0.5, yes):.3f} |"
+    another = np.array([hit.probability >= 0.5 for hit in hits]) & (own == 0)
+    yield f"True pairs whose match is another stored question: {another[yes].mean():.3f}"
 
     def vectors(texts: list[str]) -> np.ndarray:
         encode = engine.resources.encoder.encode

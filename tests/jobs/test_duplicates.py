@@ -1,11 +1,13 @@
+import math
 import random
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from samesense.errors import InvalidInputError
-from samesense.jobs import duplicates
+from samesense.jobs import duplicates, search
 from samesense.jobs.mapping import on_engine
 from samesense.judge.profile import DEFAULT
 
@@ -44,6 +46,28 @@ def test_each_duplicate_is_one_of_the_text_that_is_kept(engine, texts, block):
                 texts[group.keep], texts[index], task="duplicate", explain=False
             )
             assert group.keep < index and (direct.same, direct.probability) == (True, probability)
+
+
+def test_a_group_is_reached_through_a_member_and_a_loose_text_must_be_sure():
+    """The texts are angles, and the judge a table, so that each case is exact."""
+
+    def groups(angles, chances):
+        def entry(text):
+            turn = math.radians(int(text))
+            vector = np.zeros(search.WIDTH, np.int8)
+            vector[:2] = 127 * math.cos(turn), 127 * math.sin(turn)
+            return search.Entry(vector, 0, ())
+
+        def mapper(work, batches):
+            answer = entry if work.func is search.embed else chances.get
+            return ([answer(item) for item in batch] for batch in batches)
+
+        return members(duplicates.find_groups(angles, mapper, DEFAULT))
+
+    assert groups(["0", "35", "70"], {("0", "35"): 0.6, ("0", "70"): 0.6}) == {0: [1, 2]}
+    assert groups(["0", "35", "70"], {("0", "35"): 0.6, ("35", "70"): 0.9}) == {0: [1]}
+    assert groups(["0", "50"], {("0", "50"): 0.6}) == {}
+    assert groups(["0", "50"], {("0", "50"): 0.9}) == {0: [1]}
 
 
 def test_ten_thousand_copies_are_embedded_once_and_never_judged(engine):

@@ -84,7 +84,7 @@ class FoundItem(Closed):
 
 class MatchAnswer(Closed):
     match: FoundItem | None
-    candidates: list[FoundItem] = Field(description="The items that were judged, likeliest first.")
+    candidates: list[FoundItem] = Field(description="The items that were judged, best first.")
 
 
 class CollectionInfo(Closed):

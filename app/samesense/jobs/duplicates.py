@@ -19,6 +19,8 @@ BLOCK = 2_048  # texts that are embedded, searched and judged together
 TEXTS_PER_BATCH, PAIRS_PER_BATCH = 128, 32
 # The best candidate is always judged. It is seldom wrong where a weaker one would be right.
 LIKENESS_OF_RANK = (LOWEST_LIKENESS, 0.75, 0.8)
+# Each text has many loose neighbours, and one of them may pass by chance. So these must be surer.
+LOOSE_BELOW, LOWEST_IF_LOOSE = 0.7, 0.8
 IDENTICAL = 0.9999
 
 
@@ -90,10 +92,10 @@ class _Finder:
         for place, entry in entries.items():
             self._vectors[place], self._codes[place] = entry.vector, entry.codes
         if self._known:  # each text of the other list is kept, and none of ours is a candidate
-            self._keep([place for place in new if place < self._known])
+            self._remember([place for place in new if place < self._known])
         self._settle(dict(self._candidates(entries)), block)
         if not self._known:
-            self._keep([place for place in new if place not in self.found])
+            self._remember(new)
         for place, first in firsts.items():
             if first in self.found:
                 self.found[place] = self.found[first]
@@ -102,7 +104,7 @@ class _Finder:
         self._done = block.stop
         self._progress(self._done)
 
-    def _keep(self, places: list[int]) -> None:
+    def _remember(self, places: list[int]) -> None:
         if places:  # with one thread, the same texts always give the same index
             self._index.add(np.array(places), self._vectors[places], threads=1)
 
@@ -141,14 +143,17 @@ class _Finder:
             wanted = []
             for place, ranked in candidates.items():
                 self.found.pop(place, None)
-                kept = (each for each in ranked if each[0] not in self.found)
-                for (other, alike), lowest in zip(kept, LIKENESS_OF_RANK, strict=False):
+                kept: dict[int, float] = {}  # a group ranks by its likest member
+                for other, alike in ranked:
+                    kept.setdefault(self.found[other][0] if other in self.found else other, alike)
+                for (other, alike), lowest in zip(kept.items(), LIKENESS_OF_RANK, strict=False):
                     if alike < lowest:
                         break
                     if (other, place) not in answers:
                         wanted.append((other, place))
                         break
-                    if (probability := answers[other, place]) is not None:
+                    probability = answers[other, place]
+                    if probability and (alike >= LOOSE_BELOW or probability >= LOWEST_IF_LOOSE):
                         self.found[place] = other, probability
                         break
             if not wanted:

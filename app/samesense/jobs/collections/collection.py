@@ -43,7 +43,7 @@ class Match:
     """True if there is a match."""
 
     match: Found | None
-    candidates: tuple[Found, ...]  # the texts that were judged, likeliest first
+    candidates: tuple[Found, ...]  # the texts that were judged, best first
 
     def __bool__(self) -> bool:
         return self.match is not None
@@ -53,6 +53,10 @@ class Match:
             "match": self.match and self.match._asdict(),
             "candidates": [each._asdict() for each in self.candidates],
         }
+
+
+def _rank(same: bool, probability: float) -> tuple[bool, float]:
+    return (False, 0.0) if same else (True, -probability)
 
 
 def open_store(database: str) -> Store:
@@ -96,7 +100,7 @@ class Collection:
         return self._store.put(self.name, rows, self._engine.settings.max_collection_items)
 
     def match(self, text: str, limit: int = USUAL_LIMIT, *, profile: ProfileChoice = None) -> Match:
-        """The likeliest duplicate of the text, if any, and up to `limit` candidates."""
+        """The closest duplicate of the text, if any, and up to `limit` candidates."""
         profile = as_profile(profile)
         if problem := self._engine.text_problem(text, "The text"):
             raise InvalidInputError(problem)
@@ -115,7 +119,8 @@ class Collection:
         best = np.argsort(-alike, kind="stable")[: max(limit, USUAL_LIMIT)]
         items = [json.loads(contents[place]) for place in best]
         answers = search.judge_pairs(self._engine, [(text, item[1]) for item in items], profile)
-        judged = sorted(zip(answers, items, strict=True), key=lambda each: each[0], reverse=True)
+        # Duplicates keep their order: among them, likeness picks better than the probability.
+        judged = sorted(zip(answers, items, strict=True), key=lambda each: _rank(*each[0]))
         found = [Found(item[0], item[1], item[2], chance) for (_, chance), item in judged]
         return Match(found[0] if judged[0][0][0] else None, tuple(found[:limit]))
 
