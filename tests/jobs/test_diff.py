@@ -3,23 +3,26 @@ numbers, justified and hyphenated text, ligatures, a running header and page num
 
 import io
 import json
+import random
 import re
 import subprocess
 import sys
 import textwrap
 import zipfile
 import zlib
-from itertools import combinations
+from itertools import combinations, count, islice
 from pathlib import Path
 
 import docx
 import pypdfium2
 import pytest
+from browser import MISSING, find_chromium, running_browser
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from programs import missing
 
 from samesense import Engine, SameSenseError
 from samesense.evaluation.diff_report import render_diff
@@ -78,6 +81,42 @@ def diff(engine):
 @pytest.mark.parametrize(("old", "new"), list(combinations(FORMATS, 2)))
 def test_the_format_is_no_change(engine, policies, old, new):
     assert outline(find_changes(engine, policies[old], policies[new], DEFAULT)) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("style", ["font: 10pt serif; columns: 2", "font: 13pt sans-serif"])
+def test_a_page_printed_by_a_browser_is_no_change(engine, style):
+    if not find_chromium():
+        missing(MISSING)
+    towns = ["Leeds", "Bergen", "Porto", "Graz", "Lyon", "Turku", "Ghent", "Split", "Cork"]
+    draw = random.Random(0).sample
+    sentences = (
+        "Goods from {} pass through {}, {} and {} on the way to {}.".format(*draw(towns, 5))
+        for _ in count()
+    )
+    body = "".join(f"<p>{' '.join(islice(sentences, 5))}</p>" for _ in range(50))
+    margin = "<span class=title style='font-size: 7px'></span>"
+    html = f"<title>Routes</title><div style='{style}'>{body}</div>"
+    with running_browser() as browser:
+        page = browser.new_page()
+        page.set_content(html)
+        printed = page.pdf(
+            display_header_footer=True,
+            header_template=margin,
+            margin=dict.fromkeys(("top", "bottom", "left", "right"), "1cm"),
+        )
+    old, new = read(html, "a.html"), read(printed, "a.pdf")
+    assert outline(find_changes(engine, old, new, DEFAULT)) == []
+    assert not any(block.is_heading for block in new.blocks)
+
+
+def test_a_profile_brings_its_glossary(engine):
+    old, new = (read(f"# Terms\n\nSend the {name} by post.") for name in ("zorvex", "blarn form"))
+    profile = engine.fit(glossary=[("zorvex", "blarn form", True)]).profile
+    assert not find_changes(engine, old, new, DEFAULT).same_meaning
+    changes = find_changes(engine, old, new, profile)
+    assert outline(changes) == [("reworded", old.blocks[1].text, new.blocks[1].text)]
+    assert changes.same_meaning and profile.revision in changes.signature
 
 
 def test_the_width_of_the_lines_is_no_change(diff):

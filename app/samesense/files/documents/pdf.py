@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import mode
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ from samesense.wording import listed
 
 MOST_SECONDS = 120
 MARGIN = 0.14  # of the page's height
+TALLEST_CELL = 12  # line heights; text that goes on further up is in the next column
 REFUSALS = {
     "locked": "The PDF is locked with a password. Save a copy without one.",
     "damaged": "The file is damaged, or is not a PDF. Save it again.",
@@ -98,13 +99,14 @@ def _without_margins(
 
 
 def _at_the_edge(page: list[Run], height: float) -> Iterator[Run]:
-    """The runs in the top and bottom margins that a gap sets off from the body."""
+    """The runs in the top and bottom margins that a gap or their type sets off from the body."""
     downwards = sorted(page, key=lambda run: -run.top)
     for runs in (downwards, downwards[::-1]):
         for count, (run, inner) in enumerate(pairwise(runs), 1):
             if MARGIN * height < run.bottom < (1 - MARGIN) * height:
                 break
-            if abs(run.bottom - inner.bottom) > 1.6 * run.height:
+            gap = abs(run.bottom - inner.bottom) / run.height
+            if gap > 1.6 or (gap > 0.5 and _is_other_type(run, inner)):
                 yield from runs[:count]
                 break
 
@@ -129,10 +131,10 @@ def _lines(pages: list[list[Run]]) -> Iterator[Line]:
     pitch = mode([round(step, 1) for step in steps if 0.7 < step < 2.5] or [1.1])
     above: Run | None = None
     header: list[list[Run]] = []
-    for page in filter(None, pages):
-        rights = sorted(run.right for run in page)
-        edge = max(rights[len(rights) * 9 // 10], min(run.left for run in page) + 200)
-        for place, row in enumerate(_rows(page, pitch)):
+    for column in chain.from_iterable(map(_columns, filter(None, pages))):
+        rights = sorted(run.right for run in column)
+        edge = max(rights[len(rights) * 9 // 10], min(run.left for run in column) + 200)
+        for place, row in enumerate(_rows(column, pitch)):
             if len(row) > 1:
                 if not (place == 0 and _texts(row) == _texts(header)):  # repeated on a new page
                     header = header or row
@@ -145,11 +147,24 @@ def _lines(pages: list[list[Run]]) -> Iterator[Line]:
                 above = run
 
 
+def _columns(page: list[Run]) -> list[list[Run]]:
+    columns = [page[:1]]
+    for last, run in pairwise(page):
+        if run.left > last.right and run.bottom - last.bottom >= TALLEST_CELL * run.height:
+            columns.append([])
+        columns[-1].append(run)
+    return columns
+
+
+def _is_other_type(a: Run, b: Run) -> bool:
+    return abs(a.height - b.height) > 0.1 * b.height
+
+
 def _joint(above: Run | None, run: Run, edge: float, pitch: float) -> tuple[bool, bool]:
     """Whether the run stands apart from the one above, and whether it was wrapped."""
     if above is None:
         return True, False
-    is_apart = abs(above.height - run.height) > 0.1 * run.height
+    is_apart = _is_other_type(above, run)
     is_apart |= above.bottom - run.bottom > (pitch + 0.25) * run.height
     word = (run.right - run.left) * (len(run.text.split()[0]) + 1) / len(run.text)
     return is_apart and not run.text[0].islower(), above.right + word > edge - 2 * run.height
@@ -162,7 +177,7 @@ def _rows(page: list[Run], pitch: float) -> list[list[list[Run]]]:
         row = rows[-1] if rows else [[run]]
         cell = row[-1]
         last, drop = cell[-1], cell[-1].bottom - run.bottom
-        is_beside = run.left > last.right and -12 * run.height < drop < run.height
+        is_beside = run.left > last.right and -TALLEST_CELL * run.height < drop < run.height
         if is_beside and len(row) == 1 and abs(drop) < run.height / 2 and _is_label(last, run):
             cell[-1] = run._replace(text=f"{last.text} {run.text}", left=last.left)
         elif is_beside:
