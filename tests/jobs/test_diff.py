@@ -26,7 +26,7 @@ from programs import missing
 
 from samesense import Engine, SameSenseError
 from samesense.evaluation.diff_report import render_diff
-from samesense.files.documents import read_document
+from samesense.files.documents import pdf, read_document
 from samesense.jobs.diff import Block, Document, find_changes
 from samesense.jobs.diff.pairing import match_units
 from samesense.jobs.diff.units import units_of
@@ -108,6 +108,13 @@ def test_a_page_printed_by_a_browser_is_no_change(engine, style):
     old, new = read(html, "a.html"), read(printed, "a.pdf")
     assert outline(find_changes(engine, old, new, DEFAULT)) == []
     assert not any(block.is_heading for block in new.blocks)
+
+
+def test_a_header_that_only_its_type_sets_off_is_left_out():
+    header = pdf.Run("Routes", 30, 770, 60, 778)
+    bodies = [pdf.Run(text, 30, 759, 300, 770) for text in ("One page.", "Another page.")]
+    pages, margins = pdf._without_margins([[header, body] for body in bodies], [792, 792])
+    assert (pages, margins) == ([[body] for body in bodies], {"Routes"})
 
 
 def test_a_profile_brings_its_glossary(engine):
