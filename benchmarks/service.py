@@ -1,6 +1,7 @@
 """The texts, the peer, a real server, and clients light enough to share its cores."""
 
 import json
+import math
 import os
 import socket
 import subprocess
@@ -45,7 +46,12 @@ class Service:
     seconds_to_ready: float
 
     def post_all(
-        self, route: str, bodies: Sequence[dict[str, Any]], clients: int, verb: str = "POST"
+        self,
+        route: str,
+        bodies: Sequence[dict[str, Any]],
+        clients: int,
+        verb: str = "POST",
+        until: float = math.inf,  # on `time.perf_counter`; no request starts after it
     ) -> list[float]:
         """Each client sends its next request as soon as it has an answer. Returns their times."""
         waiting = iter([json.dumps(body).encode() for body in bodies])
@@ -54,7 +60,8 @@ class Service:
             times = []
             with closing(HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)) as connection:
                 for body in waiting:
-                    started = time.perf_counter()
+                    if (started := time.perf_counter()) > until:
+                        break
                     connection.request(verb, route, body, {"Content-Type": "application/json"})
                     response = connection.getresponse()
                     answer = response.read()

@@ -3,7 +3,6 @@
 import logging
 import os
 import re
-import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self, TypedDict, Unpack
@@ -22,6 +21,7 @@ from samesense.resources.store import Resources
 from samesense.result import Comparison, Verdict
 from samesense.settings import Settings
 from samesense.text import Analysis, Need
+from samesense.turns import Turns
 from samesense.version import __version__
 
 logger = logging.getLogger(__name__)
@@ -57,7 +57,7 @@ class Comparer:
         self.resources = Resources(settings)
         self.cache = AnalysisCache(self.resources)
         self._scorers: dict[tuple[MethodName, WordSimilarity], Scorer] = {}
-        self.lock = threading.RLock()
+        self.lock = Turns()
 
     @classmethod
     def load(cls, settings: Settings | None = None) -> Self:

@@ -6,24 +6,29 @@ import threading
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from server import wait_until
 
 from samesense.api.scheduler import Scheduler
+from samesense.jobs.check import AnswerCase
+from samesense.judge.profile import DEFAULT
+from samesense.turns import Abandoned, Turns, checkpoint
 
 
 class HeldEngine:
-    """Records each batch, and scores none until released."""
+    """Scores nothing until released. Records each batch that gets past one checkpoint."""
 
     def __init__(self, engine):
-        self.engine, self.cache = engine, engine.cache
+        self.engine, self.cache, self.lock = engine, engine.cache, Turns()
         self.batches = []
         self.entered, self.released = threading.Event(), threading.Event()
 
     def compare_each(self, pairs, **options):
-        self.batches.append(list(pairs))
         self.entered.set()
         self.released.wait()
         if ("poison", "pill") in pairs:
             raise MemoryError
+        checkpoint()
+        self.batches.append(list(pairs))
         return self.engine.compare_each(pairs, **options)
 
 
@@ -31,7 +36,7 @@ def many(count):
     return [(f"parcel {number} has left the depot", "a parcel has left") for number in range(count)]
 
 
-def run_behind(first, others, engine, *, cancel=()):
+def run_behind(first, others, engine, *, cancel=(), waiting=0):
     """Queues the others while the engine is busy with the first. Each is (pairs, method)."""
     held = HeldEngine(engine)
 
@@ -41,8 +46,10 @@ def run_behind(first, others, engine, *, cancel=()):
         await asyncio.to_thread(held.entered.wait)
         tasks += [asyncio.create_task(scheduler.compare_each(*other)) for other in others]
         await asyncio.sleep(0)
+        await asyncio.to_thread(wait_until, lambda: held.lock.waiting >= waiting)
         for place in cancel:
             tasks[place].cancel()
+            await asyncio.wait([tasks[place]])
         held.released.set()
         answers = await asyncio.gather(*tasks, return_exceptions=True)
         await scheduler.compare_each([], "overlap")  # a turn in which dropped work would show
@@ -68,11 +75,12 @@ def test_requests_for_other_methods_are_kept_apart(engine):
     assert list(map(len, batches)) == [1, 2, 2]
 
 
-def test_a_single_pair_goes_after_one_slice_however_many_large_requests_wait(engine):
-    large, single = (many(1000), "overlap"), ([("single", "pair")], "overlap")
-    answers, batches = run_behind(large, [large, large, single], engine)
-    assert len(batches[0]) < 1000
-    assert batches[1] == single[0]
+@pytest.mark.parametrize("pairs", [many(1000), [("one " * 2000, "pair " * 2000)]])
+def test_a_single_pair_overtakes_large_requests_even_the_one_under_way(engine, pairs):
+    large, single = (pairs, "overlap"), ([("single", "pair")], "overlap")
+    answers, batches = run_behind(large, [large, large, single], engine, waiting=3)
+    assert batches[0] == single[0]
+    assert max(map(len, batches)) < 1000
     assert answers[0] == answers[1] == engine.compare_each(*large, links=False)
 
 
@@ -82,9 +90,49 @@ def test_waiting_work_is_dropped_when_its_caller_leaves(engine, count):
     assert batches == [FIRST[0]]
 
 
-def test_work_under_way_stops_after_its_slice(engine):
+def test_work_under_way_stops_at_its_next_checkpoint(engine):
     _, batches = run_behind((many(1000), "overlap"), [], engine, cancel=[0])
-    assert sum(map(len, batches)) == len(batches[0]) < 1000
+    assert batches == []
+
+
+@pytest.mark.parametrize("way", ["at_length", "with_database"])
+def test_a_job_on_another_thread_gives_way_and_stops_when_its_caller_leaves(engine, way):
+    began, ended = threading.Event(), threading.Event()
+
+    def endless(*_):
+        with engine.lock:
+            began.set()
+            try:
+                wait_until(checkpoint)  # which is never true
+            except Abandoned:
+                ended.set()
+
+    async def scenario():
+        scheduler = Scheduler(engine)
+        job = asyncio.create_task(getattr(scheduler, way)(endless))
+        await asyncio.to_thread(began.wait)
+        assert (await scheduler.compare("same", "same", "overlap")).score == 5
+        assert not job.done()
+        job.cancel()
+        await asyncio.to_thread(wait_until, ended.is_set)
+        await scheduler.close()
+
+    asyncio.run(scenario())
+
+
+def test_a_short_answer_with_many_points_is_not_small_work(engine, monkeypatch):
+    def name_the_thread(engine, cases, profile):
+        return [threading.current_thread().name]
+
+    async def thread_of(points):
+        scheduler = Scheduler(engine)
+        case = AnswerCase("An answer. " * 20, None, None, ["A point."] * points)
+        [name] = await scheduler.check_each([case], DEFAULT)
+        await scheduler.close()
+        return name
+
+    monkeypatch.setattr("samesense.api.scheduler.check_each", name_the_thread)
+    assert asyncio.run(thread_of(2)) == "engine" != asyncio.run(thread_of(50))
 
 
 @pytest.mark.parametrize("others", [0, 1000])

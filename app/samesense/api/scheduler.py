@@ -1,37 +1,32 @@
-"""Shares one engine thread between all the requests of a worker.
+"""Shares one engine between all the requests of a worker.
 
 Small requests that wait together are merged into one batch, and none is ever held back to fill
-one. Large requests take turns in slices, and the small ones go first after every slice.
+one. All else runs as a job on another thread, and gives way to them at its checkpoints.
 """
 
 import asyncio
 import threading
-import time
 from collections import deque
-from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from samesense.api import metrics
-from samesense.engine import Comparer, Outcome, Pair, check_options, pair_task
+from samesense.engine import SLICE_CHARS, Comparer, Outcome, Pair, check_options, pair_task
 from samesense.errors import SameSenseError
 from samesense.jobs.check import AnswerCase, Check, check_each
 from samesense.judge.profile import DEFAULT, Profile
 from samesense.library import Engine
 from samesense.options import DEFAULT_METHOD, MethodName
 from samesense.result import Comparison
+from samesense.turns import Job, checkpoint
 
-SMALL_CHARS = 4_000  # a request up to this size is never sliced
+SMALL_CHARS = 2_000  # a request up to this size never gives way
 MERGED_CHARS = 16_000
 CHARS_PER_PAIR = 20  # even empty texts cost something
-
-# Long slices batch better. They shorten while small requests are about.
-LONG_SLICE_SECONDS = 0.4
-SHORT_SLICE_SECONDS = 0.05
-QUIET_AFTER_SECONDS = 2.0
-FIRST_CHARS_PER_SECOND = 10_000.0
-MOST_SLICE_CHARS = 30_000  # cached texts make a method look faster than it is
+SLICES_AT_ONCE = 4  # each holds its analyses in memory while it waits for a turn
 
 Result = TypeVar("Result")
 
@@ -61,9 +56,9 @@ Options = Comparing | Checking  # requests can share a batch only if these agree
 
 
 @dataclass(eq=False)
-class Job:
+class Small:
     items: Sequence[Any]
-    sizes: list[int]
+    size: int
     options: Options
     answer: asyncio.Future[list[Any]]
     outcomes: list[Any] = field(default_factory=list)
@@ -75,12 +70,11 @@ class Scheduler:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self._loop = asyncio.get_running_loop()
-        self._small: deque[Job] = deque()
-        self._large: deque[Job] = deque()
+        self._small: deque[Small] = deque()
         self._changed = threading.Condition()
         self._closed = False
-        self._last_small = -QUIET_AFTER_SECONDS
-        self._chars_per_second: dict[Options, float] = {}
+        self._cache_counts = engine.cache.hits, engine.cache.misses
+        self._slice_threads = ThreadPoolExecutor(SLICES_AT_ONCE, "slice")
         self._side_threads = ThreadPoolExecutor(2, "beside")
         self._long_jobs = ThreadPoolExecutor(2, "long")
         self._database_threads = ThreadPoolExecutor(8, "database")
@@ -108,7 +102,7 @@ class Scheduler:
         task: str | None = None,
         profile: Profile = DEFAULT,
     ) -> list[Outcome]:
-        """As `Engine.compare_each`. Cancelling the caller drops the pairs not yet begun."""
+        """As `Engine.compare_each`. Cancelling the caller stops the work."""
         name, _ = check_options(method, word_similarity)
         pair_task(task, profile)
         return await self._queue(
@@ -121,32 +115,30 @@ class Scheduler:
         return await self._queue(cases, Checking(profile))
 
     async def _queue(self, items: Sequence[Any], options: Options) -> list[Any]:
-        sizes = [CHARS_PER_PAIR + _size(item) for item in items]
-        job = Job(items, sizes, options, self._loop.create_future())
+        sizes = [_size(item) for item in items]
+        if sum(sizes) > SMALL_CHARS:
+            outcomes = []
+            for part in _slices(sizes):  # one at a time, so that large requests share the threads
+                work = partial(self._score, items[part], options)
+                outcomes += await self._as_job(self._slice_threads, work, is_long=True)
+            return outcomes
+        request = Small(items, sum(sizes), options, self._loop.create_future())
         with self._changed:
-            (self._small if sum(job.sizes) <= SMALL_CHARS else self._large).append(job)
+            self._small.append(request)
             self._changed.notify()
-        return await job.answer
+        return await request.answer
 
     async def at_length(self, work: Callable[[Callable[..., None]], Result]) -> Result:
-        """For a long job that takes the engine in short turns, such as de-duplication.
+        """For a long job that takes the engine in turns, such as de-duplication.
 
         It is given a function to call between them, which raises once its client has left.
         """
-        left = threading.Event()
-
-        def go_on(*_: object) -> None:
-            if left.is_set():
-                raise CancelledError
-
-        try:
-            return await self._loop.run_in_executor(self._long_jobs, work, go_on)
-        finally:
-            left.set()
+        going_on = partial(work, lambda *_: checkpoint())
+        return await self._as_job(self._long_jobs, going_on, is_long=True)
 
     async def with_database(self, work: Callable[[], Result]) -> Result:
         """On threads of its own, so that a lost database holds up nothing else."""
-        return await self._loop.run_in_executor(self._database_threads, work)
+        return await self._as_job(self._database_threads, work, is_long=False)
 
     async def beside(self, work: Callable[[], Result]) -> Result:
         """For slow work that needs no engine, such as reading a file."""
@@ -156,103 +148,97 @@ class Scheduler:
         with self._changed:
             self._closed = True
             self._changed.notify()
-        for pool in (self._side_threads, self._long_jobs, self._database_threads):
+        pools = self._slice_threads, self._side_threads, self._long_jobs, self._database_threads
+        for pool in pools:
             pool.shutdown(wait=False)
         await asyncio.to_thread(self._thread.join)
 
-    def _run(self) -> None:
-        while self._wait_for_work():
-            if jobs := self._take_small():
-                self._last_small = time.monotonic()
-                self._score_small(jobs)
-            if self._large:
-                self._score_slice(self._large.popleft())
+    async def _as_job(
+        self, threads: ThreadPoolExecutor, work: Callable[[], Result], *, is_long: bool
+    ) -> Result:
+        job = Job(self.engine.lock, is_long)
+        try:
+            return await self._loop.run_in_executor(threads, job.run, work)
+        finally:
+            job.is_abandoned = True
 
-    def _wait_for_work(self) -> bool:
+    def _run(self) -> None:
+        while self._wait_for_small():
+            with self.engine.lock:  # first, so that those who come meanwhile join the batch
+                if requests := self._take_small():
+                    self._score_small(requests)
+
+    def _wait_for_small(self) -> bool:
         with self._changed:
-            self._changed.wait_for(lambda: self._small or self._large or self._closed)
+            self._changed.wait_for(lambda: self._small or self._closed)
             return not self._closed
 
-    def _take_small(self) -> list[Job]:
-        """The oldest small job, and those that can share its batch."""
-        taken: list[Job] = []
+    def _take_small(self) -> list[Small]:
+        """The oldest small request, and those that can share its batch."""
+        taken: list[Small] = []
         room = MERGED_CHARS
         with self._changed:
             for _ in range(len(self._small)):
-                job = self._small.popleft()
-                if job.answer.cancelled():
+                request = self._small.popleft()
+                if request.answer.cancelled():
                     continue
-                if room > 0 and (not taken or job.options == taken[0].options):
-                    taken.append(job)
-                    room -= sum(job.sizes)
+                if room > 0 and (not taken or request.options == taken[0].options):
+                    taken.append(request)
+                    room -= request.size
                 else:
-                    self._small.append(job)
+                    self._small.append(request)
         return taken
 
-    def _score_small(self, jobs: list[Job]) -> None:
+    def _score_small(self, requests: list[Small]) -> None:
+        items = [item for request in requests for item in request.items]
         try:
-            outcomes = self._score([pair for job in jobs for pair in job.items], jobs[0].options)
+            outcomes = self._score(items, requests[0].options)
         except Exception as error:
-            if len(jobs) == 1:
-                self._loop.call_soon_threadsafe(_fail, jobs[0], error)
+            if len(requests) == 1:
+                self._loop.call_soon_threadsafe(_fail, requests[0], error)
                 return
-            for job in jobs:  # one client's failure is not another's
-                self._score_small([job])
+            for request in requests:  # one client's failure is not another's
+                self._score_small([request])
             return
         rest = iter(outcomes)
-        for job in jobs:
-            job.outcomes = [next(rest) for _ in job.items]
-        self._loop.call_soon_threadsafe(_answer, jobs)
-
-    def _score_slice(self, job: Job) -> None:
-        if job.answer.cancelled():
-            return
-        first = stop = len(job.outcomes)
-        chars, room = 0, self._slice_chars(job.options)
-        while stop < len(job.items) and (stop == first or chars < room):
-            chars += job.sizes[stop]
-            stop += 1
-        # CPU time, or a busy machine would shrink the slices and so waste more of itself.
-        started = time.process_time()
-        try:
-            job.outcomes += self._score(job.items[first:stop], job.options)
-        except Exception as error:
-            self._loop.call_soon_threadsafe(_fail, job, error)
-            return
-        self._chars_per_second[job.options] = chars / max(time.process_time() - started, 1e-6)
-        if stop == len(job.items):
-            self._loop.call_soon_threadsafe(_answer, [job])
-        else:
-            self._large.append(job)
-
-    def _slice_chars(self, options: Options) -> float:
-        quiet = time.monotonic() - self._last_small > QUIET_AFTER_SECONDS
-        seconds = LONG_SLICE_SECONDS if quiet else SHORT_SLICE_SECONDS
-        speed = self._chars_per_second.get(options, FIRST_CHARS_PER_SECOND)
-        return seconds * min(speed, MOST_SLICE_CHARS / LONG_SLICE_SECONDS)
+        for request in requests:
+            request.outcomes = [next(rest) for _ in request.items]
+        self._loop.call_soon_threadsafe(_answer, requests)
 
     def _score(self, items: Sequence[Any], options: Options) -> list[Any]:
-        cache = self.engine.cache
-        hits, misses = cache.hits, cache.misses
-        outcomes = options.run(self.engine, items)
+        with self.engine.lock:
+            checkpoint()  # its client may have left while it waited
+            outcomes = options.run(self.engine, items)
+            hits, misses = self._cache_counts
+            self._cache_counts = self.engine.cache.hits, self.engine.cache.misses
+            metrics.CACHE_HITS.inc(self._cache_counts[0] - hits)
+            metrics.CACHE_MISSES.inc(self._cache_counts[1] - misses)
         metrics.BATCHES.inc()
-        metrics.CACHE_HITS.inc(cache.hits - hits)
-        metrics.CACHE_MISSES.inc(cache.misses - misses)
         return outcomes
 
 
+def _slices(sizes: list[int]) -> Iterator[slice]:
+    first = chars = 0
+    for stop, size in enumerate(sizes, 1):
+        chars += size
+        if chars >= SLICE_CHARS or stop == len(sizes):
+            yield slice(first, stop)
+            first, chars = stop, 0
+
+
 def _size(item: Sequence[object]) -> int:
-    """What is not a text has no length here; the engine gives that item its error."""
-    texts = [t for part in item for t in (part if isinstance(part, list | tuple) else [part])]
-    return sum(len(text) for text in texts if isinstance(text, str))
+    """The first text is read beside each of the others, as an answer is with its points."""
+    parts = [t for part in item for t in (part if isinstance(part, list | tuple) else [part])]
+    lengths = [len(part) for part in parts if isinstance(part, str)]  # the engine refuses the rest
+    return max(1, len(lengths) - 1) * (CHARS_PER_PAIR + sum(lengths[:1])) + sum(lengths[1:])
 
 
-def _answer(jobs: list[Job]) -> None:
-    for job in jobs:
-        if not job.answer.cancelled():
-            job.answer.set_result(job.outcomes)
+def _answer(requests: list[Small]) -> None:
+    for request in requests:
+        if not request.answer.cancelled():
+            request.answer.set_result(request.outcomes)
 
 
-def _fail(job: Job, error: Exception) -> None:
-    if not job.answer.cancelled():
-        job.answer.set_exception(error)
+def _fail(request: Small, error: Exception) -> None:
+    if not request.answer.cancelled():
+        request.answer.set_exception(error)
