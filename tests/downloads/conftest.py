@@ -19,6 +19,9 @@ class Handler(BaseHTTPRequestHandler):
         site = self.server
         content = site.pages.get(self.path)
         status = 404 if content is None else 200
+        if content and site.serves_parts and (wanted := self.headers["Range"]):
+            first, last = map(int, wanted.removeprefix("bytes=").split("-"))
+            content, status = content[first : last + 1], 206
         self.send_response(site.busy_once.pop((self.command, self.path), status))
         self.send_header("Content-Length", str(len(content or b"")))
         # The hub's client wants these two.
@@ -31,6 +34,7 @@ class Handler(BaseHTTPRequestHandler):
         site = self.server
         site.requests.append(self.path)
         content = self.do_HEAD()
+        site.bytes_sent += len(content)
         half = len(content) // 2
         self.wfile.write(content[:half])
         if self.path in site.cut:
@@ -50,6 +54,7 @@ class Site(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.pages, self.requests = {}, []
         self.cut, self.stalled = set(), set()  # paths that break off, or pause, half-way
+        self.serves_parts, self.bytes_sent = True, 0
         self.busy_once = {}  # for a method and a path, the status of the next answer
         self.stalling, self.resume = threading.Event(), threading.Event()
 

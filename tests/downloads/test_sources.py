@@ -3,13 +3,15 @@
 import bz2
 import io
 import json
+import random
+import re
 import tarfile
 from dataclasses import replace
 
 import pytest
 
 from samesense.errors import UnavailableError
-from samesense.resources.downloads.conda import CondaPackage
+from samesense.resources.downloads.conda import CondaExcerpt, CondaPackage
 from samesense.resources.downloads.install import install
 from samesense.resources.downloads.sources import HubRepository
 
@@ -21,7 +23,10 @@ HUB_FOLDER = f"/maker/tiny/resolve/{'0' * 40}"
 def mirror(site, files):
     archive = io.BytesIO()
     with tarfile.open(fileobj=archive, mode="w") as members:
-        for name, content in (files | {"unwanted": b"x"}).items():
+        noise = random.Random(0).randbytes  # it fills several of bzip2's blocks
+        first, second = files.items()
+        filling = [(f"unwanted-{number}", noise(395_000)) for number in range(3)]
+        for name, content in (filling[0], first, filling[1], second, filling[2]):
             member = tarfile.TarInfo(f"lib/{name}")
             member.size = len(content)
             members.addfile(member, io.BytesIO(content))
@@ -36,6 +41,34 @@ def test_only_the_wanted_files_leave_a_conda_package(mirror, recipe, files, root
     tiny = recipe(mirror)
     install(tiny, root)
     assert installed(tiny) == files
+
+
+@pytest.fixture
+def excerpt(mirror, site):
+    package = site.pages[PACKAGE]
+    bits = f"{int.from_bytes(package):0{8 * len(package)}b}"
+    starts = [mark.start() for mark in re.finditer(f"{0x314159265359:048b}", bits)]
+    return CondaExcerpt(mirror, ((starts[3], starts[5]), (starts[7], starts[9])))
+
+
+def test_an_excerpt_fetches_only_its_blocks(excerpt, site, recipe, files, root, installed):
+    assert any(start % 8 for start, _ in excerpt.blocks)
+    install(recipe(excerpt), root)
+    assert installed(recipe(excerpt)) == files
+    assert site.bytes_sent < len(site.pages[PACKAGE]) / 2
+
+
+@pytest.mark.parametrize("fault", ["no parts", "other blocks", "no blocks there"])
+def test_an_excerpt_that_fails_gives_way_to_the_whole(
+    fault, excerpt, site, recipe, files, root, installed, caplog
+):
+    site.serves_parts = fault != "no parts"
+    blocks = {"other blocks": excerpt.blocks[:1], "no blocks there": ((999, 9999),)}
+    tiny = recipe(replace(excerpt, blocks=blocks.get(fault, excerpt.blocks)), excerpt.package)
+    with caplog.at_level("INFO", "samesense.resources.downloads"):
+        install(tiny, root)
+    assert installed(tiny) == files
+    assert "in part failed" in caplog.text
 
 
 def test_a_mirror_without_the_version_says_so(mirror, recipe, root):

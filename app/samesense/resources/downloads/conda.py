@@ -1,6 +1,8 @@
 """Packages on conda-forge, as a mirror for machines that cannot reach the makers' sources."""
 
 import asyncio
+import bz2
+import tarfile
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +12,7 @@ from rattler import Client, Gateway
 from rattler.networking import RetryMiddleware
 from rattler.package_streaming import PackageArchive
 
-from samesense.resources.downloads.transfer import download, save
+from samesense.resources.downloads.transfer import download, read_bytes, save
 
 MIRROR_TIMEOUT = 300  # seconds of silence; patient, because this is the last source
 
@@ -29,8 +31,11 @@ class CondaPackage:
         return self.channel
 
     def fetch(self, files: Collection[str], target: Path, scratch: Path) -> None:
-        url = asyncio.run(asyncio.wait_for(self._find(scratch / "index"), self.timeout))
-        asyncio.run(self._unpack(download(url, scratch, self.timeout), files, target))
+        archive = download(self.url(scratch), scratch, self.timeout)
+        asyncio.run(self._unpack(archive, files, target))
+
+    def url(self, scratch: Path) -> str:
+        return asyncio.run(asyncio.wait_for(self._find(scratch / "index"), self.timeout))
 
     async def _find(self, cache: Path) -> str:
         spec = f"{self.package} =={self.version}"
@@ -47,3 +52,40 @@ class CondaPackage:
         for file in files:
             if (content := contents[self.prefix + file]) is not None:
                 save(content, target / file)
+
+
+@dataclass(frozen=True)
+class CondaExcerpt:
+    """A few files of a huge .tar.bz2 package.
+
+    bzip2 packs each block on its own, so it is enough to fetch those that hold the files. A block
+    starts at any bit, with the mark 0x314159265359.
+    """
+
+    package: CondaPackage
+    blocks: tuple[tuple[int, int], ...]  # for each run of blocks, its first bit and the next one's
+
+    @property
+    def name(self) -> str:
+        return f"{self.package.name}, in part"
+
+    def fetch(self, files: Collection[str], target: Path, scratch: Path) -> None:
+        url = self.package.url(scratch)
+        tar = b"".join(
+            _unpack_blocks(read_bytes(url, start // 8, stop // 8 + 1, self.package.timeout), start)
+            for start, stop in self.blocks
+        )
+        for file in files:
+            # A member's header opens with its name.
+            if (header := tar.find(f"{self.package.prefix}{file}\0".encode())) >= 0:
+                content = header + tarfile.BLOCKSIZE
+                size = tarfile.TarInfo.frombuf(tar[header:content], "utf-8", "strict").size
+                save(tar[content : content + size], target / file)
+
+
+def _unpack_blocks(packed: bytes, first_bit: int) -> bytes:
+    """Shifts them to the start of a byte, and puts the header of a stream before them."""
+    shifted = (int.from_bytes(packed) << first_bit % 8).to_bytes(len(packed) + 1)[1:-1]
+    stream = bz2.BZ2Decompressor()
+    opening = stream.decompress(b"BZh9" + shifted)
+    return b"".join([opening, *iter(lambda: stream.decompress(b""), b"")])

@@ -7,12 +7,25 @@ from pathlib import Path
 
 from samesense.resources import catalogue
 from samesense.resources.catalogue import Model
-from samesense.resources.downloads.conda import CondaPackage
+from samesense.resources.downloads.conda import CondaExcerpt, CondaPackage
 from samesense.resources.downloads.sources import HubRepository, Source, ZipArchives
 
 MANIFEST = Path(__file__).with_name("manifest.sha256")
 SPACY_RELEASES = "https://github.com/explosion/spacy-models/releases/download"
 NLTK_CORPORA = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora"
+# The 9 MB of nltk_data-2022.05.27-ha770c72_0.tar.bz2 (496 MB) that hold our WordNet files.
+WORDNET_BLOCKS = (
+    (22_427_100, 23_453_476),
+    (916_011_828, 917_631_930),
+    (1_254_947_199, 1_264_956_700),
+    (1_281_905_327, 1_310_874_924),
+    (1_520_058_195, 1_521_613_119),
+    (1_554_945_233, 1_556_613_897),
+    (1_558_281_701, 1_566_997_216),
+    (1_660_349_267, 1_670_698_926),
+    (1_769_728_608, 1_772_633_594),
+    (3_390_992_922, 3_396_375_233),
+)
 
 
 @dataclass(frozen=True)
@@ -68,7 +81,8 @@ def _spacy(model: Model) -> Recipe:
 def _wordnet(model: Model) -> Recipe:
     makers = ZipArchives((f"{NLTK_CORPORA}/wordnet.zip", f"{NLTK_CORPORA}/wordnet_ic.zip"))
     mirror = CondaPackage("nltk_data", "2022.05.27", "linux-64", "lib/nltk_data/corpora/")
-    return Recipe(model, checksums(model), (makers, mirror), _build_wordnet)
+    sources = makers, CondaExcerpt(mirror, WORDNET_BLOCKS), mirror
+    return Recipe(model, checksums(model), sources, _build_wordnet)
 
 
 def _transformer(model: Model, owner: str, build: Callable[[Path, Path], None]) -> Recipe:

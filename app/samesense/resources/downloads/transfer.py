@@ -1,5 +1,7 @@
 """Brings one URL or one file's content onto the disk."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import requests
@@ -22,17 +24,30 @@ RETRY = Retry(
 def download(url: str, folder: Path, timeout: float) -> Path:
     """Draws a progress bar if standard error is a terminal. `timeout` is in seconds of silence."""
     path = folder / url.rpartition("/")[2]
-    with requests.Session() as session:
-        for scheme in ("http://", "https://"):
-            session.mount(scheme, HTTPAdapter(max_retries=RETRY))
-        response = session.get(url, stream=True, timeout=timeout)
-        response.raise_for_status()
+    with _get(url, timeout) as response:
         size = int(response.headers.get("Content-Length", 0))
         bar = tqdm(desc=path.name, total=size, unit="B", unit_scale=True, disable=None)
-        with response, bar, path.open("wb") as file:
+        with bar, path.open("wb") as file:
             for block in response.iter_content(BLOCK):
                 bar.update(file.write(block))
     return path
+
+
+def read_bytes(url: str, first: int, last: int, timeout: float) -> bytes:
+    with _get(url, timeout, Range=f"bytes={first}-{last}") as response:
+        if response.status_code != requests.codes.partial_content:
+            raise LookupError("it does not serve parts of a file")
+        return response.content
+
+
+@contextmanager
+def _get(url: str, timeout: float, **headers: str) -> Iterator[requests.Response]:
+    with requests.Session() as session:
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=RETRY))
+        with session.get(url, headers=headers, stream=True, timeout=timeout) as response:
+            response.raise_for_status()
+            yield response
 
 
 def save(content: bytes, path: Path) -> None:
