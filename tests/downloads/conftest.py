@@ -5,6 +5,7 @@ import io
 import shutil
 import threading
 import zipfile
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -86,8 +87,7 @@ def files():
 
 @pytest.fixture
 def recipe(files):
-    def copy(source, target):
-        shutil.copytree(source, target, dirs_exist_ok=True)
+    copy = partial(shutil.copytree, dirs_exist_ok=True)
 
     def make(*sources, name="tiny", layout=1, build=copy):
         checksums = {file: hashlib.sha256(content).hexdigest() for file, content in files.items()}

@@ -1,6 +1,8 @@
 import logging
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from server import wait_until
 from typer.testing import CliRunner
 
 from samesense.cli.commands import app
@@ -26,6 +28,17 @@ def test_every_model_is_installed_once_and_all_changes_nothing(download, root):
     ]
     assert "default: fetching from 127.0.0.1" in first.stderr
     assert download("--all").stdout == first.stdout.replace(": installed", ": already installed")
+
+
+def test_a_later_model_does_not_wait_for_a_slow_one_and_is_fetched_once(download, site, root):
+    site.stalled.add("/default.zip")
+    with ThreadPoolExecutor(1) as thread:
+        command = thread.submit(download)
+        wait_until((root / "other-1.0").exists)
+        assert not (root / "default-1.0").exists()
+        site.resume.set()
+    assert command.result().exit_code == 0
+    assert sorted(site.requests) == ["/default.zip", "/other.zip"]
 
 
 def test_a_model_that_is_not_served_or_is_wrong_fails_the_command(download, site, files):

@@ -2,11 +2,16 @@
 
 import logging
 import sys
-from typing import Annotated
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from samesense.cli.terminal import printable
+
+if TYPE_CHECKING:
+    from samesense.resources.downloads.recipes import Recipe
 
 
 def download(
@@ -18,16 +23,34 @@ def download(
 
     They go into the folder that SAMESENSE_MODELS names, by default in your cache folder.
     """
-    from samesense.resources.downloads.install import install
+    from multiprocessing import get_context
+
+    from samesense.resources.downloads.install import install, is_sound
     from samesense.resources.downloads.recipes import RECIPES
     from samesense.settings import Settings
 
     root = Settings.load().models
     _show_steps()
+    missing = [recipe for recipe in RECIPES if not is_sound(recipe.model, root)]
+    if later_half := missing[(len(missing) + 1) // 2 :]:
+        # A process, since converting holds the GIL. Each model's lock keeps the two apart.
+        get_context("spawn").Process(target=_go_ahead, args=(later_half, root), daemon=True).start()
     for recipe in RECIPES:
-        model = recipe.model
-        state = "installed" if install(recipe, root) else "already installed"
+        model, state = recipe.model, "already installed"
+        if recipe in missing:
+            install(recipe, root)
+            state = "installed"
         print(f"{model.name}: {state} in {printable(str(model.folder(root)))}", flush=True)
+
+
+def _go_ahead(recipes: list["Recipe"], root: Path) -> None:
+    """From the last one back. What fails here, the command tries itself, and reports."""
+    from samesense.resources.downloads.install import install
+
+    _show_steps()
+    with suppress(Exception, KeyboardInterrupt):
+        for recipe in reversed(recipes):
+            install(recipe, root)
 
 
 def _show_steps() -> None:

@@ -23,25 +23,32 @@ LONGEST_REASON = 160
 def install(recipe: Recipe, root: Path) -> bool:
     """Returns whether there was anything to do. A sound install needs no network and no writing."""
     model = recipe.model
-    try:
-        if _is_sound(model, root):
+    with _reporting(model, root):
+        if is_sound(model, root):
             return False
         _create(root)
         with _lock(model, root):
-            if _is_sound(model, root):  # the download we waited for has installed it
+            if is_sound(model, root):  # the download we waited for has installed it
                 return False
             with _workshop(model, root) as workshop:
                 _replace(recipe, root, workshop)
+    return True
+
+
+def is_sound(model: Model, root: Path) -> bool:
+    with _reporting(model, root):
+        return find_damage(model.folder(root), model.layout, thorough=True) is None
+
+
+@contextmanager
+def _reporting(model: Model, root: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise UnavailableError(
             f"Cannot install {model.name} in {root}: {error.strerror or error}. "
             "Mend that, or set SAMESENSE_MODELS to another folder."
         ) from error
-    return True
-
-
-def _is_sound(model: Model, root: Path) -> bool:
-    return find_damage(model.folder(root), model.layout, thorough=True) is None
 
 
 def _create(root: Path) -> None:
