@@ -32,15 +32,19 @@ def download(
     root = Settings.load().models
     _show_steps()
     missing = [recipe for recipe in RECIPES if not is_sound(recipe.model, root)]
-    if later_half := missing[(len(missing) + 1) // 2 :]:
-        # A process, since converting holds the GIL. Each model's lock keeps the two apart.
-        get_context("spawn").Process(target=_go_ahead, args=(later_half, root), daemon=True).start()
+    later_half = missing[(len(missing) + 1) // 2 :]
+    # A process, since converting holds the GIL. Each model's lock keeps the two apart.
+    second = get_context("spawn").Process(target=_go_ahead, args=(later_half, root), daemon=True)
+    if later_half:
+        second.start()
     for recipe in RECIPES:
         model, state = recipe.model, "already installed"
         if recipe in missing:
             install(recipe, root)
             state = "installed"
         print(f"{model.name}: {state} in {printable(str(model.folder(root)))}", flush=True)
+    if later_half:
+        second.join()  # it may still be tidying up
 
 
 def _go_ahead(recipes: list["Recipe"], root: Path) -> None:
