@@ -11,7 +11,7 @@ from typing import Any
 from benchmarks.service import Pair, Row, Service, Workload, serving
 
 CLIENTS = 64
-SECONDS = 5
+SECONDS = 4
 LONG_CHARS, LONG_PAIRS = 8_000, 100
 HEAD_START = 0.5  # seconds for the long request to get under way
 
@@ -27,8 +27,9 @@ def sharing(work: Workload) -> Iterator[Row]:
         "`/diff`": _upload("/diff", old="\n\n".join(texts[::2]), new="\n\n".join(texts[1::2])),
     }
     with serving(workers=1, cache_bytes=0) as service:
-        alone = _median(service, work.pairs)
+        service.post_all("/similarity", _bodies(work.warm_up[::15]), CLIENTS)
         for name, request in long_requests.items():
+            alone = _median(service, work.pairs)
             with _under_way(service, request):
                 beside = _median(service, work.pairs)
             yield (
@@ -39,9 +40,11 @@ def sharing(work: Workload) -> Iterator[Row]:
 
 def _median(service: Service, pairs: list[Pair]) -> float:
     end = time.perf_counter() + SECONDS
-    bodies = [{"a": a, "b": b} for a, b in pairs]
-    times = service.post_all("/similarity", bodies, CLIENTS, until=end)
-    return statistics.median(times)
+    return statistics.median(service.post_all("/similarity", _bodies(pairs), CLIENTS, until=end))
+
+
+def _bodies(pairs: list[Pair]) -> list[dict[str, str]]:
+    return [{"a": a, "b": b} for a, b in pairs]
 
 
 def _long_pairs(pairs: list[Pair]) -> list[dict[str, str]]:
