@@ -90,6 +90,19 @@ def test_beside_a_large_evaluation_single_pairs_are_served_and_leaving_drops_it(
     assert metric(small, "requests_total", route="/evaluate", status="499") >= 1
 
 
+@pytest.mark.parametrize(
+    ("path", "fields"), [("/align", ("a", "b")), ("/check", ("answer", "references"))]
+)
+def test_a_single_pair_is_served_in_the_middle_of_a_long_one(small, path, fields):
+    texts = (" ".join(row[side] for row in rows(700, "m"))[:20_000] for side in "ab")
+    given, scored = metric(small, "pairs_total"), metric(small, "batches_total")
+    with unanswered(small, dict(zip(fields, texts, strict=True)), path):
+        wait_until(lambda: metric(small, "pairs_total") > given)
+        assert small.client.post("/similarity", json=PAIR).status_code == 200
+        assert (metric(small, "batches_total"), metric(small, "queue_depth")) == (scored + 1, 1)
+    wait_until(lambda: metric(small, "queue_depth") == 0)
+
+
 def test_a_body_that_stalls_is_given_up(small):
     with socket.create_connection(("127.0.0.1", small.port), timeout=PATIENCE) as connection:
         connection.sendall(b"POST /align HTTP/1.1\r\nhost: test\r\ncontent-length: 99\r\n\r\n{")

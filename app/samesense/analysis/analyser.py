@@ -1,7 +1,6 @@
 """Texts in, analyses out: each distinct sentence is parsed and encoded once."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,6 +12,7 @@ from samesense.analysis.sentences import split_sentences
 from samesense.analysis.values import find_values
 from samesense.resources.store import Resources
 from samesense.text import Analysis, Encoding, Entity, Need, Token
+from samesense.turns import HelperThreads, checkpoint
 
 if TYPE_CHECKING:
     from samesense.resources.encoder import Pieces
@@ -31,7 +31,7 @@ def analyse(texts: Sequence[str], needs: Need, resources: Resources) -> list[Ana
     sentences = [_sentences(text) for text in folded]
     distinct = list(dict.fromkeys(sentence.text for own in sentences for sentence in own))
     # The encoder lets go of the GIL, so with a core to spare it runs beside the parser.
-    with ThreadPoolExecutor(1, "encoder") as beside:
+    with HelperThreads(1, "encoder") as beside:
         encoding = (
             beside.submit(resources.encoder.encode, distinct) if Need.ENCODING in needs else None
         )
@@ -40,6 +40,7 @@ def analyse(texts: Sequence[str], needs: Need, resources: Resources) -> list[Ana
 
     analyses = []
     for text, folded_text, own in zip(texts, folded, sentences, strict=True):
+        checkpoint()
         analysis = _join(text, folded_text, own, parses)
         if Need.VALUES in needs:
             analysis = replace(analysis, values=find_values(analysis.tokens))

@@ -11,6 +11,7 @@ from samesense.judge.judgement import Judgement, Ruling
 from samesense.judge.passages import Passage
 from samesense.result import Difference, Kind, Rewording, Verdict
 from samesense.text import Analysis
+from samesense.turns import checkpoint
 
 DECISIVE_FIRST = (
     Kind.NEGATION,
@@ -37,6 +38,7 @@ def explain(
     differences = [judgement.reordered] if judgement.reordered else []
     rewordings = []
     for ruling in judgement.rulings:
+        checkpoint()
         passage = ruling.part.passage
         if passage.identical and passage.a and passage.b:
             continue

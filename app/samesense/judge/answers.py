@@ -21,6 +21,7 @@ from samesense.judge.passages import Passage
 from samesense.options import Task
 from samesense.result import Difference
 from samesense.text import Analysis
+from samesense.turns import checkpoint
 
 LONGEST_QUESTION = 60  # words; of a longer one the end is read, where the asking is
 LONGEST_REFERENCE = 170  # pieces
@@ -156,6 +157,7 @@ def without_slips(answer: Rewritten, reference: str, is_word: Callable[[str], bo
     meant = {word.lower(): word for word in LETTERS.findall(reference)}
 
     def mend(found: re.Match[str]) -> str:
+        checkpoint()
         typed = found[0].lower()
         most = 1 if len(typed) < 7 else 2
         near = process.extractOne(typed, meant.keys(), scorer=OSA.distance, score_cutoff=most)

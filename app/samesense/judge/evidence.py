@@ -18,6 +18,7 @@ from samesense.options import Task
 from samesense.resources.store import Resources
 from samesense.result import Difference
 from samesense.text import Analysis, Need
+from samesense.turns import checkpoint
 
 LONGEST_PAIR = 400  # pieces: the longest that the model was trained on
 SENTENCE_END = re.compile(r"[.!?\n]")
@@ -78,6 +79,7 @@ class Reader:
         wanted: dict[tuple[int, Passage], tuple[str, str]] = {}
         for number, ((a, b), passages) in enumerate(zip(pairs, cuts, strict=True)):
             for passage in passages:
+                checkpoint()
                 if passage.differs and not _is_noise(texts := texts_of(a, b, passage)):
                     wanted[number, passage] = texts
             if task is Task.DUPLICATE and len(passages) > 1 and self._fits(a.text, b.text):
@@ -105,6 +107,7 @@ class Reader:
     def vetoes(
         self, a: Analysis, b: Analysis, passage: Passage, glossary: Glossary
     ) -> list[Difference]:
+        checkpoint()
         if not passage.differs:
             return []
         spans = a.span(passage.a.start, passage.a.stop), b.span(passage.b.start, passage.b.stop)
@@ -124,6 +127,7 @@ def whole_of(a: Analysis, b: Analysis) -> Passage:
 
 def texts_of(a: Analysis, b: Analysis, passage: Passage) -> tuple[str, str]:
     """What the model reads. It cannot convert units, so equal values get b's spelling."""
+    checkpoint()
     own, other = a.span(passage.a.start, passage.a.stop), b.span(passage.b.start, passage.b.stop)
     spellings = [
         (value, vetoes.value_span(b, value).text) for value in b.values if value.first in passage.b

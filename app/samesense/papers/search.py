@@ -14,6 +14,7 @@ from samesense.papers.ladder import (
     bits_by_key,
     holders,
 )
+from samesense.turns import checkpoint
 
 NO_CAP, QUALIFIER_CAP, NUMBER_CAP = 5, 4, 3
 
@@ -43,6 +44,7 @@ class Search:
 
         None if no target has the chunk's role or a term of it: that is no comparison.
         """
+        checkpoint()
         chunk = piece.terms
         if chunk in self._pieces:
             return Partner(self._next_piece(chunk), Level.SAME)

@@ -11,6 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from samesense.turns import checkpoint
+
 FAR = 2**29
 NOWHERE = -1
 
@@ -43,6 +45,7 @@ class Transport:
         for row in sorted(range(len(counts)), key=strongest.__getitem__, reverse=True):
             count = counts[row] if strongest[row] else 0
             while count:
+                checkpoint()
                 count -= self._augment(self._search(row), count)
 
     def shipments(self) -> Iterator[tuple[int, int, int, int]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from samesense.papers.terms import has_letter_or_digit, is_vertex
 from samesense.papers.words import Word
 from samesense.text import Analysis, Token
+from samesense.turns import checkpoint
 
 # Section 6's [JJ|NN|CD]*NN, over one letter for each unit: M modifies, N is a noun.
 NOUN_GROUP = re.compile("[MN]+")
@@ -132,6 +133,7 @@ def _letter(token: Token) -> str:
 
 
 def _join(units: Sequence[Unit]) -> Unit:
+    checkpoint()
     if len(units) == 1:
         return units[0]
     words = tuple(word for unit in units for word in unit.content.words)

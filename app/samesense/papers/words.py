@@ -13,6 +13,7 @@ from samesense.papers.terms import is_term
 from samesense.resources import catalogue
 from samesense.resources.store import Resources
 from samesense.text import Token
+from samesense.turns import checkpoint
 
 LEAST_COSINE = 0.2  # chosen on the 2012 training sets
 MOST_COSINE = 0.99  # 1 is kept for equal words
@@ -83,6 +84,7 @@ class WordMeasure:
         return VectorRows(common, rare)
 
     def _word(self, token: Token, context: set[str]) -> Word:
+        checkpoint()
         vector = sense = None
         if token.pos != "NUM" and _is_wordlike(token.lower):  # the rest match only themselves
             if self.vectors:
@@ -106,6 +108,7 @@ class Targets:
         self._lemmas, self._spellings, self._pos = self._encode(words)
 
     def table(self, words: Sequence[Word]) -> Matrix:
+        checkpoint()
         lemmas, spellings, pos = self._encode(words)[:, :, None]
         if self._vectors and (vectors := self._measure.vectors_of(words)):
             table = vectors.similarities(self._vectors)

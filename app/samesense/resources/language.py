@@ -10,6 +10,7 @@ import spacy
 from spacy.tokens import Doc
 
 from samesense.text import Entity, Need
+from samesense.turns import checkpoint
 
 BATCH_CHARS = 3_000  # keeps the networks' work inside the processor's cache, and memory flat
 REMEMBERED_LEMMAS = 50_000
@@ -54,6 +55,7 @@ class Language:
         ]
         parses: dict[str, Parse] = {}
         for batch in _batches([text for text in sentences if any(map(str.isalnum, text))]):
+            checkpoint()
             # The first words stay in the vocabulary, which saves making them anew for each batch.
             # After that a zone frees them, or the vocabulary would grow with every new word.
             is_full = len(self.nlp.vocab) >= self._most_lexemes

@@ -10,6 +10,8 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import CompiledTokenizer, Tokenizer
 
+from samesense.turns import checkpoint
+
 Vectors = NDArray[np.float32]
 
 GRAPH, EMBEDDINGS, TOKENIZER = "graph.onnx", "embeddings.npy", "tokenizer.json"
@@ -50,6 +52,7 @@ class Transformer:
             self._open()
         outputs: dict[int, Vectors] = {}
         for batch in _equal_length_batches(ids):
+            checkpoint()
             feed = {"embeddings": self._embeddings[[ids[i] for i in batch]].astype(np.float32)}
             if marks:
                 feed["marks"] = np.array([marks[i] for i in batch], np.int64)

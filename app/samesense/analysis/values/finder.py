@@ -12,6 +12,7 @@ from samesense.analysis.values.scanner import Found, Scanner, cues, labelled_phr
 from samesense.analysis.values.single import read_plain, read_single
 from samesense.analysis.values.units import UNITS, per
 from samesense.text import Token
+from samesense.turns import checkpoint
 from samesense.value import COUNT, Amount, Bound, Code, Value
 
 BOUNDS_BEFORE = labelled_phrases("bounds-before")
@@ -36,6 +37,7 @@ def find_values(tokens: Sequence[Token]) -> tuple[Value, ...]:
     """The text's values in order. None overlaps another or crosses a sentence's end."""
     values: list[Value] = []
     for _, group in groupby(tokens, attrgetter("sentence")):
+        checkpoint()
         sentence = list(group)
         if _may_hold_value(sentence):
             values += _sentence_values(Scanner(sentence))

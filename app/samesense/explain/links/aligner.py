@@ -18,6 +18,7 @@ from samesense.explain.links.words import Dictionary
 from samesense.resources.store import Resources
 from samesense.result import Link, Relation
 from samesense.text import Analysis, Need, Span
+from samesense.turns import checkpoint
 
 
 class Match(NamedTuple):
@@ -50,6 +51,7 @@ class ChunkAligner:
 
         They come in the order of a, and then what only b has.
         """
+        checkpoint()
         one, other = self.passage(a, range_a), self.passage(b, range_b)
         return tuple(
             Link(_spans(one, match.a), _spans(other, match.b), match.relation, match.score)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from samesense.analysis.rewriting import Rewritten
 from samesense.engine import Comparer, ProfileChoice, as_profile, is_blank
 from samesense.errors import InvalidInputError, SameSenseError
@@ -24,11 +26,13 @@ from samesense.judge.profile import Profile
 from samesense.options import Task
 from samesense.result import Difference, Verdict
 from samesense.text import Analysis, Need
+from samesense.turns import checkpoint
 
 MOST_JUDGED = 4  # of the references, those closest to the answer; all are checked exactly
 LONGEST_EXPLAINED = 120  # tokens of a reference
 LONGEST_FRAGMENT = 5  # words of an answer that means little without its question
 CASES_AT_ONCE = 32
+WORDS_AT_ONCE = 500  # the whole table of two texts of emoji would take 1.6 GB
 
 
 @dataclass
@@ -170,6 +174,7 @@ class Checker:
         return texts
 
     def _beside(self, claim: Rewritten, text: str, question: str) -> Comparand:
+        checkpoint()
         target = plain(Rewritten.of(text))
         target = self._profile.glossary.rewrite(
             Rewritten.of(text) if is_blank(target.text) else target
@@ -206,8 +211,12 @@ class Checker:
             answer, reference = self._texts(each)
             assert answer.encoding and reference.encoding
             said, wanted = (set(WORD.findall(text.text.lower())) for text in (answer, reference))
-            likeness = (reference.encoding.words @ answer.encoding.words.T).max(axis=1).mean()
-            return len(said & wanted) / max(1, len(wanted)) + float(likeness)
+            words, best = reference.encoding.words, []
+            for first in range(0, len(words), WORDS_AT_ONCE):
+                checkpoint()
+                table = words[first : first + WORDS_AT_ONCE] @ answer.encoding.words.T
+                best.append(table.max(axis=1))
+            return len(said & wanted) / max(1, len(wanted)) + float(np.concatenate(best).mean())
 
         if any(each.exact and each.exact.passed for each in references):
             return []

@@ -1,0 +1,125 @@
+"""Every kind of long work has checkpoints all along, and other work there changes nothing."""
+
+import random
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from functools import partial
+
+import pytest
+from server import PATIENCE
+
+from samesense import Engine
+from samesense.options import MethodName
+from samesense.settings import Settings
+from samesense.turns import Abandoned, Job
+
+CHANCE = random.Random(0)
+PEOPLE = ["The nurse", "A driver", "Our tenant", "The judge", "My cousin", "That farmer"]
+DEEDS = ["bought", "painted", "lost", "counted", "delivered", "never sold", "repaired"]
+THINGS = ["chairs", "old maps", "lamps", "green bottles", "tickets", "ladders", "violins"]
+
+
+def prose(count):
+    parts = PEOPLE, DEEDS, range(2, 90), THINGS
+    return " ".join("{} {} {} {}.".format(*map(CHANCE.choice, parts)) for _ in range(count))
+
+
+def drawn(pieces, count):
+    return "".join(CHANCE.choices(pieces, k=count))
+
+
+PAIRS = {
+    "prose": (prose(20), prose(20)),
+    "emoji": tuple(drawn([*"😀🚀🌍🎉🐟🍋", "🔔\n"], 300) for _ in "ab"),
+    "numbers": tuple(drawn([f"{n} {n + 7}\n" for n in range(99)], 30) for _ in "ab"),
+}
+
+
+class Watcher:
+    """In place of the lock: calls `visit` at each checkpoint of this thread."""
+
+    def __init__(self, visit):
+        self.visit, self.thread, self.aside = visit, threading.current_thread(), nullcontext
+
+    def give_way(self, job):
+        if threading.current_thread() is self.thread:
+            self.visit(job)
+
+
+@pytest.fixture(scope="module")
+def uncached():
+    return Engine.load(Settings(cache_bytes=0))
+
+
+def do(engine, way, a, b):
+    if way == "check":
+        return engine.check(a, b, points=[b[:40]])
+    return engine.compare(a, b, way, links=True)
+
+
+@pytest.mark.parametrize("way", [*(name for name in MethodName if name != "overlap"), "check"])
+def test_other_work_at_the_checkpoints_changes_no_result(uncached, way, monkeypatch):
+    monkeypatch.setattr(uncached.resources.language, "_most_lexemes", 0)  # memory zones always
+    pair, small = (prose(5), prose(5)), (prose(1), prose(1))
+    expected, expected_small = do(uncached, way, *pair), do(uncached, way, *small)
+    seen = set()
+
+    def visit(_):
+        caller = sys._getframe(3)
+        if (place := (caller.f_code, caller.f_lineno, caller.f_back.f_code)) not in seen:
+            seen.add(place)
+            with uncached.lock.aside():
+                assert other.submit(do, uncached, way, *small).result(PATIENCE) == expected_small
+
+    with ThreadPoolExecutor(1) as other:
+        assert Job(Watcher(visit), True).run(partial(do, uncached, way, *pair)) == expected
+    assert seen
+
+
+@pytest.mark.parametrize(
+    ("way", "kind"),
+    [
+        *((way, kind) for way in ("hybrid", "check") for kind in PAIRS),
+        *((way, "prose") for way in ("chunk-rule", "bipartite-context")),
+    ],
+)
+def test_no_stretch_without_a_checkpoint_has_much_of_the_work(uncached, way, kind):
+    """Counted in calls of functions. A text that fits one of the parser's batches is one step."""
+    do(uncached, way, *PAIRS[kind])  # loads what it needs
+    calls = [0]
+
+    def count(frame, event, _):
+        calls[-1] += event == "call"
+
+    sys.setprofile(count)
+    try:
+        Job(Watcher(lambda _: calls.append(0)), True).run(partial(do, uncached, way, *PAIRS[kind]))
+    finally:
+        sys.setprofile(None)
+    assert max(calls) < sum(calls) / 2
+
+
+def test_each_call_of_a_model_follows_a_checkpoint(uncached):
+    visits, inputs = [], [[1] * length for length in range(3, 9)]
+    marks = [[0] * len(ids) for ids in inputs]
+    Job(Watcher(visits.append), True).run(partial(uncached.resources.pair_model.run, inputs, marks))
+    assert len(visits) >= len(inputs)
+
+
+@pytest.mark.parametrize("way", ["hybrid", "chunk-rule", "bipartite-context", "check"])
+def test_a_job_that_is_abandoned_stops_there_and_harms_nothing(uncached, way):
+    pair, visits = (prose(3), prose(3)), []
+    work = partial(do, uncached, way, *pair)
+    expected = Job(Watcher(visits.append), True).run(work)
+
+    def leave_half_way(job):
+        later.append(job)
+        job.is_abandoned = len(later) == len(visits) // 2
+
+    later = []
+    with pytest.raises(Abandoned):
+        Job(Watcher(leave_half_way), True).run(work)
+    assert len(later) == len(visits) // 2
+    assert work() == expected
