@@ -2,7 +2,7 @@
 
 python -m benchmarks.run DATA PEER_PYTHON [PART ...]
 
-The parts are speed, memory, scaling, limits, check, cache, dedupe, fit and diff.
+The parts are speed, memory, scaling, limits, sharing, check, cache, dedupe, fit and diff.
 """
 
 import random
@@ -15,6 +15,7 @@ from pathlib import Path
 
 from benchmarks import jobs
 from benchmarks.service import CORES, Pair, Row, Service, Workload, serving
+from benchmarks.sharing import sharing
 
 from samesense.options import MethodName, WordSimilarity
 
@@ -181,7 +182,7 @@ def main(data: str, peer_python: str, *chosen: str) -> None:
     )
     print("| Measure | Result |\n|---|---|")
     of_jobs = jobs.check, jobs.cache, jobs.dedupe, jobs.fit, jobs.diff
-    for part in (speed, memory, scaling, limits, *of_jobs):
+    for part in (speed, memory, scaling, limits, sharing, *of_jobs):
         if not chosen or part.__name__ in chosen:
             for name, result in part(work):
                 print(f"| {name} | {result} |", flush=True)

@@ -11,6 +11,8 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import CompiledTokenizer, Tokenizer
 
+from samesense.turns import checkpoint
+
 Vectors = NDArray[np.float32]
 
 GRAPH, EMBEDDINGS, TOKENIZER = "graph.onnx", "embeddings.npy", "tokenizer.json"
@@ -51,6 +53,7 @@ class Transformer:
             self._open()
         outputs: dict[int, Vectors] = {}
         for length, batch in _batches(ids):
+            checkpoint()
             sizes = [len(ids[i]) for i in batch]
             feed = _layout(sizes, length)
             pieces = [piece for i in batch for piece in ids[i]]
