@@ -12,6 +12,7 @@ from server import PATIENCE
 
 from samesense import Engine
 from samesense.options import MethodName
+from samesense.resources.runtime import LENGTH_STEP
 from samesense.settings import Settings
 from samesense.turns import Abandoned, Job
 
@@ -102,7 +103,7 @@ def test_no_stretch_without_a_checkpoint_has_much_of_the_work(uncached, way, kin
 
 
 def test_each_call_of_a_model_follows_a_checkpoint(uncached):
-    visits, inputs = [], [[1] * length for length in range(3, 9)]
+    visits, inputs = [], [[1] * length for length in range(3, 50, LENGTH_STEP)]
     marks = [[0] * len(ids) for ids in inputs]
     Job(Watcher(visits.append), True).run(partial(uncached.resources.pair_model.run, inputs, marks))
     assert len(visits) >= len(inputs)
