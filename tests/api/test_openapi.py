@@ -15,7 +15,7 @@ CHECKS = (
 )
 
 
-UPLOADS = "^/(evaluate/file|diff)$"
+UPLOADS = "^/(.*/file|diff|fit|preview)$"
 
 
 # Schemathesis itself fails when it makes an upload invalid.

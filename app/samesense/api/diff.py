@@ -1,14 +1,17 @@
 """The route that compares two documents."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import APIRouter, File, Request, Response, UploadFile
-from pydantic import BaseModel, Field
+from pydantic import ConfigDict, Field
 
+from samesense.api.forms import ProfileForm
+from samesense.api.progress import Progress, with_progress
 from samesense.api.responses import documented_errors, json_response
 from samesense.api.schemas import Closed, Difference, Rewording, one_message
 from samesense.api.service import service_of
+from samesense.api.uploads import Download, download, profile_of
+from samesense.evaluation.diff_report import marked, render_diff, summary
 from samesense.files.documents import read_document
 from samesense.jobs.diff import ChangeKind, find_changes
 from samesense.result import Verdict
@@ -20,14 +23,12 @@ Upload = Annotated[
 ]
 
 
-class DiffForm(BaseModel):
+class DiffForm(ProfileForm):
+    model_config = ConfigDict(extra="ignore")
+
     old: Upload = Field(description="Text, Markdown, HTML, .docx, or PDF with text.")
     new: Upload = Field(description="It may be of another format.")
-    profile: str = Field(
-        default="",
-        description="A file in the folder `SAMESENSE_PROFILES`, without `.json`.",
-        examples=[""],
-    )
+    report: bool = Field(default=False, description="Adds `summary`, `marked` and `files`.")
 
 
 class Excerpt(Closed):
@@ -43,6 +44,9 @@ class Change(Closed):
     differences: list[Difference] = Field(description="a is the old text, and b the new.")
     rewordings: list[Rewording]
     other_heading: bool = Field(description="It now stands under another heading or lead-in.")
+    marked: list[list[tuple[str, bool]]] = Field(
+        default=[], description="The old and the new text in pieces, and whether each differs."
+    )
 
 
 class DiffAnswer(Closed):
@@ -50,19 +54,35 @@ class DiffAnswer(Closed):
     changes: list[Change] = Field(description="Those of meaning first.")
     warnings: list[str]
     signature: str
+    summary: str = ""
+    files: list[Download] = Field(default=[], description="A side-by-side page.")
 
 
 @router.post("/diff", response_model=DiffAnswer, summary="Compare two documents")
 async def diff(form: Annotated[DiffForm, File()], request: Request) -> Response:
     """What changed in meaning. Formatting and renumbering are no change. Nothing is stored."""
     service = service_of(request)
-    profile = service.profiles.get(form.profile or None)
+    profile = await profile_of(form, service)
+    old_name, new_name = form.old.filename or "old", form.new.filename or "new"
 
-    def work(go_on: Callable[[], None]) -> Response:
-        old = read_document(form.old.file, form.old.filename or "old", service.settings)
-        go_on()
-        new = read_document(form.new.file, form.new.filename or "new", service.settings)
-        changes = find_changes(service.scheduler.engine, old, new, profile, go_on)
-        return json_response(changes.to_dict())
+    def compare(progress: Progress) -> Response:
+        old, new = (
+            read_document(upload.file, name, service.settings)
+            for upload, name in progress.through([(form.old, old_name), (form.new, new_name)])
+        )
+        progress.begin("comparing")
+        engine = service.scheduler.engine
+        found = find_changes(engine, old, new, profile, lambda: progress.advance(0))
+        answer = found.to_dict()
+        if form.report:
+            progress.begin("writing")
+            for fields, change in zip(answer["changes"], found.changes, strict=True):
+                fields["marked"] = marked(change)
+            page = download(new_name, "changes.html", render_diff(found, old_name, new_name))
+            answer |= {"summary": summary(found), "files": [page]}
+        return json_response(answer)
 
-    return await service.scheduler.at_length(work)
+    async def work(progress: Progress) -> Response:
+        return await service.scheduler.at_length(lambda _: compare(progress))
+
+    return await with_progress(request, work)

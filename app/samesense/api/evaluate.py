@@ -1,26 +1,27 @@
 """The routes that grade a method against pairs with known answers."""
 
-import io
-from dataclasses import fields
-from typing import Annotated, Any, Literal
+from functools import partial
+from typing import Annotated, Any, NotRequired
 
-from fastapi import APIRouter, File, Request, Response, UploadFile
-from pydantic import BaseModel, Field, StrictBool, StrictFloat, StrictStr, model_validator
-from pydantic.json_schema import SkipJsonSchema
+from fastapi import APIRouter, File, Request, Response
+from pydantic import BaseModel, Field, StrictBool, StrictFloat, StrictStr
 
+from samesense.api import forms
+from samesense.api.progress import Progress, with_progress
 from samesense.api.responses import documented_errors, json_response
 from samesense.api.schemas import PairChoice, example, one_message
-from samesense.api.service import Service, check_pair_count, service_of
-from samesense.api.settings import ServerSettings
+from samesense.api.service import check_pair_count, service_of
+from samesense.api.sheets import Run, SheetJob, comparing, run_each
 from samesense.api.similarity import options_of
-from samesense.engine import check_options
-from samesense.errors import InvalidInputError, TooLargeError
+from samesense.api.uploads import Download, download, profile_of, read_labels
+from samesense.errors import InvalidInputError
 from samesense.evaluation.answer import Answer
 from samesense.evaluation.grading import check_precision, grade
+from samesense.evaluation.report import render_report
+from samesense.evaluation.scored import as_graded
 from samesense.files.gold import GoldSet, from_rows
-from samesense.files.options import ReadOptions
-from samesense.files.reading import read_gold
-from samesense.options import WordSimilarity
+from samesense.jobs.check import AnswerCase
+from samesense.options import DEFAULT_METHOD, Task
 
 EXAMPLE_ROWS = (
     ("She bought a bike.", "She bought a bicycle.", 5),
@@ -30,14 +31,8 @@ EXAMPLE_ROWS = (
     ("Snow fell overnight.", "He plays the violin.", 0),
 )
 EXAMPLE_CSV = "a,b,gold\n" + "".join(f"{a},{b},{gold}\n" for a, b, gold in EXAMPLE_ROWS)
-HOW_TO_UPLOAD = "Upload a file under the name file, as with `curl -F file=@pairs.csv`"
 
 router = APIRouter(tags=["Evaluate"], responses=documented_errors())
-
-
-def _optional(description: str, **limits: float) -> Any:
-    """Without the blank example, Swagger UI would send a value that it made up."""
-    return Field(default=None, description=description, examples=[""], **limits)  # type: ignore[call-overload]
 
 
 class GoldPair(BaseModel):
@@ -50,45 +45,36 @@ class GoldPair(BaseModel):
     dataset: str | None = None
 
 
-class EvaluationChoice(PairChoice):
-    precision: float | None = _optional(
+class Grading(BaseModel):
+    precision: float | None = forms.optional(
         "With yes/no gold, also find the threshold that reaches this precision.", gt=0, le=1
     )
     worst: int = Field(default=10, ge=0, le=100, description="How many of the worst pairs to list.")
 
 
-class EvaluateRequest(EvaluationChoice):
+class EvaluateRequest(Grading, PairChoice):
     model_config = example(pairs=[{"a": a, "b": b, "gold": gold} for a, b, gold in EXAMPLE_ROWS])
 
     pairs: list[GoldPair] = Field(min_length=1, fail_fast=True)
 
 
-class EvaluateForm(EvaluationChoice):
-    word_similarity: WordSimilarity | None = _optional("Only for the `bipartite-*` methods.")
-    task: Literal["meaning", "duplicate"] | None = _optional("What `same` asks.")
-    profile: str | None = _optional("A file in the folder `SAMESENSE_PROFILES`, without `.json`.")
-    file: Annotated[UploadFile | SkipJsonSchema[None], one_message(HOW_TO_UPLOAD)] = Field(
-        default=None, description="CSV, TSV, JSON, JSON Lines or xlsx."
-    )
-    text: str | None = Field(
-        default=None,
-        description="A small table pasted as text. Read only when there is no `file`.",
-        examples=[EXAMPLE_CSV],
-        json_schema_extra={"format": "textarea"},
-    )
-    a_column: str | None = _optional("A name, or a number from 1. Needed only if guessing fails.")
-    b_column: str | None = _optional("As `a_column`.")
-    gold_column: str | None = _optional("As `a_column`.")
-    dataset_column: str | None = _optional("Groups the pairs into data sets.")
-    sheet: str | None = _optional("Of a workbook.")
-    encoding: str | None = _optional("Such as `cp1252`. Needed only if guessing fails.")
-    header: bool = Field(default=True, description="False if the first row is already a pair.")
-    skip_bad_rows: bool = Field(default=False, description="Warn of bad rows and go on.")
+class EvaluateForm(
+    forms.SheetForm,
+    forms.ProfileForm,
+    forms.MethodFields,
+    forms.PairFields,
+    forms.AnswerFields,
+    forms.LabelFields,
+    Grading,
+):
+    text: str | None = forms.pasted(EXAMPLE_CSV)
+    task: Task | None = forms.optional("What `same` asks, or `answer` to grade the check.")
+    dataset_column: str | None = forms.optional("Groups the pairs into data sets.")
+    report: bool = Field(default=False, description="Adds `files`: the scored sheet and a report.")
 
-    @model_validator(mode="before")
-    @classmethod
-    def _blank_is_unset(cls, form: dict[str, Any]) -> dict[str, Any]:
-        return {name: value for name, value in form.items() if value != ""}
+
+class FileAnswer(Answer):
+    files: NotRequired[list[Download]]
 
 
 @router.post("/evaluate", response_model=Answer, summary="Grade a method on labelled pairs")
@@ -98,48 +84,61 @@ async def evaluate(body: EvaluateRequest, request: Request) -> Response:
     limit = service.settings.max_evaluate_pairs
     check_pair_count(len(body.pairs), limit, "SAMESENSE_MAX_EVALUATE_PAIRS")
     rows = ((pair.a, pair.b, pair.gold, pair.dataset) for pair in body.pairs)
-    return await _grade(service, await service.scheduler.beside(lambda: from_rows(rows)), body)
-
-
-@router.post("/evaluate/file", response_model=Answer, summary="Grade a method on a file")
-async def evaluate_file(form: Annotated[EvaluateForm, File()], request: Request) -> Response:
-    """As `/evaluate`, with the pairs in an upload named `file`."""
-    service = service_of(request)
-    check_options(form.method, form.word_similarity)
-    gold = await service.scheduler.beside(lambda: _read(form, service.settings))
-    return await _grade(service, gold, form)
-
-
-def _read(form: EvaluateForm, settings: ServerSettings) -> GoldSet:
-    if form.file:
-        content, name = form.file.file, form.file.filename or ""
-    elif form.text:
-        content, name = io.BytesIO(form.text.encode(errors="backslashreplace")), ""
-    else:
-        raise InvalidInputError(f"{HOW_TO_UPLOAD}.")
-    options = ReadOptions(**{each.name: getattr(form, each.name) for each in fields(ReadOptions)})
-    gold = read_gold(
-        content, name, options, settings.max_evaluate_pairs, max_text_chars=settings.max_text_chars
-    )
-    if sum(len(a) + len(b) for a, b in gold.texts) > settings.max_body_bytes:
-        raise TooLargeError(  # a small workbook can hold far more than any body
-            f"The file's texts unpack to over {settings.max_body_bytes:,} characters. "
-            "Send a sample, use `samesense evaluate`, or raise SAMESENSE_MAX_BODY_BYTES."
-        )
-    return gold
-
-
-async def _grade(service: Service, gold: GoldSet, choice: EvaluationChoice) -> Response:
+    gold = await service.scheduler.beside(lambda: from_rows(rows))
     gold.check_lengths(service.settings.max_text_chars)
-    check_precision(gold, choice.precision)
-    options = options_of(choice, service)
+    check_precision(gold, body.precision)
+    options = options_of(body, service)
     outcomes = await service.scheduler.compare_each(gold.texts, **options)
 
     def answer() -> Response:
-        signature = service.scheduler.engine.signature(
-            choice.method, choice.word_similarity, options["profile"]
-        )
-        graded = grade(gold, outcomes, signature, precision=choice.precision, worst=choice.worst)
-        return json_response(graded.to_dict())
+        engine = service.scheduler.engine
+        signature = engine.signature(body.method, body.word_similarity, options["profile"])
+        return json_response(_grade(gold, outcomes, signature, body))
 
     return await service.scheduler.beside(answer)
+
+
+@router.post("/evaluate/file", response_model=FileAnswer, summary="Grade a method on a file")
+async def evaluate_file(form: Annotated[EvaluateForm, File()], request: Request) -> Response:
+    """As `/evaluate`, with the pairs in an upload named `file`."""
+    service = service_of(request)
+    scheduler, profile = service.scheduler, await profile_of(form, service)
+    answers = form.answer_options() if form.task is Task.ANSWER else None
+    if answers and (form.method is not DEFAULT_METHOD or form.word_similarity):
+        raise InvalidInputError("Answers are checked in one way only. Leave out the method.")
+    run: Run = (
+        partial(scheduler.check_each, profile=profile)
+        if answers
+        else comparing(service, form, form.task, profile)
+    )
+
+    async def work(progress: Progress) -> Response:
+        gold = await scheduler.beside(lambda: read_labels(form, service.settings, answers))
+        check_precision(gold, form.precision)
+        labelled: list[Any] = [
+            AnswerCase(pair.a, pair.references, pair.question, ()) if answers else (pair.a, pair.b)
+            for pair in gold.pairs
+        ]
+        job = None
+        if form.report:  # the rows without a label come back scored too
+            job = await scheduler.beside(lambda: SheetJob.read(form, answers, service, progress))
+        found = await run_each(labelled + (job.items() if job else []), run, progress)
+
+        def answer() -> Response:
+            progress.begin("writing")
+            signature = scheduler.engine.signature(form.method, form.word_similarity, profile)
+            graded = _grade(gold, [as_graded(found[item]) for item in labelled], signature, form)
+            if not job:
+                return json_response(graded)
+            report = render_report(job.name or "the table", {graded["method"]: graded}, [])
+            sheet = job.download(job.outcomes(found), progress)
+            files = [sheet, download(job.name, "report.html", report)]
+            return json_response({**graded, "files": files})
+
+        return await scheduler.beside(answer)
+
+    return await with_progress(request, work)
+
+
+def _grade(gold: GoldSet, outcomes: list[Any], signature: str, choice: Grading) -> Answer:
+    return grade(gold, outcomes, signature, precision=choice.precision, worst=choice.worst).answer

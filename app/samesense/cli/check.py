@@ -13,19 +13,16 @@ from samesense.cli.destination import Destination
 from samesense.cli.options import ProfileOption, SchedulerOption
 from samesense.cli.row_progress import stopping_cleanly, tell
 from samesense.cli.running import mapper_for
-from samesense.errors import InvalidInputError, SameSenseError
+from samesense.errors import InvalidInputError
 from samesense.files.journal import run_key
-from samesense.files.options import AnswerOptions, OutputFormat, ReadOptions
+from samesense.files.options import AnswerOptions, ReadOptions
 from samesense.files.output import Values
 from samesense.files.paths import naming, open_input
 from samesense.wording import counted, quoted
 
 if TYPE_CHECKING:
     from samesense.files.answers import AnswerRow
-    from samesense.jobs.check import Check
 
-ADDED = ("passed", "probability", "reason")
-ADDED_FOR_POINTS = ("mark", "missing_points")
 MOST_ERRORS_SHOWN = 20
 
 
@@ -65,6 +62,7 @@ def check(
     """
     from samesense.engine import as_profile
     from samesense.files.answers import open_answers
+    from samesense.files.results import answer_case, check_columns, check_values
     from samesense.files.streaming import map_rows
     from samesense.jobs.check import AnswerCase, check_each
 
@@ -76,12 +74,9 @@ def check(
     given = AnswerOptions(*columns, tuple(references or ()), question, _read_points(points))
     checking = partial(check_each, profile=as_profile(profile))
 
-    def case(row: "AnswerRow") -> AnswerCase:
-        return AnswerCase(row.answer, row.references, row.question, row.points)
-
     def work(remaining: Iterator["AnswerRow"]) -> Iterator[tuple["AnswerRow", Values]]:
-        for row, outcome in map_rows(remaining, mapper, checking, case):
-            yield row, _values(outcome, destination.format)
+        for row, outcome in map_rows(remaining, mapper, checking, answer_case):
+            yield row, check_values(outcome, destination.format)
 
     with stopping_cleanly(), open_input(file) as opened, mapper_for(scheduler) as mapper:
         with naming(file):
@@ -90,7 +85,7 @@ def check(
         [[sample]] = mapper(checking, [[AnswerCase("a", "a")]])
         for warning in (*rows.warnings, *sample.warnings):
             tell(f"{file.name}: {warning}")
-        added = ADDED + ADDED_FOR_POINTS * bool(given.points or "points" in rows.used)
+        added = check_columns(rows, given)
         key = run_key(opened, options, given, sample.signature)
         tally: Counter[bool | None] = Counter()
         with destination.open(rows.names, added, total, key) as written:
@@ -121,13 +116,3 @@ def _read_points(path: Path | None) -> tuple[str, ...]:
         return ()
     with open_input(path) as file, naming(path):
         return tuple(read_points(file, path.name))
-
-
-def _values(outcome: "Check | SameSenseError", output_format: OutputFormat) -> Values:
-    if isinstance(outcome, SameSenseError):
-        return {"reason": f"Not checked: {outcome}"}
-    missing = [point.text for point in outcome.points if not point.covered]
-    return outcome.to_dict() | {
-        "mark": outcome.mark,
-        "missing_points": missing if output_format is OutputFormat.JSONL else "; ".join(missing),
-    }

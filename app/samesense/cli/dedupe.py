@@ -14,17 +14,16 @@ from samesense.cli.row_progress import counting, stopping_cleanly, tell
 from samesense.cli.running import load_engine, mapper_for
 from samesense.errors import InvalidInputError
 from samesense.files.options import ReadOptions
-from samesense.files.output import Values
 from samesense.files.paths import check_not_input, naming, open_input, replacing
 from samesense.options import Task
 from samesense.wording import counted, quoted
 
 if TYPE_CHECKING:
+    from samesense.files.duplicates import TextList
     from samesense.files.sheet import Rows
     from samesense.files.texts import TextRow
     from samesense.jobs.duplicates import Group
 
-ADDED = ("group", "keep", "probability")
 EXAMPLES, MOST_ERRORS_SHOWN = 3, 20
 LONGEST_EXAMPLE = 100
 
@@ -60,6 +59,7 @@ def dedupe(
     """
     from samesense.engine import as_profile
     from samesense.evaluation.groups_report import render_groups
+    from samesense.files.duplicates import Search
     from samesense.jobs.duplicates import find_groups
 
     inputs = [file, *filter(None, [against, profile])]
@@ -69,52 +69,39 @@ def dedupe(
     for warning in loaded.warnings_for(Task.DUPLICATE):
         tell(warning)
     with stopping_cleanly(), ExitStack() as stack:
-        texts: list[str] = []
-        lines: list[int] = []
         options = ReadOptions(sheet=sheet, encoding=encoding, header=not no_header)
-        rows, failed = _read(stack, file, options, [column], texts, lines)
-        known = 0
+        rows, own = _read(stack, file, options, [column])
+        other = None
         if against:
-            own = len(texts)
-            other = ReadOptions(header=not no_header)
             choices = [against_column] if against_column else [column, None]
-            failed += _read(stack, against, other, choices, texts, lines)[1]
-            texts, lines, known = (
-                texts[own:] + texts[:own],
-                lines[own:] + lines[:own],
-                len(texts) - own,
-            )
+            _, other = _read(stack, against, ReadOptions(header=not no_header), choices)
+        search = Search(own, other)
+        texts = search.texts
         # The outputs are opened first, so that a wrong path does not cost a long run.
-        added = ADDED + ("duplicate_of",) * bool(against)
-        written = stack.enter_context(destination.open(rows.names, added, len(texts) - known))
+        written = stack.enter_context(destination.open(rows.names, search.columns, len(own.texts)))
         page = stack.enter_context(replacing(report)) if report else None
         with mapper_for(scheduler) as mapper, counting(len(texts), file.name) as progress:
-            groups = find_groups(texts, mapper, loaded, known, progress)
-        marks = _marks(groups, texts)
-        for place, row in enumerate(rows, known):
-            written.write(row.cells, marks.get(place, {"keep": True}))
+            groups = find_groups(texts, mapper, loaded, search.known, progress)
+        for row, values in zip(rows, search.values(groups), strict=True):
+            written.write(row.cells, values)
         if page:
             other_name = against.name if against else None
-            page.write(render_groups(file.name, other_name, groups, texts, lines))
-    _summarise(file.name, rows.used["text"], len(texts) - known, groups, texts)
-    if failed:
+            page.write(render_groups(file.name, other_name, groups, texts, search.lines))
+    _summarise(file.name, rows.used["text"], len(own.texts), groups, texts)
+    if failed := sum(len(each.problems) for each in (own, other) if each):
         raise InvalidInputError(
             f"{counted(failed, 'row')} could not be compared. The output keeps them all."
         )
 
 
 def _read(
-    stack: ExitStack,
-    path: Path,
-    options: ReadOptions,
-    columns: Sequence[str | None],
-    texts: list[str],
-    lines: list[int],
-) -> tuple["Rows[TextRow]", int]:
-    """Adds to `texts` and `lines` from the first column that exists. Counts the bad rows."""
+    stack: ExitStack, path: Path, options: ReadOptions, columns: Sequence[str | None]
+) -> tuple["Rows[TextRow]", "TextList"]:
+    """From the first of the columns that exists."""
+    from samesense.files.duplicates import TextList
     from samesense.files.texts import open_texts
 
-    opened, engine, failed = stack.enter_context(open_input(path)), load_engine(), 0
+    opened = stack.enter_context(open_input(path))
     with naming(path):
         for column in columns:
             try:
@@ -123,27 +110,10 @@ def _read(
             except InvalidInputError:
                 if column == columns[-1]:
                     raise
-        before = len(texts)
-        for row in rows:
-            problem = row.problem or engine.text_problem(row.text, "The text")
-            if problem and (failed := failed + 1) <= MOST_ERRORS_SHOWN:
-                tell(f"{path.name}: line {row.line}: {problem}")
-            texts.append("" if problem else row.text)
-            lines.append(row.line)
-        if len(texts) == before:
-            rows.count()  # it says that there are no rows
-    for warning in rows.warnings:
-        tell(f"{path.name}: {warning}")
-    return rows, failed
-
-
-def _marks(groups: list["Group"], texts: list[str]) -> dict[int, Values]:
-    marks: dict[int, Values] = {}
-    for number, group in enumerate(groups, 1):
-        marks[group.keep] = {"group": number, "keep": True}
-        shared = {"group": number, "keep": False, "duplicate_of": texts[group.keep]}
-        marks |= {index: shared | {"probability": chance} for index, chance in group.duplicates}
-    return marks
+        found = TextList.of(rows, load_engine())
+    for message in found.problems[:MOST_ERRORS_SHOWN] + rows.warnings:
+        tell(f"{path.name}: {message}")
+    return rows, found
 
 
 def _summarise(name: str, column: str, total: int, groups: list["Group"], texts: list[str]) -> None:

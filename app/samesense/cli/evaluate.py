@@ -18,7 +18,7 @@ from samesense.cli.options import (
 )
 from samesense.cli.row_progress import stopping_cleanly, with_progress
 from samesense.cli.running import load_engine
-from samesense.errors import InvalidInputError, SameSenseError
+from samesense.errors import InvalidInputError
 from samesense.files.options import AnswerOptions, ReadOptions
 from samesense.files.paths import STANDARD_STREAM, check_not_input, replacing
 from samesense.options import DEFAULT_METHOD, MethodName, Task
@@ -138,7 +138,7 @@ def _score(
     gold: "GoldSet", methods: list[MethodName], word_similarity: str | None, asked: "Options"
 ) -> dict[str, tuple["Outcomes", str]]:
     """Each method's outcomes and signature."""
-    from samesense.evaluation.scored import CheckedAnswer
+    from samesense.evaluation.scored import as_graded
     from samesense.files.gold import LabelledPair
     from samesense.files.streaming import BATCH_ROWS
     from samesense.jobs.mapping import in_batches
@@ -154,7 +154,7 @@ def _score(
         checks = engine.check_each(
             [(p.a, p.references, p.question) for p in pairs], profile=profile
         )
-        return [c if isinstance(c, SameSenseError) else CheckedAnswer.of(c) for c in checks]
+        return list(map(as_graded, checks))
 
     results = {}
     for method, signature in signatures.items():

@@ -1,6 +1,5 @@
 """`samesense fit`."""
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
     from samesense.judge.judgement import Odds
     from samesense.judge.profile import Profile
 
-CASES_AT_ONCE = 64
 MOST_DOUBTFUL = 10
 LONGEST_TEXT = 200
 
@@ -97,26 +95,19 @@ def fit(
 
 
 def _with_glossary(task: Task, path: Path | None) -> "Profile":
-    from samesense.files.glossary import read_glossary
-    from samesense.judge.glossary import Entry, Glossary
+    from samesense.files.labelled import glossary_profile
     from samesense.judge.profile import Profile
 
     if not path:
         return Profile(task)
     with open_input(path) as file, naming(path):
-        return Profile(task, Glossary([Entry(*row) for row in read_glossary(file, path.name)]))
+        return glossary_profile(task, file, path.name)
 
 
 def _observe(cases: list["Case"], start: "Profile") -> list["Odds"]:
-    from samesense.jobs.fit import observe
-    from samesense.jobs.mapping import in_batches, on_engine
+    from samesense.jobs.fit import observe_each
 
-    batches = on_engine(load_engine())(
-        partial(observe, profile=start), in_batches(cases, CASES_AT_ONCE)
-    )
-    return list(
-        with_progress((odds for batch in batches for odds in batch), len(cases), "fit", "rows")
-    )
+    return list(with_progress(observe_each(load_engine(), cases, start), len(cases), "fit", "rows"))
 
 
 def _describe(fitted: "Fit", gold: "GoldSet", cases: list["Case"]) -> list[str]:

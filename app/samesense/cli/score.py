@@ -1,6 +1,6 @@
 """`samesense score`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -35,31 +35,13 @@ from samesense.files.options import OutputFormat, ReadOptions
 from samesense.files.output import Values
 from samesense.files.paths import STANDARD_STREAM, naming, open_input
 from samesense.options import DEFAULT_METHOD
-from samesense.result import Comparison
-from samesense.wording import counted, describe_differences, quoted
+from samesense.wording import counted, quoted
 
 if TYPE_CHECKING:
     from samesense.files.sheet import Rows
     from samesense.files.table import Row
     from samesense.jobs.mapping import Mapper, Work
 
-# Each is a field of the result, or "error".
-ADDED = (
-    "score",
-    "verdict",
-    "differences",
-    "warnings",
-    "error",
-    "same",
-    "probability",
-    "rewordings",
-)
-# What stands in a table where JSON Lines has a list.
-IN_WORDS: dict[str, Callable[[Comparison], str]] = {
-    "differences": describe_differences,
-    "rewordings": lambda result: "; ".join(each.message for each in result.rewordings),
-    "warnings": lambda result: " ".join(result.warnings),
-}
 MOST_ERRORS_SHOWN = 20
 
 
@@ -91,6 +73,7 @@ def score(
     For a SemEval folder, OUT is a folder. To resume an interrupted run, give the command again.
     """
     from samesense.engine import Options, as_profile, check_options, pair_task
+    from samesense.files.results import SCORE_COLUMNS
     from samesense.files.streaming import compare_batch
     from samesense.files.table import open_table
     from samesense.settings import Settings
@@ -113,10 +96,11 @@ def score(
                 with naming(source):
                     rows = open_table(opened, source.name, options)
                     total = rows.count()
-                key = run_key(opened, options, ADDED, sample.signature, settings)
-                written = stack.enter_context(destination.open(rows.names, ADDED, total, key))
-                in_words = destination.format is not OutputFormat.JSONL
-                failed += _score_rows(rows, source.name, mapper, work, written, in_words)
+                key = run_key(opened, options, SCORE_COLUMNS, sample.signature, settings)
+                written = stack.enter_context(
+                    destination.open(rows.names, SCORE_COLUMNS, total, key)
+                )
+                failed += _score_rows(rows, source.name, mapper, work, written, destination.format)
     if failed:
         raise InvalidInputError(
             f"{counted(failed, 'row')} could not be scored. "
@@ -143,22 +127,24 @@ def _jobs(
 
 
 def _score_rows(
-    rows: "Rows[Row]", name: str, mapper: "Mapper", compare: "Work", output: Output, in_words: bool
+    rows: "Rows[Row]",
+    name: str,
+    mapper: "Mapper",
+    compare: "Work",
+    output: Output,
+    output_format: OutputFormat,
 ) -> int:
     """Returns how many rows could not be scored."""
+    from samesense.files.results import score_values
     from samesense.files.streaming import map_rows
 
     def work(remaining: Iterator["Row"]) -> Iterator[tuple["Row", Values]]:
         warned = 0
         for row, outcome in map_rows(remaining, mapper, compare, lambda row: (row.a, row.b)):
-            if isinstance(outcome, SameSenseError):
-                yield row, {"error": str(outcome)}
-                continue
-            for warning in outcome.warnings:
+            for warning in () if isinstance(outcome, SameSenseError) else outcome.warnings:
                 if (warned := warned + 1) <= MOST_ERRORS_SHOWN:
                     tell(f"{name}: line {row.line}: {warning}")
-            words = {column: say(outcome) for column, say in IN_WORDS.items() if in_words}
-            yield row, outcome.to_dict() | words
+            yield row, score_values(outcome, output_format)
 
     for warning in rows.warnings:
         tell(f"{name}: {warning}")

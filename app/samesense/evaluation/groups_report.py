@@ -3,9 +3,18 @@
 from collections.abc import Sequence
 
 from samesense.evaluation.pages import render_page
-from samesense.jobs.duplicates import Group
+from samesense.jobs.duplicates import Duplicate, Group
 
 MOST_GROUPS, MOST_MEMBERS = 2_000, 20
+
+
+def least_sure_first(groups: Sequence[Group]) -> list[tuple[int, int, list[Duplicate]]]:
+    """Each group's number, kept text and duplicates. The least sure are the ones worth a look."""
+    numbered = [
+        (number, group.keep, sorted(group.duplicates, key=lambda each: each.probability))
+        for number, group in enumerate(groups, 1)
+    ]
+    return sorted(numbered, key=lambda entry: entry[2][0].probability)
 
 
 def render_groups(
@@ -15,17 +24,11 @@ def render_groups(
     texts: Sequence[str],
     lines: Sequence[int],
 ) -> str:
-    """The least sure come first, since those are the ones worth a look."""
-    numbered = [
-        (number, group.keep, sorted(group.duplicates, key=lambda each: each.probability))
-        for number, group in enumerate(groups, 1)
-    ]
-    numbered.sort(key=lambda entry: entry[2][0].probability)
     return render_page(
         "groups.html.jinja",
         title=f"Duplicates in {name}",
         against=against,
-        groups=numbered[:MOST_GROUPS],
+        groups=least_sure_first(groups)[:MOST_GROUPS],
         group_count=len(groups),
         duplicate_count=sum(len(group.duplicates) for group in groups),
         most_members=MOST_MEMBERS,

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from samesense.errors import SameSenseError
 from samesense.evaluation.statistics import Flags, Floats
 from samesense.files.gold import GoldKind, LabelledPair, is_yes
 from samesense.jobs.check import Check
@@ -29,6 +30,10 @@ class CheckedAnswer(Comparison):
             probability=check.probability,
             reason=check.reason,
         )
+
+
+def as_graded(outcome: Check | Comparison | SameSenseError) -> Comparison | SameSenseError:
+    return CheckedAnswer.of(outcome) if isinstance(outcome, Check) else outcome
 
 
 @dataclass(frozen=True)

@@ -64,10 +64,11 @@ def choose_columns(sheet: Sheet, options: AnswerOptions) -> AnswerColumns:
     answer = search.take(options.answer_column)
     references = [field for name in options.reference_columns if (field := search.take(name))]
     question, points = search.take(options.question_column), search.take(options.points_column)
-    references = references or search.references(answer_is_known=bool(answer))
-    question = question or search.wordy(QUESTION, "question", not options.question)
-    question = question or search.wordy(PROMPT, "question", not options.question)
-    points = points or search.wordy(POINTS_NAME, "points", not options.points)
+    if options.guess_columns:
+        references = references or search.references(answer_is_known=bool(answer))
+        question = question or search.wordy(QUESTION, "question", not options.question)
+        question = question or search.wordy(PROMPT, "question", not options.question)
+        points = points or search.wordy(POINTS_NAME, "points", not options.points)
     if not (references or points or options.references or options.points):
         raise InvalidInputError(
             f"No column of references was found. {columns.list_columns(sheet.names)} Set "

@@ -4,6 +4,7 @@ from functools import partial
 from typing import BinaryIO, NamedTuple
 
 from samesense.files.answer_columns import AnswerColumns, Field, choose_columns, count_names
+from samesense.files.columns import handles
 from samesense.files.lists import as_points, as_text, as_texts
 from samesense.files.options import AnswerOptions, ReadOptions
 from samesense.files.records import Record
@@ -46,7 +47,12 @@ def open_answers(
         }
         used = {role: ", ".join(f.name for f in fields) for role, fields in roles.items() if fields}
         places = [field.at for fields in roles.values() for field in fields]
-        return Rows(sheet, "answers", used, places, partial(_row, sheet, found, answers))
+        values = handles(sheet.names)
+        chosen = {
+            role: [field.name if field.path else values[field.at] for field in fields]
+            for role, fields in roles.items()
+        }
+        return Rows(sheet, "answers", used, chosen, places, partial(_row, sheet, found, answers))
 
     one_column_will_do = bool(answers.references or answers.points)
     job = Job("answers", partial(count_names, options=answers), choose, one_column_will_do)

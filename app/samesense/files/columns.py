@@ -1,6 +1,7 @@
 """Finding a column by its name, or by what it holds."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from samesense.errors import InvalidInputError
@@ -54,6 +55,12 @@ def find_column(names: Sequence[str], wanted: str) -> int:
             f"{problem} {quoted(wanted)}. {list_columns(names)} Give a name, or a number from 1."
         )
     return found[0]
+
+
+def handles(names: Sequence[str]) -> list[str]:
+    """What `find_column` takes for each column: its name or, if that is not its own, its number."""
+    uses = Counter(names)
+    return [name if name and uses[name] == 1 else str(at) for at, name in enumerate(names, 1)]
 
 
 def list_columns(names: Sequence[str]) -> str:

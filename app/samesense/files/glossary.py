@@ -22,10 +22,12 @@ MOST_ENTRIES = 10_000
 Entry = tuple[str, str, bool]
 
 
-def read_glossary(file: BinaryIO, name: str, options: ReadOptions | None = None) -> list[Entry]:
+def read_glossary(
+    file: BinaryIO, name: str, options: ReadOptions | None = None, max_rows: int | None = None
+) -> list[Entry]:
     """Rows of a, b and whether they are the same. Without a header, the columns stand so."""
     job = Job("terms", lambda names: 2 * bool(_named(names)), lambda sheet: sheet)
-    sheet = open_sheet(file, name, options or ReadOptions(), job)
+    sheet = open_sheet(file, name, options or ReadOptions(), job, max_rows)
     if not (places := _named(sheet.names)):
         if sheet.has_keys or len(sheet.names) not in (2, 3):
             raise InvalidInputError(

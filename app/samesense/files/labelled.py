@@ -1,12 +1,16 @@
 """Labelled rows as the cases that are fitted on."""
 
 from pathlib import Path
+from typing import BinaryIO
 
 from samesense.errors import InvalidInputError
+from samesense.files.glossary import read_glossary
 from samesense.files.gold import GoldKind, GoldSet, is_yes
 from samesense.files.options import AnswerOptions, ReadOptions
 from samesense.files.sources import read_sources
 from samesense.jobs.fit import Case
+from samesense.judge.glossary import Entry, Glossary
+from samesense.judge.profile import Profile
 from samesense.options import Task
 from samesense.settings import Settings
 
@@ -26,6 +30,12 @@ def read_labelled(
         max_text_chars=settings.max_text_chars,
         answers=(answers or AnswerOptions()) if task is Task.ANSWER else None,
     ).gold
+
+
+def glossary_profile(task: Task, file: BinaryIO, name: str, max_rows: int | None = None) -> Profile:
+    """What fitting starts from, given a glossary."""
+    entries = read_glossary(file, name, max_rows=max_rows)
+    return Profile(task, Glossary([Entry(*row) for row in entries]))
 
 
 def cases_of(gold: GoldSet) -> list[Case]:

@@ -34,8 +34,7 @@ SORTS: list[Callable[[Gold], bool]] = [
 ]
 
 
-def gold_column(sheet: Sheet, taken: Collection[int], prefer_yes_no: bool = False) -> int:
-    """Asks where several columns could be meant, and warns where the name is no usual one."""
+def gold_candidates(sheet: Sheet, taken: Collection[int], prefer_yes_no: bool) -> list[int]:
     names, width = sheet.names, len(sheet.names)
     free = [at for at in range(width) if at not in taken]
     if prefer_yes_no:
@@ -55,6 +54,12 @@ def gold_column(sheet: Sheet, taken: Collection[int], prefer_yes_no: bool = Fals
     found = sure or sorted({*vague, *plain, *hinted})
     if not found and len(free) == 1:
         found = [at for at in labels if not _is_counter(sheet, at)]
+    return found
+
+
+def gold_column(sheet: Sheet, taken: Collection[int], prefer_yes_no: bool = False) -> int:
+    """Asks where several columns could be meant, and warns where the name is no usual one."""
+    names, found = sheet.names, gold_candidates(sheet, taken, prefer_yes_no)
     if len(found) > 1:
         raise InvalidInputError(
             "Several columns could hold the gold: "
@@ -66,7 +71,8 @@ def gold_column(sheet: Sheet, taken: Collection[int], prefer_yes_no: bool = Fals
             f"If one holds labels, set {option('gold_column')} to it. To score a file without "
             f"labels, use `samesense {'check' if prefer_yes_no else 'score'}`."
         )
-    if found[0] not in sure + vague + plain:
+    key = columns.key(names[found[0]])
+    if not any(name.fullmatch(key) for name in (SURE_NAME, VAGUE_NAME, LABEL_NAME)):
         sheet.warnings.append(f"Took {quoted(names[found[0]])} for the gold.")
     return found[0]
 

@@ -29,6 +29,7 @@ class AnswerOptions:
     references: tuple[str, ...] = ()
     question: str | None = None
     points: tuple[str, ...] = ()
+    guess_columns: bool = True  # False: references, questions and points only where named
 
 
 class OutputFormat(StrEnum):

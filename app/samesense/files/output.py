@@ -76,8 +76,11 @@ def _cell_writer(
         try:
             sheet.append(_sheet_row(sheet, list(header)))
             yield lambda cells: sheet.append(_sheet_row(sheet, cells))
-        finally:
+        except BaseException:
             sheet.close()  # or its XML stream complains when it is collected
+            # The rows wait in a temporary file, which only saving or the process's end removes.
+            sheet._writer.cleanup()
+            raise
         book.save(file)
     else:
         delimiter = "\t" if output_format is OutputFormat.TSV else ","

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import BinaryIO, Generic, TypeVar
 
 from samesense.errors import InvalidInputError
-from samesense.files import delimited
+from samesense.files import columns, delimited
 from samesense.files.decoding import SAVE_AS, TextFile
 from samesense.files.gold import as_number
 from samesense.files.header import (
@@ -48,13 +48,17 @@ class Sheet:
     header: Header
     sample: list[Record]  # the first rows of data
     warnings: list[str] = field(default_factory=list)  # complete once the rows have been read
-    is_workbook: bool = False
+    tab: str | None = None  # its name, in a workbook
     is_benchmark: bool = False  # its texts are scored as published, with any HTML
     has_keys: bool = False  # each record names its cells, as JSON objects do
 
     @property
     def names(self) -> list[str]:
         return self.header.names
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.tab is not None
 
     def title(self, at: int) -> str:
         return self.names[at] or f"column{at + 1}"
@@ -108,6 +112,11 @@ def no_rows(noun: str) -> InvalidInputError:
     return InvalidInputError(f"The file has no {noun}. It needs a row for each.")
 
 
+def is_workbook(file: BinaryIO) -> bool:
+    file.seek(0)
+    return file.read(4) == b"PK\x03\x04"
+
+
 def open_sheet(
     file: BinaryIO, name: str, options: ReadOptions, job: Job[Opened], max_rows: int | None = None
 ) -> Opened:
@@ -115,11 +124,11 @@ def open_sheet(
 
     `max_rows` marks an upload, and bounds the work that it can cause before its first row.
     """
-    file.seek(0)
-    start = file.read(8)
-    if start.startswith(b"PK\x03\x04"):
+    if is_workbook(file):
         max_unpacked = MAX_UNPACKED if max_rows is None else MAX_UNPACKED_UPLOAD
         return _from_workbook(open_sheets(file, options.sheet, max_unpacked), options, job)
+    file.seek(0)
+    start = file.read(8)
     for signature, what in OTHER_FORMATS.items():
         if start.startswith(signature):
             raise InvalidInputError(f"The file is {what}. {SAVE_AS}")
@@ -212,7 +221,7 @@ def _from_workbook(sheets: dict[str, Records], options: ReadOptions, job: Job[Op
             # A note beside the table shifts no cell, so it is only one more column.
             width = max((len(record.cells) for record in sheet.sample), default=0)
             sheet.names.extend([""] * (width - len(sheet.names)))
-            usable[title] = job.choose(replace(sheet, is_workbook=True))
+            usable[title] = job.choose(replace(sheet, tab=title))
             known += [title] * sheet.header.known
         except InvalidInputError as error:
             errors.append(f"Sheet {quoted(title)}: {error}")
@@ -234,8 +243,18 @@ class Rows(Generic[Opened]):
     sheet: Sheet
     noun: str
     used: dict[str, str]  # for each role, the name of its column
+    chosen: dict[str, list[str]]  # for each role, what an option takes to name its columns
     places: list[int]  # of those columns
     read: Callable[[Record], Opened]
+
+    @classmethod
+    def of(
+        cls, sheet: Sheet, noun: str, places: dict[str, int], read: Callable[[Record], Opened]
+    ) -> "Rows[Opened]":
+        """With one column for each role."""
+        used = {role: sheet.title(at) for role, at in places.items()}
+        chosen = {role: [columns.handles(sheet.names)[at]] for role, at in places.items()}
+        return cls(sheet, noun, used, chosen, list(places.values()), read)
 
     def __iter__(self) -> Iterator[Opened]:
         return map(self.read, self.sheet.rows())

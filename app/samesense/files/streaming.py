@@ -44,10 +44,13 @@ def map_rows(
 
     for outcomes in map(iter, mapper(work, items())):
         for row in waiting.popleft():
-            outcome = InvalidInputError(row.problem) if row.problem else next(outcomes)
-            if isinstance(outcome, InvalidInputError):
-                outcome = InvalidInputError(f"line {row.line}: {outcome}")
-            yield row, outcome
+            yield row, row_outcome(row, None if row.problem else next(outcomes))
+
+
+def row_outcome(row: Streamed, outcome: Any) -> Any:
+    if row.problem or isinstance(outcome, InvalidInputError):
+        return InvalidInputError(f"line {row.line}: {row.problem or outcome}")
+    return outcome
 
 
 def _batches(rows: Iterable[AnyRow]) -> Iterator[list[AnyRow]]:

@@ -68,8 +68,7 @@ def _job(options: ReadOptions) -> Job[Rows[Row]]:
 
 
 def _pairs(sheet: Sheet, a: int, b: int) -> Rows[Row]:
-    used = {"a": sheet.title(a), "b": sheet.title(b)}
-    return Rows(sheet, "pairs", used, [a, b], partial(_row, sheet, (a, b)))
+    return Rows.of(sheet, "pairs", {"a": a, "b": b}, partial(_row, sheet, (a, b)))
 
 
 def _text_columns(sheet: Sheet, options: ReadOptions) -> tuple[int, int]:

@@ -42,7 +42,7 @@ def open_texts(
     def choose(sheet: Sheet) -> Rows[TextRow]:
         at = columns.find_column(sheet.names, column) if column else _text_column(sheet)
         sheet.warn_of_unsure_header()
-        return Rows(sheet, "texts", {"text": sheet.title(at)}, [at], partial(_row, sheet, at))
+        return Rows.of(sheet, "texts", {"text": at}, partial(_row, sheet, at))
 
     job = Job("texts", count_names, choose, may_be_list=True)
     return open_sheet(file, name, options, job, max_rows)

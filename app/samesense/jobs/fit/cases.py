@@ -1,6 +1,6 @@
 """What the frozen judge makes of a user's rows, and which of them are worth labelling."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +10,14 @@ from samesense.engine import Comparer, is_blank
 from samesense.errors import InvalidInputError, SameSenseError
 from samesense.jobs.check.checker import Checker
 from samesense.jobs.check.result import AnswerCase
+from samesense.jobs.mapping import in_batches
 from samesense.judge.evidence import Reader, reader_of
 from samesense.judge.judgement import SURE, Odds, odds_of
 from samesense.judge.profile import Profile
 from samesense.options import Task
 
 NO = Odds(-SURE, None, True)
+CASES_AT_ONCE = 64
 POOL = 3  # times as many unsure rows as are asked for, among which unlike ones are chosen
 
 
@@ -48,6 +50,14 @@ def observe(engine: Comparer, cases: Sequence[Case], profile: Profile) -> list[O
         evidence = reader_of(engine.resources).read(analysed, profile.task, profile.glossary)
     odds = {pair: odds_of(each, profile.task) for pair, each in zip(filled, evidence, strict=True)}
     return [odds.get(pair, NO) for pair in pairs]
+
+
+def observe_each(
+    engine: Comparer, cases: Sequence[Case], profile: Profile, at_once: int = CASES_AT_ONCE
+) -> Iterator[Odds]:
+    """As `observe`, a batch at a time, so that the caller can count and stop."""
+    for batch in in_batches(cases, at_once):
+        yield from observe(engine, batch, profile)
 
 
 def _observe_answers(engine: Comparer, cases: Sequence[Case], profile: Profile) -> list[Odds]:

@@ -1,0 +1,58 @@
+"""What scoring and checking add to each row of a sheet, for the commands and the routes alike."""
+
+from collections.abc import Callable
+
+from samesense.engine import Outcome
+from samesense.errors import SameSenseError
+from samesense.files.answers import AnswerRow
+from samesense.files.options import AnswerOptions, OutputFormat
+from samesense.files.output import Values
+from samesense.files.sheet import Rows
+from samesense.jobs.check import AnswerCase, Check
+from samesense.result import Comparison
+from samesense.wording import describe_differences
+
+# Each is a field of the result, or "error".
+SCORE_COLUMNS = (
+    "score",
+    "verdict",
+    "differences",
+    "warnings",
+    "error",
+    "same",
+    "probability",
+    "rewordings",
+)
+# What stands in a table where JSON Lines has a list.
+IN_WORDS: dict[str, Callable[[Comparison], str]] = {
+    "differences": describe_differences,
+    "rewordings": lambda result: "; ".join(each.message for each in result.rewordings),
+    "warnings": lambda result: " ".join(result.warnings),
+}
+
+
+def score_values(outcome: Outcome, output_format: OutputFormat) -> Values:
+    if isinstance(outcome, SameSenseError):
+        return {"error": str(outcome)}
+    if output_format is OutputFormat.JSONL:
+        return outcome.to_dict()
+    return outcome.to_dict() | {column: say(outcome) for column, say in IN_WORDS.items()}
+
+
+def answer_case(row: AnswerRow) -> AnswerCase:
+    return AnswerCase(row.answer, row.references, row.question, row.points)
+
+
+def check_columns(rows: Rows[AnswerRow], given: AnswerOptions) -> tuple[str, ...]:
+    has_points = bool(given.points or "points" in rows.used)
+    return ("passed", "probability", "reason") + ("mark", "missing_points") * has_points
+
+
+def check_values(outcome: Check | SameSenseError, output_format: OutputFormat) -> Values:
+    if isinstance(outcome, SameSenseError):
+        return {"reason": f"Not checked: {outcome}"}
+    missing = [point.text for point in outcome.points if not point.covered]
+    return outcome.to_dict() | {
+        "mark": outcome.mark,
+        "missing_points": missing if output_format is OutputFormat.JSONL else "; ".join(missing),
+    }

@@ -1,0 +1,247 @@
+"""The routes that take a sheet and send files back."""
+
+import base64
+import csv
+import io
+import json
+import subprocess
+from pathlib import Path
+
+import openpyxl
+import pytest
+from server import SAMESENSE, running_server, wait_until
+
+from samesense.api.dedupe import DedupeAnswer
+from samesense.api.diff import DiffAnswer
+from samesense.api.fit import FitAnswer
+from samesense.api.preview import PreviewAnswer
+from samesense.api.sheets import SheetAnswer
+
+CASES = Path(__file__).parent.parent / "cases"
+LINES = {"Accept": "application/x-ndjson"}
+PAIRS = (
+    "id,a,b\n1,Refunds take 5 days.,A refund takes 15 days.\n"
+    "2,=1+1,It opens at 3 pm.\n3,one,two,three\n4,It opens at 3 pm.,It opens at 15:00.\n"
+)
+ANSWERS = (
+    "question,reference,answer,points\nHow long is the trial?,14 days,Two weeks.,\n"
+    "How long is the trial?,14 days,30 days.,\nWhy?,,It rained.,\n"
+)
+TEXTS = "text\nHow do I cancel my subscription?\nWhere is my order?\ncancel subscription\n"
+LABELLED = (
+    "a,b,label\nShe bought a bike.,She bought a bicycle.,yes\nIt took 5 days.,It took 9 days.,no\n"
+    "Tea is ready.,The tea is ready.,yes\nSnow fell.,The printer is jammed.,no\n"
+    "We ate.,We dined.,\n"
+)
+SHAPES = {
+    "/preview": PreviewAnswer,
+    "/similarity/file": SheetAnswer,
+    "/check/file": SheetAnswer,
+    "/duplicates/file": DedupeAnswer,
+    "/fit": FitAnswer,
+}
+
+
+def send(server, route, content, name="mine.csv", files=None, headers=None, **fields):
+    files = {"file": (name, content), **(files or {})}
+    return server.client.post(route, files=files, data=fields, headers=headers)
+
+
+def answer_of(server, route, *arguments, **options):
+    response = send(server, route, *arguments, **options)
+    assert response.status_code == 200, response.text
+    if route in SHAPES:
+        SHAPES[route].model_validate_json(response.content)
+    return response.json()
+
+
+def content_of(download):
+    return base64.b64decode(download["base64"])
+
+
+def rows_of(download):
+    return list(csv.DictReader(io.StringIO(content_of(download).decode("utf-8-sig"))))
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, text in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in csv.reader(io.StringIO(text)):
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def many_pairs(count):
+    rows = (f"Crate {n} holds ripe pears.,Box {n} has some pears in it." for n in range(count))
+    return "\n".join(["a,b", *rows])
+
+
+@pytest.mark.parametrize(
+    ("route", "command", "content"),
+    [
+        ("/similarity/file", "score", PAIRS),
+        ("/check/file", "check", ANSWERS),
+        ("/duplicates/file", "dedupe", TEXTS),
+    ],
+    ids=["score", "check", "dedupe"],
+)
+def test_a_route_writes_what_its_command_writes(server, tmp_path, route, command, content):
+    (path := tmp_path / "mine.csv").write_text(content)
+    run = subprocess.run([SAMESENSE, command, path, "--format", "excel-csv"], capture_output=True)
+    assert content_of(answer_of(server, route, content)["files"][0]) == run.stdout
+
+
+def test_a_bad_row_keeps_its_place_and_is_shown_with_its_error(server):
+    answer = answer_of(server, "/similarity/file", PAIRS)
+    assert (answer["count"], answer["outcomes"]["error"]) == (4, 1)
+    assert answer["columns"] == {"a": "a", "b": "b"}
+    assert answer["rows"][2]["error"].startswith("line 4: the row has 4 cells")
+    assert answer["rows"][3]["outcome"] == "equivalent"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "written"),
+    [
+        ("C:\\mine\\wrong.csv", workbook(Pairs=many_pairs(2)), "wrong-scored.xlsx"),
+        ("x.tsv", many_pairs(2).replace(",", "\t"), "x-scored.tsv"),
+        ("x.json", '[{"a": "Hello.", "b": "Hi."}]', "x-scored.jsonl"),
+        ("../..", many_pairs(2), "samesense-scored.csv"),
+    ],
+    ids=["xlsx", "tsv", "json", "no name"],
+)
+def test_a_sheet_comes_back_in_its_own_format(server, name, content, written):
+    [download] = answer_of(server, "/similarity/file", content, name)["files"]
+    assert download["name"] == written
+    assert content_of(download).startswith(b"PK") == written.endswith("xlsx")
+
+
+def test_a_preview_names_the_columns_that_the_job_then_uses(server):
+    content = (CASES / "files" / "teacher-headers.xlsx").read_bytes()
+    seen = answer_of(server, "/preview", content, labelled=True)
+    used = answer_of(server, "/evaluate/file", content, method="overlap")
+    assert {role: name for role, [name] in seen["chosen"].items()} == used["columns"]
+    assert (seen["problem"], len(seen["rows"])) == (None, 5)
+
+
+def test_a_preview_shows_the_rows_even_if_the_columns_are_unclear(server):
+    content = "note,note,other\nIt rains today.,It is raining.,We met there.\n"
+    seen = answer_of(server, "/preview", content)
+    assert "not clear" in seen["problem"]
+    assert [column["value"] for column in seen["columns"]] == ["1", "2", "other"]
+    assert seen["rows"] == [["It rains today.", "It is raining.", "We met there."]]
+    seen = answer_of(server, "/preview", content, a_column="2", b_column="other", labelled=True)
+    assert (seen["problem"], seen["chosen"]) == (None, {"a": ["2"], "b": ["other"]})
+
+
+def test_a_preview_lists_a_workbooks_sheets(server):
+    content = workbook(May=many_pairs(1), June=many_pairs(3))
+    seen = answer_of(server, "/preview", content)
+    assert (seen["sheets"], seen["sheet"]) == (["May", "June"], None)
+    seen = answer_of(server, "/preview", content, sheet="June")
+    assert (seen["sheet"], seen["count"], seen["problem"]) == ("June", 3, None)
+
+
+def test_a_column_can_be_left_out_on_purpose(server):
+    named = {"answer_column": "answer", "reference_column": ["reference"], "guess_columns": False}
+    used = answer_of(server, "/check/file", ANSWERS, **named)["columns"]
+    assert used == {"answer": "answer", "reference": "reference"}
+
+
+def test_duplicates_are_looked_up_in_another_list(server):
+    against = {"against": ("faq.txt", "How do I cancel my subscription?\n")}
+    own = "text\nWhere is my order?\ncancel subscription\n"
+    answer = answer_of(server, "/duplicates/file", own, files=against)
+    found = [row["duplicate_of"] for row in rows_of(answer["files"][0])]
+    assert found == ["", "How do I cancel my subscription?"]
+
+
+def test_an_evaluation_also_scores_the_rows_without_a_label(server):
+    answer = answer_of(server, "/evaluate/file", LABELLED, report=True)
+    sheet, report = answer.pop("files")
+    assert answer == answer_of(server, "/evaluate/file", LABELLED)
+    assert (answer["count"], [bool(row["score"]) for row in rows_of(sheet)]) == (4, [True] * 5)
+    assert b"evaluation of mine.csv" in content_of(report)
+
+
+def test_labelled_answers_are_evaluated(server):
+    content = "reference,answer,correct\n14 days,Two weeks.,yes\n14 days,30 days.,no\n"
+    answer = answer_of(server, "/evaluate/file", content, task="answer", report=True)
+    assert (answer["method"], answer["worst"]) == ("check", [])
+    assert [row["passed"] for row in rows_of(answer["files"][0])] == ["true", "false"]
+
+
+def test_a_fitted_profile_comes_back_and_can_be_uploaded(server):
+    glossary = {"glossary": ("terms.csv", "a,b,same\nblorp,invoice,yes\n")}
+    [profile] = answer_of(server, "/fit", LABELLED, files=glossary)["files"]
+    pair = "a,b\nSend the blorp.,Send the invoice.\n"
+    upload = {"profile_file": (profile["name"], content_of(profile))}
+    assert answer_of(server, "/similarity/file", pair, files=upload)["rows"][0]["result"]["same"]
+    assert not answer_of(server, "/similarity/file", pair)["rows"][0]["result"]["same"]
+    wrong = send(server, "/similarity/file", pair, files={"profile_file": ("x.json", pair)})
+    assert "not JSON" in wrong.json()["error"]
+
+
+def test_a_diff_comes_with_its_marks_and_its_report(server):
+    files = {"old": ("v1.txt", "Pay within 5 days."), "new": ("v2.txt", "Pay within 9 days.")}
+    response = server.client.post("/diff", files=files, data={"report": True})
+    answer = DiffAnswer.model_validate_json(response.content)
+    assert answer.changes[0].marked[1] == [("Pay within ", False), ("9", True), (" days.", False)]
+    assert b"<ins>9</ins>" in content_of(answer.files[0])
+
+
+def test_progress_comes_in_lines_before_the_answer_or_the_error(server):
+    *ticks, last = map(
+        json.loads, send(server, "/similarity/file", many_pairs(400), headers=LINES).iter_lines()
+    )
+    done = [tick["progress"]["done"] for tick in ticks if tick["progress"]["stage"] == "comparing"]
+    assert done and done == sorted(done)
+    assert last["count"] == 400
+    *_, last = send(server, "/similarity/file", "a,b\n", headers=LINES).iter_lines()
+    assert json.loads(last)["error_type"] == "validation"
+
+
+@pytest.mark.parametrize("route", SHAPES)
+def test_the_key_is_needed(guarded, route):
+    assert send(guarded, route, LABELLED).status_code == 401
+
+
+@pytest.mark.parametrize(
+    "route", ["/similarity/file", "/check/file", "/duplicates/file"], ids=["score", "check", "dups"]
+)
+def test_too_many_rows_and_too_much_text_are_refused(server, guarded, route):
+    fields = {"column": "answer"} if "duplicates" in route else {}
+    response = send(server, route, "reference,answer\n" + "x,y\n" * 20_001, **fields)
+    assert "more than 20,000" in response.json()["error"]
+    packed = workbook(Big="reference,answer\n" + f"{'x' * 20_000},{'y' * 20_000}\n" * 30)
+    key = {"Authorization": "Bearer correct-horse"}
+    assert send(guarded, route, packed, headers=key, **fields).status_code == 413
+
+
+def test_work_stops_when_the_client_leaves_and_no_file_stays(tmp_path):
+    def scored():
+        lines = server.client.get("/metrics").text.splitlines()
+        return [line for line in lines if line.startswith("samesense_pairs_total")]
+
+    def leave_during(stage, content, **fields):
+        files = {"file": ("big", content)}
+        route = "/similarity/file"
+        with server.client.stream("POST", route, files=files, data=fields, headers=LINES) as lines:
+            states = (json.loads(line)["progress"] for line in lines.iter_lines())
+            assert any(state["stage"] == stage and state["done"] for state in states)
+
+    with running_server(environment={"TMPDIR": str(tmp_path)}) as server:
+        before = set(tmp_path.iterdir())
+        leave_during("comparing", many_pairs(20_000))
+        # Each of these waits for a slice of the large job, if that still runs.
+        for _ in range(3):
+            server.client.post("/similarity", json={"a": "x", "b": "y", "method": "overlap"})
+        settled = scored()
+        answer_of(server, "/preview", many_pairs(20_000))
+        assert settled and scored() == settled
+
+        leave_during("writing", workbook(Big="a,b\n" + "It rains.,It rains.\n" * 20_000))
+        wait_until(lambda: set(tmp_path.iterdir()) == before)
+        assert [line for line in server.log() if line["level"] != "info"] == []
