@@ -22,7 +22,7 @@ def visit(browser):
 
     def open_page(url, **options):
         def note_request(request):
-            if not request.url.startswith(url):
+            if not request.url.removeprefix("blob:").startswith(url):
                 faults.append(request.url)
 
         def note_message(message):
@@ -35,7 +35,7 @@ def visit(browser):
         page.on("console", note_message)
         page.on("request", note_request)
         page.goto(url)
-        expect(page.locator("#compare-one")).to_be_enabled()
+        expect(page.locator("#compare-view")).to_be_visible()
         return page
 
     yield open_page
@@ -51,4 +51,4 @@ def page(visit, server):
 
 @pytest.fixture
 def phone(visit, server):
-    return visit(server.url, viewport={"width": 320, "height": 640}, is_mobile=True, has_touch=True)
+    return visit(server.url, viewport={"width": 390, "height": 664}, is_mobile=True, has_touch=True)

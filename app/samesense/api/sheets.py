@@ -30,6 +30,7 @@ from samesense.files import results
 from samesense.files.answers import open_answers
 from samesense.files.options import AnswerOptions, OutputFormat
 from samesense.files.output import Values
+from samesense.files.records import cell_text
 from samesense.files.sheet import Rows
 from samesense.files.streaming import row_outcome
 from samesense.files.table import open_table
@@ -41,6 +42,7 @@ EXAMPLE_PAIRS = (
 )
 EXAMPLE_ANSWERS = "question,reference,answer\nHow long is the trial?,14 days,Two weeks.\n"
 MOST_SHOWN = 100  # rows of each outcome
+LONGEST_NAME = 40
 TEXT_ROLES = ("a", "b", "question", "references", "answer")
 
 router = APIRouter(tags=["Sheets"], responses=documented_errors())
@@ -59,6 +61,7 @@ class CheckForm(SheetForm, ProfileForm, AnswerFields):
 
 class ShownRow(Closed):
     line: int
+    name: str = Field(description="The first cell that is no compared text, such as an id.")
     outcome: str = Field(description="A key of `outcomes`.")
     texts: dict[str, str | list[str] | None] = Field(description="As they were read, by role.")
     result: SimilarityAnswer | CheckAnswer | None
@@ -169,6 +172,7 @@ async def _fill(
 def _answer(job: SheetJob, outcomes: list[Any], progress: Progress) -> Response:
     counts: Counter[str] = Counter()
     shown = []
+    spare = next((at for at in range(len(job.sheet.names)) if at not in job.sheet.places), None)
     for row, outcome in zip(job.rows, outcomes, strict=True):
         counts[kind := _kind(outcome)] += 1
         if counts[kind] <= MOST_SHOWN:
@@ -177,6 +181,7 @@ def _answer(job: SheetJob, outcomes: list[Any], progress: Progress) -> Response:
             shown.append(
                 {
                     "line": row.line,
+                    "name": "" if spare is None else cell_text(row.cells[spare])[:LONGEST_NAME],
                     "outcome": kind,
                     "texts": {} if failed else texts,
                     "result": None if failed else outcome.to_dict(),

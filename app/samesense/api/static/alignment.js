@@ -1,70 +1,59 @@
 // Both texts with their links: highlighted always, and joined by lines where each fits on one line.
 
-import { html, svg } from "./dom.js";
+import { html, quiet, svg, table } from "./dom.js";
 import { RELATIONS } from "./labels.js";
+import { markedText, quote } from "./marks.js";
+import { percent } from "./words.js";
 
-const NONE = -1;
+const ONE_SIDED = ["addition", "condition"];
 
-export const quote = (spans) => spans.map((span) => span.text).join(" … ");
-
-export function alignmentView(pair, links, differences) {
+export function alignmentView(pair, answer) {
+  const start = (link) => link.a[0]?.start ?? Number.MAX_SAFE_INTEGER;
+  const links = answer.links.map((link) => ({ ...link, relation: agreeing(link, answer) }))
+    .sort((one, other) => start(one) - start(other));
   const lines = svg("svg", { class: "lines", "aria-hidden": true });
-  const [a, b] = ["a", "b"].map((side) => markedText(pair[side], side, links, differences));
+  const [a, b] = ["a", "b"].map((side) => markedText(pair[side], side, answer.differences, links));
   const view = html("div", { class: "alignment" }, a, lines, b);
   view.addEventListener("pointerover", (event) => spotlight(view, event.target.closest("mark")));
   view.addEventListener("mouseleave", () => spotlight(view, null));
   new ResizeObserver(() => drawLines(lines, a, b, links)).observe(view);
-  return [view, legend(links, differences)];
+  const row = (link, index) =>
+    [html("span", {}, `${index + 1}. `, RELATIONS[link.relation].name), quote(link.a) || "–", quote(link.b) || "–"];
+  return [
+    view,
+    legend(links),
+    quiet(`B states ${percent(answer.coverage.a)} of A, and A states ${percent(answer.coverage.b)} of B.`),
+    table("Links", ["Link", "In A", "In B"], links.map(row)),
+  ];
 }
 
-export function markedText(text, side, links, differences) {
-  const characters = Array.from(text); // spans count code points, and strings count UTF-16 units
-  const linkAt = owners(characters.length, links.map((link) => link[side]));
-  const differenceAt = owners(characters.length, differences.map((it) => it[side] ? [it[side]] : []));
-  const words = (first, stop) =>
-    runs(differenceAt, first, stop).map(({ owner, start, end }) => {
-      const part = characters.slice(start, end).join("");
-      return owner === NONE ? part : html("strong", {}, part);
-    });
-  const parts = runs(linkAt, 0, characters.length).map(({ owner, start, end }) =>
-    owner === NONE ? words(start, end) : mark(links[owner], owner, words(start, end)));
-  return html("p", { class: "text", "data-side": side.toUpperCase() }, parts);
-}
-
-/** For each character, which of the lists of spans covers it. Of several, the shortest span wins. */
-function owners(length, spanLists) {
-  const spans = spanLists.flatMap((list, owner) => list.map((span) => ({ ...span, owner })));
-  spans.sort((one, other) => other.end - other.start - (one.end - one.start));
-  const result = new Array(length).fill(NONE);
-  for (const { owner, start, end } of spans) result.fill(owner, start, end);
-  return result;
-}
-
-function runs(ownerAt, first, stop) {
-  const found = [];
-  for (let place = first; place < stop; place++) {
-    if (found.at(-1)?.owner === ownerAt[place]) found.at(-1).end++;
-    else found.push({ owner: ownerAt[place], start: place, end: place + 1 });
-  }
-  return found;
-}
-
-function mark(link, index, content) {
-  const { sign, name } = RELATIONS[link.relation];
+/**
+ * A link says how two phrases are related, and by that measure 5 mg is "similar" to 5 g.
+ * A reader takes it for whether they agree, which only the differences and the verdict say.
+ */
+function agreeing(link, { verdict, differences, rewordings }) {
+  const covers = (item, side) =>
+    item[side] && link[side].some(({ start, end }) => start < item[side].end && item[side].start < end);
+  const touches = (item) => covers(item, "a") || covers(item, "b");
+  const found = differences.filter(touches);
   const isPaired = link.a.length > 0 && link.b.length > 0;
-  return html("mark", {
-    class: link.relation,
-    "data-link": index,
-    "data-sign": isPaired ? `${index + 1} ${sign}` : sign,
-    title: `${[link.a, link.b].map(quote).filter(Boolean).join(" ↔ ")}: ${name}`,
-  }, content);
+  if (found.some(({ kind, a, b }) => (a && b) || !ONE_SIDED.includes(kind))) {
+    return link.relation === "opposite" ? "opposite" : "differs";
+  }
+  if (found.length && isPaired) {
+    const [inA, inB] = ["a", "b"].map((side) => found.some((item) => covers(item, side)));
+    return inA && inB ? "differs" : inA ? "a_more_specific" : "b_more_specific";
+  }
+  const isHarmless = !found.length && (verdict === "equivalent" || rewordings.some(touches));
+  return isHarmless && link.relation !== "equivalent" ? "reworded" : link.relation;
 }
+
+const partsOf = (element, index) => element.querySelectorAll(`[data-link~="${index}"]`);
 
 function spotlight(view, target) {
   for (const old of view.querySelectorAll(".lit")) old.classList.remove("lit");
-  if (!target) return;
-  for (const part of view.querySelectorAll(`[data-link="${target.dataset.link}"]`)) {
-    part.classList.add("lit");
+  for (const index of target?.dataset.link.split(" ") ?? []) {
+    for (const part of partsOf(view, index)) part.classList.add("lit");
   }
 }
 
@@ -74,7 +63,7 @@ function drawLines(lines, a, b, links) {
   if (!isOneLine(a) || !isOneLine(b)) return;
   const { left, height } = lines.getBoundingClientRect();
   const centres = (text, index) =>
-    Array.from(text.querySelectorAll(`[data-link="${index}"]`), (part) => {
+    Array.from(partsOf(text, index), (part) => {
       const box = part.getBoundingClientRect();
       return box.left + box.width / 2 - left;
     });
@@ -88,12 +77,10 @@ function drawLines(lines, a, b, links) {
   });
 }
 
-function legend(links, differences) {
+function legend(links) {
   const entries = Object.entries(RELATIONS)
     .filter(([relation]) => links.some((link) => link.relation === relation))
     .map(([relation, { sign, name }]) => html("mark", { class: relation, "data-sign": sign }, name));
-  if (differences.length) entries.push(html("strong", {}, "a difference"));
   if (links.length) entries.push(html("span", { class: "quiet" }, "Linked parts share a number."));
-  return html("ul", { class: "legend", "aria-label": "Legend" },
-    entries.map((entry) => html("li", {}, entry)));
+  return html("ul", { class: "legend", "aria-label": "Legend" }, entries.map((entry) => html("li", {}, entry)));
 }

@@ -1,65 +1,86 @@
-// Views of the answer of /evaluate/file.
+// Views of the answers of /evaluate/file and /fit.
 
-import { markedText } from "./alignment.js";
-import { differenceList, methodButton, verdictBadge } from "./comparison.js";
-import { figure, html, table, warnings } from "./dom.js";
+import { button, details, downloads, html, longList, quiet, replace, resultCard, table, warnings } from "./dom.js";
 import { VERDICTS } from "./labels.js";
+import { ANSWER_SIDES, badge, pairView } from "./marks.js";
+import { choiceName } from "./menus.js";
 import { plotView } from "./plot.js";
+import { columnsNote } from "./sheet.js";
+import { capital, chance, counted, figure, plain } from "./words.js";
 
 const precise = (value) => figure(value, 3);
+const isCheck = (answer) => answer.method === "check";
 
-export function evaluationView(fileName, answer) {
-  const hasPlot = answer.plot.points.length > 0;
-  return html("section", { class: "card", "aria-label": "Evaluation" },
-    html("h2", {}, `${fileName}: ${evaluationSummary(answer)}`),
-    warnings(answer.warnings),
-    advice(answer.binary),
-    html("div", { class: "columns" },
-      html("div", {},
-        table("Figures", ["Measure", "Value (95% interval)"], Object.entries(measures(answer))),
-        answer.binary && retrievalTable(answer.binary)),
-      hasPlot && html("div", {}, plotView(answer), html("p", { class: "quiet" }, "Rings mark the worst pairs."))),
-    Object.keys(answer.datasets).length > 1 && [html("h2", {}, "Data sets"), datasetTable(answer.datasets)],
-    answer.confusion && [html("h2", {}, "Gold verdicts against those given"), confusionTable(answer.confusion)],
-    html("h2", {}, "Worst pairs"),
-    html("ol", { class: "worst" }, answer.worst.map(worstPair)),
-    html("p", { class: "quiet signature" }, answer.signature));
+const MEANINGS = [
+  ["Precision", "Of the rows that pass, the share that you labelled yes."],
+  ["Recall", "Of the rows that you labelled yes, the share that pass."],
+  ["F1", "Precision and recall in one figure."],
+  ["Balanced accuracy", "The share that is right, with yes and no weighing the same. Guessing gives 0.5."],
+  ["Average precision", "How well the scores put your yes rows above your no rows. 1 is perfect."],
+  ["Correlation", "How closely the scores follow your labels, by value (Pearson) or by rank (Spearman). 1 is perfect, and 0 is no link."],
+  ["In brackets", "The range in which the true figure lies, with 95% confidence."],
+];
+
+export function evaluationSummary(answer) {
+  const rows = counted(answer.count, isCheck(answer) ? "answer" : "pair");
+  const rule = answer.binary?.rules[0];
+  if (!rule) return `${rows} evaluated.`;
+  const right = answer.count - rule.wrongly_passed - rule.wrongly_failed;
+  return `SameSense agrees with you on ${right.toLocaleString("en")} of ${rows}.`;
 }
 
-export const evaluationSummary = ({ count, skipped, method }) =>
-  `${count.toLocaleString("en")} ${count === 1 ? "pair" : "pairs"} with ${method}` +
-  (skipped ? `, ${skipped.toLocaleString("en")} skipped` : "");
+export function evaluationView(note, answer) {
+  const { binary, worst } = answer;
+  const rule = binary?.rules[0];
+  return resultCard(
+    html("h2", { class: "lead" }, evaluationSummary(answer)),
+    rule && html("p", {}, `${rule.wrongly_passed} wrongly passed, and ${rule.wrongly_failed} wrongly failed.`),
+    quiet(columnsNote(answer.columns), note),
+    downloads(answer.files, ["Download the scored sheet", "Download the report"]),
+    warnings(answer.warnings),
+    binary && [advice(answer), rulesTable(answer)],
+    html("div", { class: "columns" },
+      html("div", {},
+        table("Figures", ["Measure", "Value"], Object.entries(measures(answer))),
+        details("What the figures mean", html("dl", {}, MEANINGS.map(([name, text]) => [html("dt", {}, name), html("dd", {}, text)])))),
+      answer.plot.points.length > 0 && html("div", {}, plotView(answer), worst.length > 0 && quiet("Rings mark the rows below."))),
+    Object.keys(answer.datasets).length > 1 && [html("h3", {}, "By data set"), datasetTable(answer.datasets)],
+    answer.confusion && [html("h3", {}, "Your verdicts against those given"), confusionTable(answer.confusion)],
+    worst.length > 0 && [html("h3", {}, "Where it disagrees most"), longList(worst, (pair) => worstPair(pair, isCheck(answer)))]);
+}
 
-/** `outcomes` are {method, answer} or {method, problem}, and at least one has an answer. */
-export function evaluationsView(fileName, outcomes) {
-  const answered = outcomes.filter(({ answer }) => answer);
-  const headings = Object.keys(headline(answered[0].answer));
-  const chosen = html("div", {}, evaluationView(fileName, answered[0].answer));
-  const row = ({ method, answer, problem }) => {
-    if (!answer) return [method.name, html("span", { class: "quiet" }, problem), ...headings.slice(1).fill("–")];
-    const show = () => chosen.replaceChildren(evaluationView(fileName, answer));
-    return [methodButton(method, show), ...Object.values(headline(answer))];
+/** `outcomes` are {fields, answer} or {fields, problem}, and at least one has an answer. */
+export function evaluationsView(noteOf, outcomes) {
+  const first = outcomes.find(({ answer }) => answer);
+  const headings = Object.keys(headline(first.answer));
+  const chosen = html("div", { tabindex: -1 }, evaluationView(noteOf(first.fields), first.answer));
+  const row = ({ fields, answer, problem }) => {
+    if (!answer) return [choiceName(fields), html("span", { class: "quiet" }, problem), ...headings.slice(1).fill("–")];
+    const show = () => {
+      replace(chosen, evaluationView(noteOf(fields), answer));
+      chosen.focus();
+    };
+    return [button(choiceName(fields), show, { class: "link" }), ...Object.values(headline(answer))];
   };
-  return html("div", {},
+  return [
     html("section", { class: "card", "aria-label": "All methods" },
-      html("h2", {}, `${fileName}: all methods`),
+      html("h2", { class: "lead" }, "All methods"),
       table("Methods evaluated", ["Method", ...headings], outcomes.map(row)),
-      html("p", { class: "quiet" }, "Brackets give 95% intervals. Choose a method's name to see its details below. ",
-        "To test whether a gap is significant, give ", html("code", {}, "samesense evaluate"), " both methods.")),
-    chosen);
+      quiet("Brackets give 95% intervals. Choose a method's name to see its details and downloads below.")),
+    chosen,
+  ];
 }
 
 function withInterval(value, interval) {
-  const range = interval && html("span", { class: "quiet" }, ` (${interval.map(precise).join(" to ")})`);
-  return [precise(value), range];
+  return [precise(value), interval && html("span", { class: "quiet" }, ` (${interval.map(precise).join(" to ")})`)];
 }
 
 function measures({ binary, verdicts, intervals, ...answer }) {
   const rows = {};
   if (binary) rows["Average precision"] = withInterval(binary.average_precision, intervals.average_precision);
-  rows.Pearson = withInterval(answer.pearson, intervals.pearson);
-  rows.Spearman = withInterval(answer.spearman, intervals.spearman);
-  if (answer.mean_absolute_error !== null) rows["Mean absolute error"] = precise(answer.mean_absolute_error);
+  rows["Correlation (Pearson)"] = withInterval(answer.pearson, intervals.pearson);
+  rows["Rank correlation (Spearman)"] = withInterval(answer.spearman, intervals.spearman);
+  if (answer.mean_absolute_error !== null) rows["Mean distance from your mark"] = precise(answer.mean_absolute_error);
   if (verdicts) {
     rows["Verdicts right"] = precise(verdicts.accuracy);
     rows["Others called equivalent"] = precise(verdicts.false_equivalent);
@@ -68,57 +89,84 @@ function measures({ binary, verdicts, intervals, ...answer }) {
 }
 
 function headline(answer) {
-  const { Pearson, Spearman, "Average precision": ranking } = measures(answer);
-  if (!answer.binary) return { Pearson, Spearman };
-  const { threshold, f1, verdict } = answer.binary;
-  return {
-    "Average precision": ranking,
-    "Threshold": threshold ?? "–",
-    "F1 there": precise(f1),
-    "F1 of the verdict": precise(verdict?.f1),
-  };
+  const { "Average precision": ranking, ...others } = measures(answer);
+  if (!answer.binary) return Object.fromEntries(Object.entries(others).slice(0, 2));
+  const [rule] = answer.binary.rules;
+  return { "Average precision": ranking, "Balanced accuracy": precise(rule?.balanced_accuracy), "F1": precise(rule?.f1) };
 }
 
-/** A threshold is shown with every digit: a rounded one would pass other pairs. */
-function advice(binary) {
-  if (!binary || binary.threshold === null) return null;
-  const wanted = binary.for_precision;
+/** A threshold is shown with every digit: a rounded one would pass other rows. */
+function ruleName({ name, threshold }) {
+  if (threshold === null) return "SameSense says yes";
+  return `the ${name.startsWith("score") ? "score" : "probability"} is at least ${threshold}`;
+}
+
+function advice({ binary: { rules, recommended, for_precision: wanted } }) {
+  const best = rules.find(({ name }) => name === recommended);
   const isReached = wanted && wanted.threshold !== null;
-  return html("p", { class: "advice" },
-    "Suggested threshold: ", html("b", {}, binary.threshold), ". A score at or above it passes.",
-    isReached && [` For a precision of ${wanted.requested}, use `, html("b", {}, wanted.threshold), "."]);
+  return (best || isReached) && html("p", { class: "advice" },
+    best && ["Best rule: pass a row when ", html("b", {}, ruleName(best)), ". "],
+    isReached && [`For a precision of ${Number((wanted.requested * 100).toFixed(4))}%, ask for a score of at least `, html("b", {}, wanted.threshold), "."]);
 }
 
-function retrievalTable(binary) {
-  const row = (rule, { precision, recall, f1 }) => [rule, ...[precision, recall, f1].map(precise)];
-  const rows = [binary, binary.for_precision]
-    .filter((rule) => rule && rule.threshold !== null)
-    .map((rule) => row(`Score ≥ ${rule.threshold}`, rule));
-  if (binary.verdict) rows.push(row("Verdict is equivalent", binary.verdict));
-  return rows.length > 0 && [
-    table("Rules", ["Pass when", "Precision", "Recall", "F1"], rows),
-    binary.cross_validated && html("p", { class: "quiet" }, "A threshold's figures are cross-validated."),
+function rulesTable({ binary }) {
+  const wanted = binary.for_precision;
+  const rules = binary.rules.filter((rule) => rule.beats_chance || rule.threshold === null);
+  if (wanted && wanted.threshold !== null) rules.push({ name: "score", ...wanted });
+  const row = (rule) => [capital(ruleName(rule)), ...[rule.balanced_accuracy, rule.precision, rule.recall, rule.f1].map(precise)];
+  return rules.length > 0 && [
+    table("Rules", ["Pass when", "Balanced accuracy", "Precision", "Recall", "F1"], rules.map(row)),
+    binary.cross_validated && rules.some((rule) => rule.threshold !== null) &&
+      quiet("Each threshold was tested on rows that had no say in choosing it."),
   ];
 }
 
 const datasetTable = (datasets) =>
-  table("Data sets", ["Name", "Pairs", "Pearson", "Spearman"], Object.entries(datasets).map(
+  table("Data sets", ["Name", "Pairs", "Correlation", "Rank correlation"], Object.entries(datasets).map(
     ([name, { count, pearson, spearman }]) => [name, count, precise(pearson), precise(spearman)]));
 
 function confusionTable(confusion) {
   const verdicts = Object.keys(VERDICTS);
   const nameOf = (verdict) => VERDICTS[verdict].name;
-  const row = (gold) => [nameOf(gold), ...verdicts.map((given) =>
-    html(given === gold ? "b" : "span", {}, confusion[gold][given] ?? 0))];
-  return table("Confusion", ["Gold ↓ Given →", ...verdicts.map(nameOf)],
-    verdicts.filter((gold) => gold in confusion).map(row));
+  const row = (label) => [`You said: ${nameOf(label)}`, ...verdicts.map((given) =>
+    html(given === label ? "b" : "span", {}, confusion[label][given] ?? 0))];
+  return table("Verdicts", ["Label", ...verdicts.map(nameOf)], verdicts.filter((label) => label in confusion).map(row));
 }
 
-function worstPair(pair) {
-  const gold = { true: "yes", false: "no" }[pair.gold] ?? VERDICTS[pair.gold]?.name ?? pair.gold;
-  return html("li", {},
-    html("p", { class: "quiet" }, `${pair.place} · gold: ${gold} · given: ${figure(pair.score)} `,
-      pair.verdict && verdictBadge(pair.verdict)),
-    ["a", "b"].map((side) => markedText(pair[side], side, [], pair.differences)),
-    pair.differences.length ? differenceList(pair) : html("p", { class: "quiet" }, pair.explanation));
+const labelName = (label) => ({ true: "yes", false: "no" })[label] ?? VERDICTS[label]?.name ?? label;
+
+function worstPair(pair, isAnswer) {
+  const given = isAnswer ? `chance that it is right: ${chance(pair.probability)}` : `score ${figure(pair.score)} of 5`;
+  return [
+    html("p", { class: "entry-head" }, pair.verdict && badge(pair.verdict), " ", html("span", { class: "quiet" },
+      [capital(pair.place), `your label: ${labelName(pair.gold)}`, given, pair.mistake].filter(Boolean).join(" · "))),
+    pairView(pair, pair.differences, isAnswer ? ANSWER_SIDES : undefined),
+    isAnswer && html("p", { class: "reason" }, plain(pair.explanation)),
+  ];
+}
+
+export const fitSummary = ({ count, fitted }) =>
+  fitted ? `A profile was fitted on ${counted(count, "row")}.` : `The profile is ready, but ${counted(count, "label")} taught it nothing new.`;
+
+export function fitView(answer, task) {
+  const row = (name, { balanced_accuracy, wrongly_passed, wrongly_failed }) =>
+    [name, precise(balanced_accuracy), wrongly_passed, wrongly_failed];
+  const doubtful = (pair) => [
+    quiet(`${capital(pair.place)} · your label: ${labelName(pair.label)} · chance of yes: ${chance(pair.probability)}`),
+    pairView(pair, [], task === "answer" ? ANSWER_SIDES : undefined),
+  ];
+  return resultCard(
+    html("h2", { class: "lead" }, fitSummary(answer)),
+    quiet(columnsNote(answer.columns), ` ${answer.positives.toLocaleString("en")} of the labels are yes.`,
+      answer.same_from !== null && ` A mark of ${answer.same_from} or more counts as yes.`,
+      answer.glossary_count > 0 && ` The glossary has ${counted(answer.glossary_count, "row")}.`),
+    downloads(answer.files, ["Download the profile"]),
+    warnings(answer.warnings),
+    answer.notes.map((note) => html("p", { class: "advice" }, plain(note))),
+    table("Before and after", ["Fitting", "Balanced accuracy", "Wrongly passed", "Wrongly failed"],
+      [row("Before", answer.before), row("After", answer.after)]),
+    quiet("“After” was measured on rows that had no say in the fitting."),
+    html("p", {}, "To use it, choose ", html("b", {}, answer.files[0].name), " under Options, Profile in any view that takes files. ",
+      "The page forgets it when you leave, so download it to use it another day."),
+    answer.doubtful.length > 0 && [html("h3", {}, "These labels look wrong"), longList(answer.doubtful, doubtful)]);
 }

@@ -9,18 +9,30 @@ export const SCALE = [
   "Equivalent",
 ];
 
+// `steps` are the lowest and the highest step of the scale whose words agree with the verdict.
 export const VERDICTS = {
-  equivalent: { sign: "=", name: "Equivalent", meaning: "Either text can stand in for the other." },
-  a_says_more: { sign: "⊃", name: "A says more", meaning: "A has all of B, and a detail or condition besides." },
-  b_says_more: { sign: "⊂", name: "B says more", meaning: "B has all of A, and a detail or condition besides." },
-  conflict: { sign: "≠", name: "Conflict", meaning: "The same statement, with a decisive part changed." },
-  related: { sign: "~", name: "Related", meaning: "The same topic, but another statement." },
-  unrelated: { sign: "∅", name: "Unrelated", meaning: "The texts are on different topics." },
+  equivalent: { sign: "=", name: "Equivalent", steps: [5, 5], meaning: "Either text can stand in for the other." },
+  a_says_more: { sign: "⊃", name: "A says more", steps: [2, 4], meaning: "A has all of B, and a detail or condition besides." },
+  b_says_more: { sign: "⊂", name: "B says more", steps: [2, 4], meaning: "B has all of A, and a detail or condition besides." },
+  conflict: { sign: "≠", name: "Conflict", steps: [2, 3], meaning: "The same statement, with a decisive part changed." },
+  related: { sign: "~", name: "Related", steps: [1, 3], meaning: "The same topic, but another statement." },
+  unrelated: { sign: "∅", name: "Unrelated", steps: [0, 0], meaning: "The texts are on different topics." },
 };
 
+export const OUTCOMES = {
+  ...VERDICTS,
+  scored: { sign: "•", name: "Scored" },
+  failed: { sign: "✗", name: "Failed" },
+  passed: { sign: "✓", name: "Passed" },
+  error: { sign: "!", name: "Not readable" },
+};
+
+// `differs` and `reworded` are the page's own: see `agreeing` in alignment.js.
 export const RELATIONS = {
-  equivalent: { sign: "=", name: "equivalent" },
+  differs: { sign: "≠", name: "differs" },
   opposite: { sign: "≠", name: "opposite" },
+  equivalent: { sign: "=", name: "equivalent" },
+  reworded: { sign: "≅", name: "harmless rewording" },
   a_more_specific: { sign: "A+", name: "A is more specific" },
   b_more_specific: { sign: "B+", name: "B is more specific" },
   similar: { sign: "≈", name: "similar" },
@@ -28,16 +40,104 @@ export const RELATIONS = {
   unmatched: { sign: "∅", name: "unmatched" },
 };
 
-export const EXAMPLES = {
-  "Changed number": [
-    "The shop refunds card payments within 5 days.",
-    "Card payments are refunded by the shop within 15 days.",
-  ],
-  "Paraphrase": ["The repair cost $4,500.", "The repair cost 4.5 thousand dollars."],
-  "Swapped roles": ["The landlord sued the builder.", "The builder sued the landlord."],
-  "Negation": ["The parcel was insured.", "The parcel wasn’t insured."],
-  "Dropped condition": [
-    "Guests may use the pool only when a lifeguard is present.",
-    "Guests may use the pool.",
-  ],
+export const KINDS = {
+  negation: "Negation",
+  opposite: "Opposite",
+  number: "Number",
+  time: "Date or time",
+  name: "Name",
+  identifier: "Code or address",
+  role: "Swapped roles",
+  modality: "Must, may or might",
+  quantifier: "All, some or none",
+  substitution: "Other words",
+  addition: "Extra detail",
+  condition: "Condition",
+};
+
+export const METHODS = {
+  "hybrid": ["Standard", "A model trained on people's judgements. It gives a score, a verdict and what differs."],
+  "hybrid-nli": ["Thorough", "The standard method, reading each pair in both orders: slower, and a little surer."],
+  "chunk-rule": ["Phrases, by rule", "Matches phrases through a dictionary. A score only."],
+  "chunk-corpus": ["Phrases, learned", "Matches phrases, and weighs the matches as it learned from examples. A score only."],
+  "bipartite-words": ["Matched words", "Finds the best one-to-one pairing of the words. A score only."],
+  "bipartite-entities": ["Matched words and names", "Pairs words, with each name, amount and date kept whole. A score only."],
+  "bipartite-context": ["Matched words in context", "Pairs words, and also weighs their neighbours. A score only."],
+  "greedy": ["Nearest words", "Gives each word its best match, and weighs the word order. A score only."],
+  "overlap": ["Shared words", "Only counts the words that both texts have. A score only."],
+  "check": ["The answer check"],
+};
+
+export const WORD_MEASURES = { vectors: "Their use in texts", wordnet: "A dictionary (WordNet)", combined: "Both" };
+
+export const TASKS = {
+  meaning: "Do they mean the same?",
+  duplicate: "Are they duplicates?",
+  answer: "Is the answer right?",
+};
+
+// The labels of controls, by the role or field that each sets. Messages name them too.
+export const CONTROLS = {
+  a: "Text A",
+  b: "Text B",
+  gold: "Labels",
+  answer: "Answers",
+  reference: "Model answers",
+  question: "Questions",
+  points: "Key points",
+  text: "Texts",
+  column: "Texts",
+  against: "Other list",
+  sheet: "Sheet",
+  encoding: "Character set",
+  header: "The first row names the columns",
+  skip_bad_rows: "Leave out rows that cannot be read",
+  task: "What to ask of each row",
+};
+
+export const ENCODINGS = {
+  "": "Recognise it",
+  "utf-8": "Unicode (UTF-8)",
+  "utf-16": "Unicode (UTF-16)",
+  "windows-1252": "Western (Windows)",
+  "mac_roman": "Western (Mac)",
+  "windows-1250": "Central European (Windows)",
+  "windows-1251": "Cyrillic (Windows)",
+  "windows-1254": "Turkish (Windows)",
+  "cp932": "Japanese (Shift JIS)",
+  "gb18030": "Chinese (GB 18030)",
+};
+
+// A term that ends in _a, _b or a digit gets that ending after these words.
+export const TERMS = {
+  base: "Starting value",
+  judge_score: "How close the model finds them",
+  judge_equivalent: "The model's belief that they mean the same",
+  judge_conflict: "The model's belief that they conflict",
+  cosine: "Closeness of the topics",
+  shared_letter_runs: "Shared spelling",
+  identical: "The texts are identical",
+  matched_sentences: "Sentences that both texts have",
+  other_sentences: "Sentences that only one text has",
+  floor: "Lowest score allowed",
+  cap: "Highest score allowed",
+  same_string: "The same characters",
+  predicate_sum: "Points for the verbs",
+  predicate_comparisons: "Verbs compared",
+  argument_sum: "Points for the other phrases",
+  argument_comparisons: "Other phrases compared",
+  combined: "Both together",
+  chunks: "Phrases in",
+  vp_sum: "Points for verb phrases",
+  np_sum: "Points for noun phrases",
+  pp_sum: "Points for phrases with a preposition",
+  vp_chunks: "Verb phrases in",
+  np_chunks: "Noun phrases in",
+  pp_chunks: "Phrases with a preposition in",
+  probability: "Chance of a score of",
+  matching_sum: "Likeness of the paired words, added up",
+  tokens: "Words counted in",
+  shared_tokens: "Words that both have",
+  semantic: "Likeness of the words",
+  word_order: "Likeness of their order",
 };

@@ -8,7 +8,7 @@ const TICKS = 5;
 
 export function plotView({ plot: { kind, points }, worst }) {
   const isScatter = kind === "scatter";
-  const x = isScatter ? axis("Gold", ...extent(points), LEFT, RIGHT) : axis("Recall", 0, 1, LEFT, RIGHT);
+  const x = isScatter ? axis("Your label", ...extent(points), LEFT, RIGHT) : axis("Recall", 0, 1, LEFT, RIGHT);
   const y = isScatter ? axis("Score", 0, 5, BOTTOM, TOP) : axis("Precision", 0, 1, BOTTOM, TOP);
   const dot = ([across, up], attributes, ...title) =>
     svg("circle", { cx: x.place(across), cy: y.place(up), ...attributes }, title);

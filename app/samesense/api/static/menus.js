@@ -1,0 +1,114 @@
+// The options that several views share: the method, the profile, and a share in percent.
+
+import { announceChange, field, html, newId, replace, select } from "./dom.js";
+import { METHODS, WORD_MEASURES } from "./labels.js";
+
+const NOT_INSTALLED = "Not installed on this server.";
+const FROM_FILE = "from-file";
+
+export const methodName = (name) => METHODS[name]?.[0] ?? name;
+
+/** Of a request's fields, so that a result names every choice behind it. */
+export const choiceName = ({ method, word_similarity }) =>
+  methodName(method) + (word_similarity ? ` (words compared by: ${WORD_MEASURES[word_similarity]})` : "");
+
+export class MethodMenu {
+  constructor({ methods, default_method, word_similarities }) {
+    this.methods = methods;
+    this.menu = html("select", { input: () => this.#update() }, methods.map(({ name, available }) =>
+      html("option", { value: name, disabled: !available && "" }, `${methodName(name)} (${available ? name : "not installed"})`)));
+    this.measure = select(word_similarities.map((name) => [name, WORD_MEASURES[name] ?? name]));
+    this.elements = [field("Method", this.menu, " "), field("Compare words by", this.measure)];
+    this.select(default_method);
+  }
+
+  select(name) {
+    this.menu.value = name;
+    this.menu.closest("details")?.setAttribute("open", "");
+    announceChange(this.menu);
+  }
+
+  #update() {
+    this.selected = this.methods.find((method) => method.name === this.menu.value);
+    this.menu.nextElementSibling.textContent = METHODS[this.selected.name]?.[1] ?? this.selected.summary;
+    this.elements[1].hidden = !this.selected.takes_word_similarity;
+    if (this.elements[1].hidden) this.measure.selectedIndex = 0; // no choice holds that cannot be seen
+  }
+
+  /** The fields of a request that choose a method. */
+  fields({ name, takes_word_similarity } = this.selected) {
+    return { method: name, ...(takes_word_similarity && { word_similarity: this.measure.value }) };
+  }
+
+  /** The fields of every method. */
+  all() {
+    return this.methods.map((method) => ({ fields: this.fields(method), available: method.available }));
+  }
+}
+
+/** One at a time, to take one place in the queue. If the first fails, the input is at fault. */
+export async function withEachMethod(choices, ask, { signal, say }) {
+  const outcomes = [];
+  for (const { fields, available } of choices) {
+    signal.throwIfAborted();
+    say(`Method ${outcomes.length + 1} of ${choices.length}: ${methodName(fields.method)}…`);
+    try {
+      outcomes.push({ fields, ...(available ? { answer: await ask(fields) } : { problem: NOT_INSTALLED }) });
+    } catch (error) {
+      if (!outcomes.some(({ answer }) => answer)) throw error;
+      outcomes.push({ fields, problem: error.message });
+    }
+  }
+  return outcomes;
+}
+
+const profiles = []; // the names of the server's, and the files of this visit
+const profileMenus = [];
+
+export function offerProfiles(added) {
+  profiles.push(...added);
+  for (const menu of profileMenus) menu.refill();
+}
+
+export class ProfileMenu {
+  /** Only a route that takes uploads can take a profile as a file. */
+  constructor({ takesFiles = true } = {}) {
+    this.takesFiles = takesFiles;
+    this.file = html("input", { type: "file", accept: ".json" });
+    this.menu = html("select", { input: () => (this.elements[1].hidden = this.menu.value !== FROM_FILE) });
+    this.elements = [field("Profile", this.menu, "What SameSense has learned from your labels."), field("Profile file", this.file)];
+    this.elements[1].hidden = true;
+    profileMenus.push(this);
+  }
+
+  refill() {
+    const choices = profiles.map((profile, at) => [String(at), profile.name ?? profile])
+      .filter(([at]) => this.takesFiles || !(profiles[at] instanceof File));
+    if (this.takesFiles) choices.push([FROM_FILE, "From a file…"]);
+    replace(this.menu, [...select([["", "None"], ...choices], this.menu.value).options]);
+    this.elements[0].hidden = choices.length === 0;
+  }
+
+  fields() {
+    const profile = this.menu.value === FROM_FILE ? this.file.files[0] : profiles[this.menu.value];
+    return profile instanceof File ? { profile_file: profile } : { profile };
+  }
+}
+
+export const profileNote = ({ profile, profile_file }) =>
+  profile || profile_file ? ` Profile: ${profile ?? profile_file.name}.` : "";
+
+export class PercentField {
+  constructor(label, help, min, max) {
+    const fault = html("p", { class: "fault", role: "alert", id: newId() });
+    const hint = `Give a percentage from ${min} to ${max}, or leave it empty.`;
+    this.input = html("input", { type: "number", step: "any", min, max, "data-fault": hint });
+    this.element = field(label, this.input, help);
+    this.input.after(fault);
+    this.input.setAttribute("aria-describedby", `${fault.id} ${this.input.getAttribute("aria-describedby")}`);
+  }
+
+  get share() {
+    return this.input.value && Number((this.input.value / 100).toPrecision(12));
+  }
+}

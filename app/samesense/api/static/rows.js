@@ -1,0 +1,67 @@
+// A scored or checked sheet: the counts, the download, and its rows by outcome.
+
+import { button, downloads, html, longList, quiet, replace, resultCard, warnings } from "./dom.js";
+import { OUTCOMES } from "./labels.js";
+import { ANSWER_SIDES, badge, markedText, pairView } from "./marks.js";
+import { columnsNote } from "./sheet.js";
+import { chance, counted, figure, plain } from "./words.js";
+
+function rowsView(summary, note, answer, task) {
+  const { count, outcomes, rows } = answer;
+  const list = html("div", {});
+  const filter = (outcome, name, total) => {
+    const element = button(`${name} (${total.toLocaleString("en")})`, () => {
+      for (const other of filters) other.ariaPressed = String(other === element);
+      const shown = rows.filter((row) => !outcome || row.outcome === outcome);
+      replace(list, longList(shown, (row) => rowView(row, task)),
+        shown.length < total && quiet(`The page shows ${shown.length} of these. The download has them all.`));
+    });
+    return element;
+  };
+  const filters = [filter(null, "All", count), ...Object.entries(OUTCOMES)
+    .filter(([outcome]) => outcome in outcomes).map(([outcome, { name }]) => filter(outcome, name, outcomes[outcome]))];
+  filters[0].click();
+  return resultCard(
+    html("h2", { class: "lead" }, summary),
+    quiet(columnsNote(answer.columns), note),
+    warnings(answer.warnings),
+    outcomes.error > 0 && warnings([`${counted(outcomes.error, "row")} could not be read. The download keeps every row.`]),
+    downloads(answer.files, ["Download the sheet"]),
+    filters.length > 2 && html("div", { class: "filters", role: "group", "aria-label": "Show" }, filters),
+    list);
+}
+
+export function scoredView(note, answer, task) {
+  const summary = `${counted(answer.count - (answer.outcomes.error ?? 0), "pair")} scored.`;
+  return { view: rowsView(summary, note, answer, task), summary };
+}
+
+export function checkedView(note, answer) {
+  const summary = `${(answer.outcomes.passed ?? 0).toLocaleString("en")} of ${counted(answer.count, "answer")} passed.`;
+  return { view: rowsView(summary, note, answer), summary };
+}
+
+function rowView({ line, name, outcome, texts, result, error }, task) {
+  const head = (...notes) =>
+    html("p", { class: "entry-head" }, outcome !== "scored" && badge(outcome), " ",
+      html("span", { class: "quiet" }, [`Line ${line}`, name, ...notes].filter(Boolean).join(" · ")));
+  if (error) return [head(), html("p", {}, plain(error))];
+  const notes = result.warnings.map((message) => quiet(plain(message)));
+  if ("a" in texts) {
+    const duplicates = task === "duplicate" && result.same !== null && (result.same ? "duplicates" : "not duplicates");
+    return [head(`score ${figure(result.score)} of 5`, duplicates), pairView(texts, result.differences), notes];
+  }
+  const reference = texts.references[result.reference];
+  const named = (text, name) => html("div", { class: "named" }, markedText(text, "a", [], [], name));
+  const point = ({ text, covered }) =>
+    html("li", { class: covered ? "is-passed" : "is-failed" }, html("b", {}, covered ? "✓ Covered: " : "✗ Missing: "), text);
+  return [
+    head(`chance that it is right: ${chance(result.probability)}`),
+    texts.question && named(texts.question, "Question"),
+    reference === undefined ? named(texts.answer, ANSWER_SIDES.a) :
+      pairView({ a: texts.answer, b: reference }, result.passed ? [] : result.differences, ANSWER_SIDES),
+    !result.passed && html("p", { class: "reason" }, plain(result.reason)),
+    result.points.length > 0 && html("ul", { class: "points" }, result.points.map(point)),
+    notes,
+  ];
+}

@@ -1,0 +1,42 @@
+// Answers: a sheet of answers against model answers or key points.
+
+import { upload } from "./api.js";
+import { byId, onSubmit } from "./dom.js";
+import { ANSWERS, offerExamples } from "./examples.js";
+import { ProfileMenu, profileNote } from "./menus.js";
+import { Panel } from "./panel.js";
+import { checkedView } from "./rows.js";
+import { needFile, Sheet } from "./sheet.js";
+
+const FOR_ALL_ROWS = ["question", "reference", "points"];
+
+export function answers(form, part) {
+  const [panel, profile] = [new Panel(form), new ProfileMenu()];
+  const shared = () => Object.fromEntries(FOR_ALL_ROWS.map((name) => [name, byId(name).value]));
+  const sheet = new Sheet({
+    label: "Sheet of answers",
+    pasteLabel: "Rows copied from a spreadsheet, or one answer on each line",
+    context: () => ({ holds: "answers", ...shared() }),
+    onPreview: () => (part("shared").open ||= Boolean(sheet.seen?.problem && !sheet.seen.chosen.reference?.length)),
+  });
+  const run = () =>
+    panel.run("Checking the answers…", () => ({ ...sheet.fields(), ...shared(), ...profile.fields() }), async (asked, watch) => {
+      needFile(asked.file);
+      return checkedView(profileNote(asked), await upload("check/file", asked, watch));
+    });
+
+  part("sheet").append(sheet.element);
+  part("options").append(...profile.elements);
+  part("shared").addEventListener("input", () => sheet.refresh());
+  onSubmit(form, run);
+  offerExamples(part("examples"), ANSWERS, {
+    read: () => ({ sheet: sheet.state, ...shared() }),
+    write: (state) => {
+      for (const name of FOR_ALL_ROWS) byId(name).value = state[name] ?? "";
+      part("shared").open = FOR_ALL_ROWS.some((name) => state[name]);
+      sheet.state = state.sheet;
+    },
+    isEmpty: () => !sheet.source.file && !Object.values(shared()).some(Boolean),
+    run,
+  });
+}

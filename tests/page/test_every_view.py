@@ -1,0 +1,153 @@
+"""What holds for the whole page: the policy, the key, progress, the layout and the words."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+from acting import CUT_OFF, choose_file, open_view, press, settle
+from playwright.sync_api import expect
+from server import running_server
+
+import samesense
+from samesense.files.options import option
+
+EXAMPLES = [
+    ("Compare", "Changed number", "align"),
+    ("Documents", "Two versions of a policy", "diff"),
+    ("Answers", "A help desk's answers", "check/file"),
+    ("Duplicates", "Support tickets", "duplicates/file"),
+    ("Evaluate and fit", "Pairs without labels", "similarity/file"),
+    ("Evaluate and fit", "Pairs with labels", "evaluate/file"),
+]
+JARGON = re.compile(r"--[a-z]|\w_\w|`|SAMESENSE|header=|command line|<\w+>|undefined|\bgold\b")
+# The rest of these folders serves only the commands or other programs.
+NOT_BEHIND_THE_PAGE = ("alignment", "cluster", "sources", "semeval", "summary", "report")
+
+
+def test_the_page_has_a_strict_policy_and_serves_only_its_own_files(server):
+    policy = server.client.get("/").headers["content-security-policy"]
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
+    missing = server.client.get("/static/page.py")
+    assert (missing.status_code, missing.json()["error_type"]) == (404, "validation")
+
+
+@pytest.mark.parametrize("width", [320, 390, 1280])
+def test_each_view_fits_the_screen_names_its_controls_and_speaks_plainly(visit, server, width):
+    page = visit(server.url, viewport={"width": width, "height": 700})
+    for name, example, _ in EXAMPLES:
+        view = open_view(page, name)
+        result = press(view, example)
+        expect(result).to_be_in_viewport()
+        expect(result.get_by_role("button", name="Download").first).to_be_visible()
+        view.locator("details").evaluate_all("folds => folds.forEach((it) => (it.open = true))")
+        assert page.evaluate(CUT_OFF) == []
+        assert not JARGON.findall(view.inner_text())
+        unnamed = r"- (button|textbox|combobox|checkbox|spinbutton|table|img|link)(?! \")"
+        assert not re.findall(unnamed, view.aria_snapshot())
+
+
+@pytest.mark.parametrize(("name", "example", "route"), EXAMPLES)
+def test_work_can_be_cancelled(page, name, example, route):
+    view = open_view(page, name)
+    page.route(f"**/{route}", lambda route: None, times=1)  # never answered
+    with page.expect_request(f"**/{route}"):
+        view.get_by_role("button", name=example).click()
+    expect(view.get_by_role("progressbar")).to_be_in_viewport()
+    with page.expect_event("requestfailed"):
+        press(view, "Cancel")
+    expect(view.get_by_text("Cancelled.")).to_be_visible()
+    expect(view.get_by_role("button", name=example)).to_be_focused()
+    expect(press(view, example)).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("name", "button"),
+    [
+        ("Answers", "Check the answers"),
+        ("Duplicates", "Find duplicates"),
+        ("Evaluate and fit", "Score and evaluate"),
+        ("Evaluate and fit", "Fit a profile"),
+    ],
+)
+def test_long_work_counts_its_rows_also_behind_another_view(page, name, button):
+    rows = [f"Crate {n} holds pears.,Box {n} has pears in it.,{n % 2}" for n in range(9000)]
+    if name == "Duplicates":
+        rows = ["text", *(row.partition(",")[0] for row in rows)]
+    else:
+        rows.insert(0, "reference,answer,label")
+    view = open_view(page, name)
+    choose_file(view, "long.csv", "\n".join(rows))
+    view.get_by_role("button", name=button).click()
+    open_view(page, "Compare")
+    expect(view.locator(".count")).to_have_text(re.compile(r"Comparing: [1-9][\d,]* of 9,000"))
+    page.go_back()
+    expect(press(view, "Cancel")).to_have_count(0)
+
+
+def test_a_wrong_key_is_said_at_the_field_and_enter_goes_on(visit):
+    with running_server(api_key="key-42") as guarded:
+        page = visit(guarded.url, viewport={"width": 390, "height": 500}, is_mobile=True)
+        key, fault = page.get_by_label("Key", exact=True), page.locator("#key-error")
+        view = open_view(page, "Evaluate and fit")
+        press(view, "Pairs with labels")
+        expect(fault).to_contain_text("key is missing or wrong")
+        expect(fault).to_be_in_viewport(ratio=1)
+        expect(key).to_be_focused()
+        key.fill("ключ")  # a header cannot hold this as it is
+        with page.expect_response(lambda response: response.status == 401):
+            key.press("Enter")
+        expect(fault).to_contain_text("key is missing or wrong")
+        key.fill("key-42")
+        key.press("Enter")
+        expect(settle(view)).to_contain_text("agrees with you")
+        expect(fault).to_be_empty()
+        assert page.evaluate("localStorage.length + sessionStorage.length + document.cookie") == "0"
+
+
+def test_the_colours_follow_the_system(page):
+    def brightness():
+        colour = page.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/g)")
+        return sum(map(int, colour)) / 3
+
+    assert brightness() > 200
+    page.emulate_media(color_scheme="dark")
+    assert brightness() < 50
+
+
+def messages_in(path):
+    """Every sentence that the source can say, with its options named and other values as 7."""
+
+    def spelt(node):
+        if isinstance(node, ast.Constant):
+            return node.value
+        match node.value:
+            case ast.Call(ast.Name("option"), [ast.Constant(name)]):
+                return option(name)
+        return "7"
+
+    def walk(node):
+        if isinstance(node, ast.JoinedStr):
+            yield "".join(map(spelt, node.values))
+        elif isinstance(node, ast.Constant):
+            yield str(node.value)
+        elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+            for child in ast.iter_child_nodes(node):
+                yield from walk(child)
+
+    found = walk(ast.parse(path.read_text()))
+    return [text for text in found if re.search(r"\w \w+ \w.*\.$", text)]
+
+
+def test_no_message_reaches_the_page_with_a_flag_or_a_fields_name(page):
+    root = Path(samesense.__file__).parent
+    folders = ("files", "evaluation", "jobs/fit", "jobs/diff", "jobs/check")
+    paths = [path for folder in folders for path in (root / folder).rglob("*.py")]
+    paths = [path for path in paths if not path.stem.startswith(NOT_BEHIND_THE_PAGE)]
+    messages = [text for path in [*paths, root / "judge/profile.py"] for text in messages_in(path)]
+    assert sum(bool(JARGON.search(text)) for text in messages) > 20
+    said = page.evaluate(
+        "async (messages) => messages.map((await import('./static/words.js')).plain)", messages
+    )
+    assert [text for text in said if JARGON.search(text)] == []
