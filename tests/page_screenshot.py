@@ -14,10 +14,11 @@ if __name__ == "__main__":
     if not find_chromium():
         sys.exit(MISSING)
     with running_server() as server, running_browser() as browser:
-        page = browser.new_page(viewport={"width": WIDTH, "height": 1200}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": WIDTH, "height": 1400}, device_scale_factor=1.5)
         page.goto(server.url)
         page.get_by_role("button", name="Changed number").click()
-        result = page.get_by_role("region", name="Result").bounding_box()
+        page.get_by_text("How the texts line up").click()
+        end = page.get_by_role("list", name="Legend").bounding_box()
         page.mouse.move(0, 0)
-        height = result["y"] + result["height"] + MARGIN
+        height = end["y"] + end["height"] + MARGIN
         page.screenshot(path=TARGET, clip={"x": 0, "y": 0, "width": WIDTH, "height": height})

@@ -50,13 +50,15 @@ def test_each_view_fits_the_screen_names_its_controls_and_speaks_plainly(visit, 
 
 @pytest.mark.parametrize(("name", "example", "route"), EXAMPLES)
 def test_work_can_be_cancelled(page, name, example, route):
-    view = open_view(page, name)
-    page.route(f"**/{route}", lambda route: None, times=1)  # never answered
+    view, held = open_view(page, name), []
+    page.route(f"**/{route}", lambda route: held.append(route), times=1)
     with page.expect_request(f"**/{route}"):
         view.get_by_role("button", name=example).click()
+    expect(view.locator("form [aria-busy=true]")).to_have_count(0)
     expect(view.get_by_role("progressbar")).to_be_in_viewport()
     with page.expect_event("requestfailed"):
         press(view, "Cancel")
+    held[0].abort()
     expect(view.get_by_text("Cancelled.")).to_be_visible()
     expect(view.get_by_role("button", name=example)).to_be_focused()
     expect(press(view, example)).to_be_visible()
