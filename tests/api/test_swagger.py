@@ -36,13 +36,14 @@ def test_try_it_out_succeeds_on_every_route_with_no_outside_request(page, guarde
         block = page.locator(".opblock", has=page.locator(f'[data-path="{path}"]'))
         block.locator(".opblock-summary-control").click()
         block.get_by_role("button", name="Try it out").click()
-        for upload in block.locator("input[type=file]").all() if path == "/diff" else ():
+        for name in ("old", "new") if path == "/diff" else ():
+            upload = block.locator(f"[data-property-name={name}] input[type=file]")
             upload.set_input_files({"name": "v.txt", "mimeType": "text/plain", "buffer": b"Pay."})
         execute(page, block, guarded.url + path.format(name="faq", id="q1"))
         if path == "/evaluate/file":  # a chosen file wins over the prefilled text
             content = b"a,b,gold\nA cat sat.,A cat sat down.,4\nIt rains.,I sing.,0\n"
             file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": content}
-            block.locator("input[type=file]").set_input_files(file)
+            block.locator("[data-property-name=file] input[type=file]").set_input_files(file)
             assert execute(page, block, guarded.url + path).json()["count"] == 2
 
     assert [url for url in requested if not url.startswith((guarded.url, "data:", "blob:"))] == []
