@@ -45,5 +45,6 @@ def test_try_it_out_succeeds_on_every_route_with_no_outside_request(page, guarde
             file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": content}
             block.locator("[data-property-name=file] input[type=file]").set_input_files(file)
             assert execute(page, block, guarded.url + path).json()["count"] == 2
+        block.locator(".opblock-summary-control").click()  # each open form slows the next
 
     assert [url for url in requested if not url.startswith((guarded.url, "data:", "blob:"))] == []
