@@ -2,7 +2,8 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,10 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import CompiledTokenizer, Tokenizer
 
-from samesense.turns import checkpoint
+from samesense.turns import HelperThreads, checkpoint
 
 Vectors = NDArray[np.float32]
+Batch = tuple[int, list[int]]  # the length of its grid, and the places of its inputs
 
 GRAPH, EMBEDDINGS, TOKENIZER = "graph.onnx", "embeddings.npy", "tokenizer.json"
 PIECES_PER_CALL, LENGTH_STEP = 256, 8
@@ -51,20 +53,30 @@ class Transformer:
             # A fork leaves the session's threads behind, and closing it would wait for them.
             _forked_sessions.append(self._session)
             self._open()
-        outputs: dict[int, Vectors] = {}
-        for length, batch in _batches(ids):
-            checkpoint()
-            sizes = [len(ids[i]) for i in batch]
-            feed = _layout(sizes, length)
-            pieces = [piece for i in batch for piece in ids[i]]
-            feed["embeddings"] = self._embeddings[pieces].astype(np.float32)
-            if marks:
-                feed["marks"] = np.array([mark for i in batch for mark in marks[i]], np.int64)
-                feed["distances"] = position_rows(length)
-            [rows] = self._session.run(None, feed)
-            own = rows if marks else np.split(rows, np.cumsum(sizes)[:-1])
-            outputs.update(zip(batch, own, strict=True))
+        batches, run = list(_batches(ids)), partial(self._run_batch, ids, marks)
+        if self._threads > 1 and len(batches) > 1:
+            # Most steps of a graph are too small to share, so whole batches run side by side.
+            with HelperThreads(self._threads, "model") as beside:
+                results = beside.map(run, batches)
+        else:
+            results = map(run, batches)
+        outputs = {place: rows for result in results for place, rows in result}
         return [outputs[place] for place in range(len(ids))]
+
+    def _run_batch(
+        self, ids: Sequence[list[int]], marks: Sequence[list[int]], batch: Batch
+    ) -> Iterable[tuple[int, Vectors]]:
+        checkpoint()
+        length, places = batch
+        sizes = [len(ids[i]) for i in places]
+        feed = _layout(sizes, length)
+        pieces = [piece for i in places for piece in ids[i]]
+        feed["embeddings"] = self._embeddings[pieces].astype(np.float32)
+        if marks:
+            feed["marks"] = np.array([mark for i in places for mark in marks[i]], np.int64)
+            feed["distances"] = position_rows(length)
+        [rows] = self._session.run(None, feed)
+        return zip(places, rows if marks else np.split(rows, np.cumsum(sizes)[:-1]), strict=True)
 
 
 _forked_sessions: list[onnxruntime.InferenceSession] = []
@@ -86,7 +98,7 @@ def position_rows(length: int) -> NDArray[np.int64]:
     return np.array(np.clip(bucket + 2 * EXACT_DISTANCES, 0, FARTHEST), np.int64)
 
 
-def _batches(inputs: Sequence[list[int]]) -> Iterator[tuple[int, list[int]]]:
+def _batches(inputs: Sequence[list[int]]) -> Iterator[Batch]:
     """An input's row in the grid has one length in any company, so its output never varies."""
     by_length = defaultdict(list)
     for place, ids in enumerate(inputs):
