@@ -102,6 +102,12 @@ def test_other_spellings_are_not_vetoed(engine, a, b):
     assert engine.compare(a, b, links=False).same
 
 
+@pytest.mark.parametrize("form", ["Take {} twice a day.", "Give the child {} with food.", "{}"])
+@pytest.mark.parametrize("amounts", [("5 mg", "5 g"), ("20 ml", "20 l"), ("1 mcg", "1 mg")])
+def test_another_unit_in_the_same_statement_is_a_conflict(engine, form, amounts):
+    assert engine.compare(*map(form.format, amounts), explain=False).verdict == "conflict"
+
+
 def test_the_cosine_settles_far_sentences_but_not_short_phrases(engine):
     far = engine.compare("Knead the dough for ten minutes.", "Our router keeps rebooting at night.")
     assert (far.verdict, far.same, far.probability < 0.001) == ("unrelated", False, True)

@@ -16,7 +16,7 @@ from samesense.jobs.search import COMMON_FROM, LOWEST_LIKENESS, NEAREST, WIDTH, 
 from samesense.judge.profile import Profile
 
 BLOCK = 2_048  # texts that are embedded, searched and judged together
-TEXTS_PER_BATCH, PAIRS_PER_BATCH = 128, 32
+TEXTS_PER_BATCH, PAIRS_PER_BATCH = 256, 96
 # The best candidate is always judged. It is seldom wrong where a weaker one would be right.
 LIKENESS_OF_RANK = (LOWEST_LIKENESS, 0.75, 0.8)
 # Each text has many loose neighbours, and one of them may pass by chance. So these must be surer.

@@ -177,7 +177,9 @@ def _likeliest(evidence: Evidence, part: Part, reading: Reading, score: float) -
         allowed = [each for each in allowed if each is not Verdict.UNRELATED] or [Verdict.RELATED]
     verdict = max(allowed or [Verdict.UNRELATED], key=reading.output.odds)
     is_same_statement = verdict not in OTHER_STATEMENT or _meaning_odds(part) >= 0
-    if is_same_statement and part.vetoes:
+    # The model may take a changed unit or code for another statement, though all else agrees.
+    is_close = score > SCORES[Verdict.CONFLICT][1] or reading.measures["shared_words"] >= 0.75
+    if (is_same_statement or is_close) and part.vetoes:
         return Verdict.CONFLICT
     return Verdict.RELATED if is_same_statement and evidence.is_not_english else verdict
 
