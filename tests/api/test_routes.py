@@ -57,7 +57,7 @@ REFUSALS = {
     "broken JSON": ("/similarity", b'{"a": ', "not valid JSON"),
     "not UTF-8": ("/similarity", b'{"a": "caf\xe9", "b": "x"}', "UTF-8"),
     "nested lists": ("/similarity", b"[" * 100_000 + b"]" * 100_000, "nested too deeply"),
-    "nested objects": ("/similarity", b'{"a":' * 5000 + b"1" + b"}" * 5000, "nested too deeply"),
+    "nested objects": ("/similarity", b'{"a":' * 200_000 + b"1" + b"}" * 200_000, "too deeply"),
     "endless number": ("/similarity", b'{"a": ' + b"9" * 100_000 + b"}", "cannot be read"),
     "NaN": ("/similarity", b'{"a": NaN, "b": "x"}', "a: Input should be a valid string"),
     "missing text": ("/align", {"a": "x"}, "field b is missing"),

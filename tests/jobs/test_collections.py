@@ -1,6 +1,7 @@
 """The same tests on SQLite and on a real PostgreSQL."""
 
 import itertools
+import json
 import resource
 import shutil
 import threading
@@ -68,6 +69,7 @@ def test_a_code_finds_its_own_item_among_look_alikes(engine_on, database):
         ((None, "x"), r"items\[1\]\.id"),
         ((3, "x", float("nan")), "not JSON"),
         ((3, "x", "y" * 300_000), "SAMESENSE_MAX_DATA_BYTES"),
+        ((3, "x", json.loads('[{"a":' * 50 + "[]" + "}]" * 50)), "100 levels"),
         ((3, "x", None, 0), "expires_in"),
         ((3, "one too many"), "SAMESENSE_MAX_COLLECTION_ITEMS"),
     ],

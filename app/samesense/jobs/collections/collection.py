@@ -17,6 +17,8 @@ from samesense.jobs.mapping import in_batches
 from samesense.judge.profile import DEFAULT
 
 LONGEST_NAME, LONGEST_ID = 200, 500  # characters
+# How deep JSON can be read depends on the Python and its stack, and every reader must manage.
+DEEPEST_DATA = 100
 USUAL_LIMIT, LARGEST_LIMIT = 3, 20
 MOST_SPELLINGS = 4  # of a text under a glossary
 TEXTS_AT_ONCE = 32  # other callers get the engine in between
@@ -57,6 +59,14 @@ class Match:
 
 def _rank(same: bool, probability: float) -> tuple[bool, float]:
     return (False, 0.0) if same else (True, -probability)
+
+
+def _is_too_deep(data: Any) -> bool:
+    level = [data]
+    for _ in range(DEEPEST_DATA + 1):
+        parents = [node for node in level if isinstance(node, dict | list | tuple)]
+        level = [x for node in parents for x in (node.values() if isinstance(node, dict) else node)]
+    return bool(parents)
 
 
 def open_store(database: str) -> Store:
@@ -161,6 +171,10 @@ class Collection:
             raise InvalidInputError(
                 f"{place}.data has {size:,} bytes, and the limit is {limit:,}. "
                 "Store a key to it, or raise SAMESENSE_MAX_DATA_BYTES."
+            )
+        if _is_too_deep(item.data):
+            raise InvalidInputError(
+                f"{place}.data is nested over {DEEPEST_DATA} levels deep. Store it as a string."
             )
         return json.dumps([item.id, item.text, item.data]).encode()
 
