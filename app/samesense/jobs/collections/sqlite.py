@@ -103,7 +103,8 @@ class SqliteStore(Store):
 
     @contextmanager
     def _connect(self, *, writes: bool) -> Iterator[Query | None]:
-        with closing(sqlite3.connect(self._path, WAIT_SECONDS, isolation_level=None)) as database:
+        connection = sqlite3.connect(self._path, timeout=WAIT_SECONDS, isolation_level=None)
+        with closing(connection) as database:
 
             def query(sql: str, *values: object) -> list[tuple[Any, ...]]:
                 return database.execute(sql, values).fetchall()
