@@ -16,7 +16,7 @@ Measures = dict[str, float]
 
 def measure(output: Output, cosine: float, a: str, b: str) -> Measures:
     """Training and serving share this function."""
-    words_a, words_b = (set(WORD.findall(text.lower())) for text in (a, b))
+    words_a, words_b = words_of(a), words_of(b)
     codes_a, codes_b = ({w for w in words if not w.isalpha()} for words in (words_a, words_b))
     runs_a, runs_b = _letter_runs(a), _letter_runs(b)
     return {
@@ -32,6 +32,10 @@ def measure(output: Output, cosine: float, a: str, b: str) -> Measures:
         "shared_letter_runs": _overlap(runs_a, runs_b),
         "length_gap": abs(math.log((1 + len(a)) / (1 + len(b)))),
     }
+
+
+def words_of(text: str) -> set[str]:
+    return set(WORD.findall(text.lower()))
 
 
 def terms(name: str, measures: Measures) -> dict[str, float]:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from samesense.judge.calibration import calibrated, chance, terms
+from samesense.judge.calibration import calibrated, chance, terms, words_of
 from samesense.judge.evidence import Evidence, Part, Reading
 from samesense.judge.outputs import VERDICTS
 from samesense.judge.profile import DEFAULT, Profile
@@ -179,9 +179,16 @@ def _likeliest(evidence: Evidence, part: Part, reading: Reading, score: float) -
     is_same_statement = verdict not in OTHER_STATEMENT or _meaning_odds(part) >= 0
     # The model may take a changed unit or code for another statement, though all else agrees.
     is_close = score > SCORES[Verdict.CONFLICT][1] or reading.measures["shared_words"] >= 0.75
-    if (is_same_statement or is_close) and part.vetoes:
+    if part.vetoes and (is_same_statement or is_close or _only_vetoed_words_differ(evidence, part)):
         return Verdict.CONFLICT
     return Verdict.RELATED if is_same_statement and evidence.is_not_english else verdict
+
+
+def _only_vetoed_words_differ(evidence: Evidence, part: Part) -> bool:
+    sides = (evidence.a, part.passage.a), (evidence.b, part.passage.b)
+    own, other = (words_of(text.span(places.start, places.stop).text) for text, places in sides)
+    vetoed = " ".join(span.text for veto in part.vetoes for span in (veto.a, veto.b) if span)
+    return own ^ other <= words_of(vetoed)
 
 
 def _overall(
