@@ -28,6 +28,7 @@ def test_a_sentence_beyond_one_window_is_encoded_whole(engine):
 
 @settings(max_examples=15)
 @given(st.lists(st.lists(st.integers(1_000, 20_000), min_size=2, max_size=18), max_size=6))
+@pytest.mark.slow
 def test_an_input_gets_the_same_bits_in_any_company(engine, inputs):
     marks = [[piece % 8 for piece in each] for each in inputs]
     judge, encoder = engine.resources.pair_model, engine.resources.encoder._transformer

@@ -23,6 +23,7 @@ def test_folding(text, folded):
 
 
 @given(st.text())
+@pytest.mark.slow
 def test_folded_offsets_run_forward_through_the_original(text):
     folded, starts, ends = fold(text)
     assert len(folded) == len(starts) == len(ends)

@@ -82,6 +82,7 @@ def test_a_refused_package_reports_the_refusal(mirror, site, recipe, root):
         install(recipe(mirror), root)
 
 
+@pytest.mark.slow
 def test_a_silent_mirror_times_out(mirror, site, recipe, root):
     site.stalled.add(PACKAGE)
     with pytest.raises(UnavailableError, match="timed out"):
@@ -113,6 +114,7 @@ def test_a_hub_repository_is_fetched_at_its_revision(hub, recipe, files, root, i
         ("makers", "GET", "/a.zip"),
     ],
 )
+@pytest.mark.slow
 def test_a_busy_server_is_asked_again(
     source, method, path, status, hub, mirror, site, recipe, files, root, installed
 ):

@@ -70,6 +70,7 @@ def test_a_killed_worker_loses_nothing(cluster, engine):
     assert victim not in [worker.pid for worker in cluster.workers.values()]
 
 
+@pytest.mark.slow
 def test_a_cluster_without_workers_is_an_error(monkeypatch):
     monkeypatch.setattr(dask_scoring, "NO_WORKER_SECONDS", 0)
     with (

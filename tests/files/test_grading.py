@@ -195,6 +195,7 @@ def test_unusable_gold_names_its_pair(gold):
         from_rows([("a", "b", 1, None), ("a", "b", gold, None)])
 
 
+@pytest.mark.slow
 def test_a_real_gap_is_significant_and_luck_is_not():
     def gap(count, noise):
         methods = {
@@ -213,6 +214,7 @@ SCORES = st.integers(0, 50_000).map(lambda steps: steps / 10_000)
 
 
 @given(st.one_of(st.lists(st.tuples(gold, SCORES), min_size=1, max_size=8) for gold in GOLDS))
+@pytest.mark.slow
 def test_every_answer_is_valid_json_and_explains_a_null(rows):
     found = answer(*zip(*rows, strict=True))
     assert (found["pearson"] is None) == any("No correlation" in text for text in found["warnings"])

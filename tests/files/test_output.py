@@ -120,6 +120,7 @@ def test_a_changed_input_starts_again(tmp_path):
     assert lengths(b"text\naa\nb\n", tmp_path / "out.csv") == ["aa", "b"]
 
 
+@pytest.mark.slow
 def test_standard_input_is_not_overwritten(tmp_path):
     (source := tmp_path / "in.csv").write_text("a,b\nx,y\n")
     with source.open() as stdin:
@@ -128,6 +129,7 @@ def test_standard_input_is_not_overwritten(tmp_path):
     assert source.read_text() == "a,b\nx,y\n"
 
 
+@pytest.mark.slow
 def test_a_write_error_names_the_users_file(tmp_path):
     resource = pytest.importorskip("resource")
     (source := tmp_path / "in.csv").write_text("a,b\n" + "x,y\n" * 2000)

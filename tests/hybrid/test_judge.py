@@ -40,6 +40,7 @@ def edited(draw):
 
 @settings(max_examples=80)
 @given(edited())
+@pytest.mark.slow
 def test_no_changed_word_vanishes_and_score_and_verdict_agree(engine, pair):
     result = engine.compare(*pair, links=False)
     words = [{word.strip(".,").lower() for word in text.split()} for text in pair]
@@ -54,6 +55,7 @@ def test_no_changed_word_vanishes_and_score_and_verdict_agree(engine, pair):
 
 
 @given(edited())
+@pytest.mark.slow
 def test_task_and_explain_change_only_their_own_fields(engine, pair):
     def without(*fields, **options):
         answer = engine.compare(*pair, links=False, **options).to_dict()

@@ -160,6 +160,7 @@ texts = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 
 
 @given(answer=texts, reference=texts.filter(str.strip))
+@pytest.mark.slow
 def test_any_text_gives_one_result_whose_spans_quote_it(engine, answer, reference):
     check = engine.check(answer, reference, points=[reference])
     assert (

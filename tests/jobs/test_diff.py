@@ -293,6 +293,7 @@ def swelling_pdf():
         ("a.html", lambda: "", "no text"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_file_is_named_with_its_cause(name, make, message):
     with pytest.raises(SameSenseError, match=f"{name}: .*{message}"):
         read(make(), name)

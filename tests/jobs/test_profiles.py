@@ -126,6 +126,7 @@ def test_a_text_never_stands_in_two_folds(pairs):
         assert warnings or all(seen.setdefault(text, fold) == fold for text in case[:2])
 
 
+@pytest.mark.slow
 def test_the_promise_is_broken_at_most_once_in_twenty_times():
     """A pair of probability p is wrong with chance 1 - p, so a threshold t errs by (1 - t) / 2."""
     chance, thresholds = np.random.default_rng(0), []
