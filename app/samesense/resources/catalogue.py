@@ -47,7 +47,7 @@ ENCODER = Model("all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 
 JUDGE = Model(
     "nli-deberta-v3-xsmall",
     "a150876415327c80daeff35ca6f68f5ed8cf5c24",
-    layout=2,
+    layout=3,
     trained=WEIGHTS / "judge.safetensors",
 )
 MODELS = (SPACY, WORDNET, ENCODER, JUDGE)

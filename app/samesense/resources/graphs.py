@@ -166,7 +166,7 @@ def _with_training(base: Weights, trained: Weights) -> Weights:
     weights = {name.removeprefix("deberta."): array for name, array in base.items()}
     trained = {name: array.astype(np.float32) for name, array in trained.items()}
     for name in [name.removesuffix(".up") for name in trained if name.endswith(".up")]:
-        change = trained.pop(f"{name}.up").astype(np.float64) @ trained.pop(f"{name}.down")
+        change = exact_product(trained.pop(f"{name}.up"), trained.pop(f"{name}.down"))
         weights[f"{name}.weight"] = (weights[f"{name}.weight"] + change).astype(np.float32)
     return weights | trained
 
@@ -181,7 +181,8 @@ def _judge_layer(g: Graph, x: str, table: Array, name: str) -> str:
 
     def against(pieces: str, projection: str, rows: str) -> str:
         weight, bias = g.part(projection)
-        projected = (table @ weight.T + bias).reshape(len(table), g.heads, -1).transpose(1, 0, 2)
+        projected = (exact_product(table, weight.T) + bias).astype(np.float32)
+        projected = projected.reshape(len(table), g.heads, -1).transpose(1, 0, 2)
         distances = g.node("Gather", projected, rows, axis=1)
         in_line = g.node("Reshape", pieces, [0, -1, WIDTH // g.heads])
         scores = g.node("FusedMatMul", in_line, distances, transB=1, alpha=scale)
@@ -204,6 +205,15 @@ def _judge_layer(g: Graph, x: str, table: Array, name: str) -> str:
 def _exact_linear(g: Graph, x: str, name: str) -> str:
     weight, bias = g.part(name)
     return g.node("Add", g.node("MatMul", x, weight.T), bias)
+
+
+def exact_product(left: Array, right: Array) -> Array:
+    """BLAS adds in another order on each processor, and one changed bit can move a score by 0.1.
+
+    With factors in steps of 2**-24, every sum below 32 fits a float64, so the order cannot matter.
+    """
+    left, right = (np.round(each.astype(np.float64) * 2**24) / 2**24 for each in (left, right))
+    return np.asarray(left @ right)
 
 
 def _normalised(rows: Array, weight: Array, bias: Array) -> Array:
