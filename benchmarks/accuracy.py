@@ -17,7 +17,7 @@ from models.judge.public import rows
 from samesense import Engine
 from samesense.jobs import fit
 from samesense.jobs.mapping import in_batches
-from samesense.judge.judgement import Odds, decide
+from samesense.judge.policy import Odds, decide
 from samesense.judge.profile import Profile
 from samesense.options import Task
 from samesense.settings import Settings

@@ -32,7 +32,7 @@ ProfileChoice = Profile | str | os.PathLike[str] | None
 
 SLICE_CHARS = 30_000  # bounds memory, and how long one caller holds the lock
 SURROGATE = re.compile("[\ud800-\udfff]")
-BLANK = Comparison(0.0, Verdict.UNRELATED, same=False, probability=0.0)
+BLANK = Comparison(0.0, Verdict.UNRELATED, same=False, probability=0.0, sure=True)
 WARM_UP_PAIR = ("The fee of $5 is due on 3 March.", "You owe six dollars by Monday.")
 
 

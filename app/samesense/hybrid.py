@@ -62,6 +62,7 @@ class Hybrid(Method):
             links=self._links(evidence) if wishes.links else (),
             breakdown=judgement.breakdown,
             same=judgement.same,
+            sure=judgement.sure,
             probability=judgement.probability,
         )
         if judgement.verdict is Verdict.UNRELATED or not (wishes.explain or wishes.links):

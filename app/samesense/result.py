@@ -150,6 +150,7 @@ class Comparison:
     same: bool | None = None
     probability: float | None = None  # that people would say yes
     rewordings: tuple[Rewording, ...] = ()
+    sure: bool | None = None  # whether `same` can be acted on without a person looking
 
     @property
     def a_covers_b(self) -> bool:
@@ -177,6 +178,7 @@ class Comparison:
             "score": self.score,
             "verdict": self.verdict and self.verdict.value,
             "same": self.same,
+            "sure": self.sure,
             "probability": self.probability,
             "differences": [difference.to_dict() for difference in self.differences],
             "rewordings": [rewording.to_dict() for rewording in self.rewordings],

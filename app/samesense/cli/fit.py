@@ -18,7 +18,7 @@ from samesense.wording import counted, printable, quoted
 if TYPE_CHECKING:
     from samesense.files.gold import GoldSet
     from samesense.jobs.fit import Case, Fit
-    from samesense.judge.judgement import Odds
+    from samesense.judge.policy import Odds
     from samesense.judge.profile import Profile
 
 MOST_DOUBTFUL = 10

@@ -9,23 +9,32 @@ from typing import Any, NamedTuple
 import numpy as np
 from usearch.index import Index
 
+from samesense.analysis.english import is_foreign
 from samesense.engine import Pair, is_blank
 from samesense.jobs import search
 from samesense.jobs.mapping import Mapper, in_batches
 from samesense.jobs.search import COMMON_FROM, LOWEST_LIKENESS, NEAREST, WIDTH, Entry
+from samesense.judge.policy import Decision, check_min_probability, should_act
 from samesense.judge.profile import Profile
+from samesense.wording import counted
 
 BLOCK = 2_048  # texts that are embedded, searched and judged together
 TEXTS_PER_BATCH, PAIRS_PER_BATCH = 256, 96
 # The best candidate is always judged. It is seldom wrong where a weaker one would be right.
 LIKENESS_OF_RANK = (LOWEST_LIKENESS, 0.75, 0.8)
-# Each text has many loose neighbours, and one of them may pass by chance. So these must be surer.
-LOOSE_BELOW, LOWEST_IF_LOOSE = 0.7, 0.8
-IDENTICAL = 0.9999
+IDENTICAL = Decision(same=True, probability=0.9999, sure=True)
 
 
 class Duplicate(NamedTuple):
     index: int  # type: ignore[assignment]  # the contract's name hides tuple.index
+    probability: float
+
+
+class Possible(NamedTuple):
+    """A text that is kept, though it may be a duplicate of an earlier one that is kept."""
+
+    index: int  # type: ignore[assignment]
+    of: int
     probability: float
 
 
@@ -40,24 +49,52 @@ class Group:
         return {"keep": self.keep, "duplicates": [each._asdict() for each in self.duplicates]}
 
 
+class Duplicates(list[Group]):
+    """The groups, and beside them what a person should look at."""
+
+    possible: tuple[Possible, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The answer of `/duplicates`."""
+        return {
+            "groups": [group.to_dict() for group in self],
+            "possible": [each._asdict() for each in self.possible],
+            "warnings": list(self.warnings),
+        }
+
+
 def find_groups(
     texts: Sequence[str],
     mapper: Mapper,
     profile: Profile,
     known: int = 0,
     progress: Callable[[int], None] = lambda done: None,
-) -> list[Group]:
-    """With `known`, only the texts after so many are looked up, and only among those first ones.
+    min_probability: float | None = None,
+) -> Duplicates:
+    """Groups the sure duplicates or, with `min_probability`, those that reach it.
 
+    With `known`, only the texts after so many are looked up, and only among those first ones.
     `progress` is told how many texts are done, and may raise to stop the work.
     """
-    finder = _Finder(texts, mapper, profile, known, progress)
+    check_min_probability(min_probability)
+    finder = _Finder(texts, mapper, profile, known, progress, min_probability)
     for first in range(0, len(texts), BLOCK):
         finder.add(range(first, min(first + BLOCK, len(texts))))
     members = defaultdict(list)
-    for index, (keep, probability) in sorted(finder.found.items()):
-        members[keep].append(Duplicate(index, probability))
-    return [Group(keep, tuple(members[keep])) for keep in sorted(members)]
+    for index, (keep, decision) in sorted(finder.found.items()):
+        members[keep].append(Duplicate(index, decision.probability))
+    found = Duplicates(Group(keep, tuple(members[keep])) for keep in sorted(members))
+    found.possible = tuple(
+        Possible(index, other, decision.probability)
+        for index, (other, decision) in sorted(finder.possible.items())
+    )
+    if finder.foreign_count:
+        found.warnings = (
+            f"{counted(finder.foreign_count, 'text')} may not be English. "
+            "Such a text is a duplicate only of the same words.",
+        )
+    return found
 
 
 class _Finder:
@@ -70,10 +107,14 @@ class _Finder:
         profile: Profile,
         known: int,
         progress: Callable[[int], None],
+        min_probability: float | None,
     ) -> None:
         self._texts, self._mapper, self._profile = texts, mapper, profile
         self._known, self._progress, self._done = known, progress, 0
-        self.found: dict[int, tuple[int, float]] = {}  # for a duplicate, its keeper and probability
+        self._min_probability = min_probability
+        self.found: dict[int, tuple[int, Decision]] = {}  # for a duplicate, the text that is kept
+        self.possible: dict[int, tuple[int, Decision]] = {}  # likewise, for a yes not acted on
+        self.foreign_count = 0
         self._first_copy: dict[str, int] = {}
         self._vectors = np.zeros((len(texts), WIDTH), np.int8)
         self._codes = np.zeros(len(texts), np.int64)
@@ -87,6 +128,7 @@ class _Finder:
             if not is_blank(self._texts[place])
         }
         new = [place for place, first in firsts.items() if first == place]
+        self.foreign_count += sum(is_foreign(self._texts[place]) for place in firsts)
         embedded = self._run(search.embed, [self._texts[place] for place in new], TEXTS_PER_BATCH)
         entries: dict[int, Entry] = dict(zip(new, embedded, strict=True))
         for place, entry in entries.items():
@@ -101,6 +143,8 @@ class _Finder:
                 self.found[place] = self.found[first]
             elif first < place and (not self._known or first < self._known <= place):
                 self.found[place] = first, IDENTICAL
+            elif first in self.possible:
+                self.possible[place] = self.possible[first]
         self._done = block.stop
         self._progress(self._done)
 
@@ -138,11 +182,12 @@ class _Finder:
 
     def _settle(self, candidates: dict[int, list[tuple[int, float]]], block: range) -> None:
         """In rounds, since one answer decides whether a text is still a candidate for the next."""
-        answers: dict[tuple[int, int], float | None] = {}
+        answers: dict[tuple[int, int], Decision] = {}
         while True:
             wanted = []
             for place, ranked in candidates.items():
                 self.found.pop(place, None)
+                self.possible.pop(place, None)
                 kept: dict[int, float] = {}  # a group ranks by its likest member
                 for other, alike in ranked:
                     kept.setdefault(self.found[other][0] if other in self.found else other, alike)
@@ -152,16 +197,19 @@ class _Finder:
                     if (other, place) not in answers:
                         wanted.append((other, place))
                         break
-                    probability = answers[other, place]
-                    if probability and (alike >= LOOSE_BELOW or probability >= LOWEST_IF_LOOSE):
-                        self.found[place] = other, probability
+                    decision = answers[other, place]
+                    if should_act(decision, self._min_probability):
+                        self.found[place] = other, decision
+                        self.possible.pop(place, None)
                         break
+                    if decision.same:
+                        self.possible.setdefault(place, (other, decision))
             if not wanted:
                 return
             pairs: list[Pair] = [(self._texts[x], self._texts[y]) for x, y in wanted]
-            chances = self._run(search.duplicate_chances, pairs, PAIRS_PER_BATCH)
-            for count, (pair, chance) in enumerate(zip(wanted, chances, strict=True)):
-                answers[pair] = chance
+            decisions = self._run(search.judge_unless_vetoed, pairs, PAIRS_PER_BATCH)
+            for count, (pair, decision) in enumerate(zip(wanted, decisions, strict=True)):
+                answers[pair] = decision
                 if len(answers) == count + 1:  # the first round is most of the work
                     self._done = max(block.start, pair[1] - 1)
 

@@ -15,6 +15,7 @@ from samesense.errors import SameSenseError
 from samesense.jobs.mapping import in_batches
 from samesense.judge.evidence import Reader, reader_of
 from samesense.judge.passages import match_passages
+from samesense.judge.policy import Decision
 from samesense.judge.profile import Profile
 from samesense.options import Task
 
@@ -70,24 +71,22 @@ def likeness(
     return np.asarray(cosines + KEY_BONUS * np.array(by_key) + CODES_BONUS * same_codes)
 
 
-def judge_pairs(
-    engine: Comparer, pairs: Sequence[Pair], profile: Profile
-) -> list[tuple[bool, float]]:
-    """For each pair, whether it is a duplicate, and the probability."""
+def judge_pairs(engine: Comparer, pairs: Sequence[Pair], profile: Profile) -> list[Decision]:
+    """For each pair that a search has found, whether it is a duplicate."""
     task = None if profile.task is Task.DUPLICATE else Task.DUPLICATE
     profile = profile if profile.task is Task.DUPLICATE else profile.glossary_only()
     answers = []
     for outcome in engine.compare_each(pairs, task=task, profile=profile, explain=False):
         if isinstance(outcome, SameSenseError):
             raise outcome
-        answers.append((bool(outcome.same), outcome.probability or 0.0))
+        answers.append(Decision(bool(outcome.same), outcome.probability or 0.0, bool(outcome.sure)))
     return answers
 
 
-def duplicate_chances(
+def judge_unless_vetoed(
     engine: Comparer, pairs: Sequence[Pair], profile: Profile
-) -> list[float | None]:
-    """The probability of each pair that is a duplicate. A veto spares the model its work."""
+) -> list[Decision]:
+    """As `judge_pairs`, but a veto spares the model its work, and gives a probability of 0."""
     numbered = [pair for pair in pairs if all(map(CODE_PART.search, pair))]
     texts = {t: profile.glossary.rewrite(Rewritten.of(t)).text for pair in numbered for t in pair}
     found, reader = engine.analyse(texts.values(), Reader.needs), reader_of(engine.resources)
@@ -100,7 +99,7 @@ def duplicate_chances(
         vetoed = set(filter(is_vetoed, numbered))
     waiting = [pair for pair in pairs if pair not in vetoed]
     answers = dict(zip(waiting, judge_pairs(engine, waiting, profile), strict=True))
-    return [answers[p][1] if p in answers and answers[p][0] else None for p in pairs]
+    return [answers.get(pair, Decision(False, 0.0, True)) for pair in pairs]
 
 
 def _hash(key: str) -> int:

@@ -16,8 +16,8 @@ from samesense.analysis.rewriting import Rewritten
 from samesense.judge.calibration import WORD, calibrated, measure
 from samesense.judge.evidence import LONGEST_PAIR, Reader, Reading, cosine, texts_of, whole_of
 from samesense.judge.glossary import Glossary
-from samesense.judge.judgement import Odds
 from samesense.judge.passages import Passage
+from samesense.judge.policy import Odds
 from samesense.options import Task
 from samesense.result import Difference
 from samesense.text import Analysis

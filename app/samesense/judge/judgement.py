@@ -7,13 +7,12 @@ from typing import NamedTuple
 from samesense.judge.calibration import calibrated, chance, terms, words_of
 from samesense.judge.evidence import Evidence, Part, Reading
 from samesense.judge.outputs import VERDICTS
+from samesense.judge.policy import CERTAIN, UNLIKELY, Odds, decide
 from samesense.judge.profile import DEFAULT, Profile
 from samesense.judge.vetoes import reordered_steps
 from samesense.options import Task
 from samesense.result import Difference, Term, Verdict
 
-SURE = 9.0  # the log-odds of what needs no model, such as identical texts
-UNLIKELY = -4.0  # of a text that has a sentence more, or is overruled
 # The floor and the cap of each verdict's score, after the wording of the STS scale.
 SCORES = {
     Verdict.EQUIVALENT: (4.0, 5.0),
@@ -37,20 +36,13 @@ class Ruling(NamedTuple):
     breakdown: tuple[Term, ...]
 
 
-class Odds(NamedTuple):
-    """The default's log-odds of a yes, before any veto, and the reading that decided them."""
-
-    value: float
-    reading: Reading | None
-    vetoed: bool
-
-
 @dataclass(frozen=True)
 class Judgement:
     verdict: Verdict
     breakdown: tuple[Term, ...]  # the terms of the score, then its floor and its cap
     same: bool
     probability: float
+    sure: bool
     rulings: list[Ruling]
     reordered: Difference | None
 
@@ -77,21 +69,9 @@ def judge(evidence: Evidence, task: Task, profile: Profile = DEFAULT) -> Judgeme
     return Judgement(verdict, breakdown, *answers[task], rulings, reordered)
 
 
-def decide(odds: Odds, task: Task, profile: Profile) -> tuple[bool, float]:
-    """Yes or no, and the probability of a yes."""
-    value = odds.value
-    if odds.reading and task is profile.task:
-        value = profile.adjusted(value, odds.reading.measures, odds.reading.output.vector)
-    if odds.vetoed:
-        value = min(value, 0.0) + UNLIKELY
-    probability = round(chance(value), 4)
-    threshold = profile.threshold if task is profile.task else DEFAULT.threshold
-    return not odds.vetoed and (probability >= threshold or odds.value == SURE), probability
-
-
 def odds_of(evidence: Evidence, task: Task) -> Odds:
     if evidence.is_far:
-        return Odds(-SURE, None, vetoed=False)
+        return Odds(-CERTAIN, None, vetoed=False)
     parts = evidence.parts
     vetoed = bool(evidence.is_not_english or _reordered(evidence) or any(p.vetoes for p in parts))
     weakest = min(parts, key=_meaning_odds)
@@ -121,7 +101,7 @@ def total(breakdown: tuple[Term, ...]) -> float:
 def _meaning_odds(part: Part) -> float:
     if part.reading:
         return calibrated(Task.MEANING, part.reading.measures)
-    return SURE if part.passage.identical else UNLIKELY
+    return CERTAIN if part.passage.identical else UNLIKELY
 
 
 def _duplicate_odds(reading: Reading) -> float:

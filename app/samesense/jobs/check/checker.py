@@ -20,8 +20,8 @@ from samesense.jobs.check.result import AnswerCase, Check, Point
 from samesense.judge.answers import Attempt, Marked, mark, without_slips
 from samesense.judge.calibration import WORD
 from samesense.judge.evidence import Reader, reader_of
-from samesense.judge.judgement import SURE, Odds, decide
 from samesense.judge.outputs import VERDICTS
+from samesense.judge.policy import CERTAIN, Odds, decide
 from samesense.judge.profile import Profile
 from samesense.options import Task
 from samesense.result import Difference, Verdict
@@ -48,8 +48,8 @@ class Comparand:
     @property
     def odds(self) -> Odds:
         if self.exact:
-            return Odds(SURE if self.exact.passed else -SURE, None, not self.exact.passed)
-        return self.marked.odds if self.marked else Odds(-SURE - 1, None, True)
+            return Odds(CERTAIN if self.exact.passed else -CERTAIN, None, not self.exact.passed)
+        return self.marked.odds if self.marked else Odds(-CERTAIN - 1, None, True)
 
     @property
     def closeness(self) -> float:
@@ -61,7 +61,10 @@ Sides = tuple[list[Comparand], list[Comparand]]  # for each reference, and for e
 
 
 def check_each(
-    engine: Comparer, cases: Iterable[AnswerCase], profile: ProfileChoice = None
+    engine: Comparer,
+    cases: Iterable[AnswerCase],
+    profile: ProfileChoice = None,
+    min_probability: float | None = None,
 ) -> list[Check | SameSenseError]:
     """The checks in input order. A case that cannot be checked gets its error in its place."""
     checker, cases = Checker(engine, as_profile(profile)), list(cases)
@@ -223,7 +226,7 @@ class Checker:
         return sorted(filter(self._is_open, references), key=closeness)[-MOST_JUDGED:]
 
     def _point(self, each: Comparand) -> Point:
-        covered, probability = decide(each.odds, Task.ANSWER, self._profile)
+        covered, probability, _ = decide(each.odds, Task.ANSWER, self._profile)
         span = None
         if covered:
             answer = self._engine.analyse([each.claim.text], Reader.needs)[each.claim.text]
@@ -233,7 +236,7 @@ class Checker:
 
     def _against(self, references: list[Comparand]) -> Check:
         place = self.best(references)
-        passed, probability = decide(references[place].odds, Task.ANSWER, self._profile)
+        passed, probability, sure = decide(references[place].odds, Task.ANSWER, self._profile)
         if not passed:  # a reference that is contradicted is closer than one that is ignored
             place = max(range(len(references)), key=lambda number: references[number].closeness)
         each = references[place]
@@ -248,7 +251,7 @@ class Checker:
             Difference(d.kind, each.claim.restore(d.a), each.target.restore(d.b))
             for d in differences
         )
-        return Check(passed, probability, reason, place, tuple(restored))
+        return Check(passed, probability, reason, place, tuple(restored), sure=sure)
 
     def _differences(self, each: Comparand, marked: Marked) -> tuple[list[Difference], bool]:
         """Between the reference and the answer's closest sentence, and whether they conflict."""

@@ -41,6 +41,7 @@ class Check:
     points: tuple[Point, ...] = ()
     warnings: tuple[str, ...] = ()
     signature: str = ""
+    sure: bool = False  # whether `passed` can be acted on without a person looking
 
     @property
     def mark(self) -> float | None:
@@ -52,6 +53,7 @@ class Check:
         """The answer of `/check`."""
         return {
             "passed": self.passed,
+            "sure": self.sure,
             "probability": self.probability,
             "reason": self.reason,
             "reference": self.reference,

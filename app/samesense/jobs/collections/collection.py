@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from samesense.analysis.english import is_foreign
 from samesense.engine import Comparer, ProfileChoice, as_profile, is_blank
 from samesense.errors import InvalidInputError, UnavailableError
 from samesense.jobs import search
 from samesense.jobs.collections.store import Row, Store
 from samesense.jobs.mapping import in_batches
+from samesense.judge.policy import Decision, check_min_probability, should_act
 from samesense.judge.profile import DEFAULT
 
 LONGEST_NAME, LONGEST_ID = 200, 500  # characters
@@ -22,6 +24,7 @@ DEEPEST_DATA = 100
 USUAL_LIMIT, LARGEST_LIMIT = 3, 20
 MOST_SPELLINGS = 4  # of a text under a glossary
 TEXTS_AT_ONCE = 32  # other callers get the engine in between
+NOT_ENGLISH = "The text does not look like English, so it can only match word for word."
 
 ItemId = str | int
 
@@ -38,6 +41,7 @@ class Found(NamedTuple):
     text: str
     data: Any
     probability: float
+    sure: bool  # of the yes or the no that the probability gives
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class Match:
 
     match: Found | None
     candidates: tuple[Found, ...]  # the texts that were judged, best first
+    warnings: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return self.match is not None
@@ -54,11 +59,13 @@ class Match:
         return {
             "match": self.match and self.match._asdict(),
             "candidates": [each._asdict() for each in self.candidates],
+            "warnings": list(self.warnings),
         }
 
 
-def _rank(same: bool, probability: float) -> tuple[bool, float]:
-    return (False, 0.0) if same else (True, -probability)
+def _rank(decision: Decision, min_probability: float | None) -> tuple[bool, float]:
+    """Items that may be served keep their order: among them, similarity picks the better one."""
+    return (False, 0.0) if should_act(decision, min_probability) else (True, -decision.probability)
 
 
 def _is_too_deep(data: Any) -> bool:
@@ -109,9 +116,20 @@ class Collection:
         ]
         return self._store.put(self.name, rows, self._engine.settings.max_collection_items)
 
-    def match(self, text: str, limit: int = USUAL_LIMIT, *, profile: ProfileChoice = None) -> Match:
-        """The closest duplicate of the text, if any, and up to `limit` candidates."""
+    def match(
+        self,
+        text: str,
+        limit: int = USUAL_LIMIT,
+        *,
+        profile: ProfileChoice = None,
+        min_probability: float | None = None,
+    ) -> Match:
+        """The closest sure duplicate of the text, if any, and up to `limit` candidates.
+
+        With `min_probability`, an item that reaches it matches, sure or not.
+        """
         profile = as_profile(profile)
+        check_min_probability(min_probability)
         if problem := self._engine.text_problem(text, "The text"):
             raise InvalidInputError(problem)
         if not isinstance(limit, int) or not 0 <= limit <= LARGEST_LIMIT:
@@ -120,8 +138,9 @@ class Collection:
         spellings = [] if is_blank(text) else profile.glossary.spellings(text)[:MOST_SPELLINGS]
         entries = self._embed(spellings)
         candidates = self._store.candidates(self.name, entries, self._embed_stored)
+        warnings = (NOT_ENGLISH,) if is_foreign(text) else ()
         if not candidates:
-            return Match(None, ())
+            return Match(None, (), warnings)
         contents, vectors, codes, by_key = zip(*candidates, strict=True)
         alike = np.max(
             [search.likeness(e, np.array(vectors), codes, by_key) for e in entries], axis=0
@@ -129,10 +148,15 @@ class Collection:
         best = np.argsort(-alike, kind="stable")[: max(limit, USUAL_LIMIT)]
         items = [json.loads(contents[place]) for place in best]
         answers = search.judge_pairs(self._engine, [(text, item[1]) for item in items], profile)
-        # Duplicates keep their order: among them, likeness picks better than the probability.
-        judged = sorted(zip(answers, items, strict=True), key=lambda each: _rank(*each[0]))
-        found = [Found(item[0], item[1], item[2], chance) for (_, chance), item in judged]
-        return Match(found[0] if judged[0][0][0] else None, tuple(found[:limit]))
+        judged = sorted(
+            zip(answers, items, strict=True), key=lambda each: _rank(each[0], min_probability)
+        )
+        found = [
+            Found(item[0], item[1], item[2], decision.probability, decision.sure)
+            for decision, item in judged
+        ]
+        is_hit = should_act(judged[0][0], min_probability)
+        return Match(found[0] if is_hit else None, tuple(found[:limit]), warnings)
 
     def delete(self, id: ItemId) -> None:
         """An item that is not there is no error."""

@@ -12,11 +12,12 @@ from samesense.jobs.check.checker import Checker
 from samesense.jobs.check.result import AnswerCase
 from samesense.jobs.mapping import in_batches
 from samesense.judge.evidence import Reader, reader_of
-from samesense.judge.judgement import SURE, Odds, odds_of
+from samesense.judge.judgement import odds_of
+from samesense.judge.policy import CERTAIN, Odds
 from samesense.judge.profile import Profile
 from samesense.options import Task
 
-NO = Odds(-SURE, None, True)
+NO = Odds(-CERTAIN, None, True)
 CASES_AT_ONCE = 64
 POOL = 3  # times as many unsure rows as are asked for, among which unlike ones are chosen
 

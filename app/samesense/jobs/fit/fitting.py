@@ -13,7 +13,7 @@ from samesense.errors import InvalidInputError
 from samesense.jobs.fit.cases import Case
 from samesense.jobs.fit.promise import CONFIDENCE, passes_needed, safe_threshold
 from samesense.jobs.fit.regression import fit_weights
-from samesense.judge.judgement import Odds, decide
+from samesense.judge.policy import Odds, decide
 from samesense.judge.profile import Profile, Promise
 from samesense.options import Task
 from samesense.wording import counted
@@ -107,7 +107,7 @@ class _Trial(NamedTuple):
         self, profile: Profile, places: Places
     ) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
         assert profile.task
-        found = np.array([decide(self.odds[place], profile.task, profile) for place in places])
+        found = np.array([decide(self.odds[place], profile.task, profile)[:2] for place in places])
         return found.reshape(-1, 2)[:, 0] > 0, found.reshape(-1, 2)[:, 1]
 
     def cross_validate(self, places: Places) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:

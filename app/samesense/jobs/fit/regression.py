@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
-from samesense.judge.judgement import Odds
+from samesense.judge.policy import Odds
 from samesense.judge.profile import Weights
 
 # How far each weight may be expected to move, per standard deviation of its feature. They were
