@@ -21,7 +21,7 @@ from samesense.judge.answers import Attempt, Marked, mark, without_slips
 from samesense.judge.calibration import WORD
 from samesense.judge.evidence import Reader, reader_of
 from samesense.judge.outputs import VERDICTS
-from samesense.judge.policy import CERTAIN, Odds, decide
+from samesense.judge.policy import CERTAIN, Decision, Odds, check_min_probability, decide
 from samesense.judge.profile import Profile
 from samesense.options import Task
 from samesense.result import Difference, Verdict
@@ -67,7 +67,8 @@ def check_each(
     min_probability: float | None = None,
 ) -> list[Check | SameSenseError]:
     """The checks in input order. A case that cannot be checked gets its error in its place."""
-    checker, cases = Checker(engine, as_profile(profile)), list(cases)
+    check_min_probability(min_probability)
+    checker, cases = Checker(engine, as_profile(profile), min_probability), list(cases)
     outcomes: list[Check | SameSenseError] = []
     for first in range(0, len(cases), CASES_AT_ONCE):
         with engine.lock:
@@ -79,8 +80,10 @@ def check_each(
 class Checker:
     """Call it with the engine's lock held."""
 
-    def __init__(self, engine: Comparer, profile: Profile) -> None:
-        self._engine, self._profile = engine, profile
+    def __init__(
+        self, engine: Comparer, profile: Profile, min_probability: float | None = None
+    ) -> None:
+        self._engine, self._profile, self._min_probability = engine, profile, min_probability
         self._analyses: dict[str, Analysis] = {}
 
     def compare(self, cases: Sequence[AnswerCase]) -> list[Sides | SameSenseError]:
@@ -111,20 +114,25 @@ class Checker:
 
     def conclude(self, references: list[Comparand], points: list[Comparand]) -> Check:
         covered = tuple(map(self._point, points))
-        check = Check(True, 1.0, "")
+        check = Check(True, 1.0, "", sure=True)
         if references:
             check = self._against(references)
         if covered and (check.passed or not references):
-            check = replace(check, reason=reasons.coverage(covered))
+            check = replace(check, reason=self._coverage(points, covered))
         warnings = list(self._profile.warnings_for(Task.ANSWER))
         if is_blank((references or points)[0].claim.text):
             check = replace(check, reason=reasons.BLANK)
             warnings.append("The answer is blank, so it fails.")
         if any(each.marked and each.marked.is_foreign for each in references + points):
             warnings.append("The answer does not look like English, so the result is unreliable.")
+        parts = [(check.passed, check.sure), *((point.covered, point.sure) for point in covered)]
+        passed = all(yes for yes, _ in parts)
+        # A pass rests on every part, and one sure failure is enough to fail.
+        deciding = [sure for yes, sure in parts if yes == passed]
         return replace(
             check,
-            passed=check.passed and all(point.covered for point in covered),
+            passed=passed,
+            sure=all(deciding) if passed else any(deciding),
             probability=min([check.probability, *(point.probability for point in covered)]),
             points=covered,
             warnings=tuple(warnings),
@@ -225,18 +233,38 @@ class Checker:
             return []
         return sorted(filter(self._is_open, references), key=closeness)[-MOST_JUDGED:]
 
+    def _decide(self, each: Comparand) -> Decision:
+        return decide(each.odds, Task.ANSWER, self._profile, self._min_probability)
+
+    def _is_best_guess(self, each: Comparand) -> bool:
+        """Whether it would pass without the user's minimum."""
+        return decide(each.odds, Task.ANSWER, self._profile).same
+
+    def _coverage(self, points: list[Comparand], marks: Sequence[Point]) -> str:
+        lacking = [mark for mark in marks if not mark.covered]
+        if lacking and self._min_probability and all(map(self._is_best_guess, points)):
+            weakest = min(lacking, key=lambda mark: mark.probability)
+            finding = f"covers {reasons.quote(weakest.text)}"
+            return reasons.below_minimum(finding, weakest.probability, self._min_probability)
+        return reasons.coverage(marks)
+
     def _point(self, each: Comparand) -> Point:
-        covered, probability, _ = decide(each.odds, Task.ANSWER, self._profile)
+        covered, probability, sure = self._decide(each)
         span = None
-        if covered:
+        if covered and not is_blank(each.claim.text):
             answer = self._engine.analyse([each.claim.text], Reader.needs)[each.claim.text]
             places = each.marked.sentence if each.marked else range(len(answer.tokens))
             span = each.claim.restore(answer.span(places.start, places.stop))
-        return Point(each.target.original, covered, probability, span)
+        return Point(each.target.original, covered, probability, span, sure)
 
     def _against(self, references: list[Comparand]) -> Check:
         place = self.best(references)
-        passed, probability, sure = decide(references[place].odds, Task.ANSWER, self._profile)
+        passed, probability, sure = self._decide(references[place])
+        if self._min_probability is not None and passed != self._is_best_guess(references[place]):
+            finding = f"agrees with the reference, {reasons.quote(references[place].target.text)}"
+            explain = reasons.above_minimum if passed else reasons.below_minimum
+            reason = explain(finding, probability, self._min_probability)
+            return Check(passed, probability, reason, place, sure=sure)
         if not passed:  # a reference that is contradicted is closer than one that is ignored
             place = max(range(len(references)), key=lambda number: references[number].closeness)
         each = references[place]

@@ -23,6 +23,22 @@ def agrees(reference: str) -> str:
     return f"The answer agrees with the reference, {quote(reference)}."
 
 
+def below_minimum(finding: str, probability: float, minimum: float) -> str:
+    """For an answer that only the user's `min_probability` fails."""
+    return (
+        f"The answer probably {finding}, but its probability of {probability:g} "
+        f"is below your minimum of {minimum:g}."
+    )
+
+
+def above_minimum(finding: str, probability: float, minimum: float) -> str:
+    """For an answer that only the user's `min_probability` passes."""
+    return (
+        f"It is doubtful that the answer {finding}, but its probability of {probability:g} "
+        f"reaches your minimum of {minimum:g}."
+    )
+
+
 def says_otherwise(difference: Difference) -> str:
     assert difference.a and difference.b
     x, y = quote(difference.a.text), quote(difference.b.text)

@@ -21,11 +21,13 @@ class Point:
     covered: bool
     probability: float
     span: Span | None  # the sentence of the answer that covers it
+    sure: bool = False  # whether `covered` can be acted on without a person looking
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "text": self.text,
             "covered": self.covered,
+            "sure": self.sure,
             "probability": self.probability,
             "span": self.span and span_dict(self.span),
         }
