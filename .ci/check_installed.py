@@ -60,7 +60,7 @@ def main():
     assert Path(samesense.__file__).is_relative_to(sys.prefix), "this is not an installed copy"
     print(compare())
     answer = json.loads(compare("--json"))
-    assert answer["verdict"] == "conflict", answer
+    assert (answer["verdict"], answer["sure"]) == ("conflict", True), answer
     check_server(answer)
     print("The installed package compares and serves.")
 

@@ -19,4 +19,5 @@ if __name__ == "__main__":
     engine = Engine.load()
     for answer in ANSWERS:
         check = engine.check(answer, question=QUESTION, points=POINTS)
-        print(f"{check.mark:<6.0%}{answer}\n{'':<6}{check.reason}")
+        doubt = "" if check.sure else " Not sure: have a look."
+        print(f"{check.mark:<6.0%}{answer}\n{'':<6}{check.reason}{doubt}")

@@ -16,6 +16,7 @@ def ask_model(question: str) -> str:
 
 
 def answer(question: str) -> str:
+    # Only a sure yes is a match. For a line of your own, pass min_probability.
     if hit := cache.match(question).match:
         print(f"hit   {question}")
         return hit.data

@@ -112,6 +112,7 @@ def test_scores_are_in_range_and_mirrored_and_spans_quote_the_texts(engine, meth
     assert math.isfinite(result.score) and 0 <= result.score <= 5
     assert 0 <= round(result.coverage.a, 4) <= 1 and 0 <= round(result.coverage.b, 4) <= 1
     assert (result.verdict is not None) == METHODS[method].gives_verdict
+    assert type(result.sure) is (bool if METHODS[method].gives_verdict else type(None))
     if a != b:
         mirrored = engine.compare(b, a, method).mirrored()
         assert {**vars_of(mirrored), "warnings": ()} == {**vars_of(result), "warnings": ()}
@@ -144,6 +145,12 @@ def test_leaving_out_the_links_changes_nothing_else(engine, method, a, b):
         engine.compare(a, b, method, links=False).to_dict()
         == engine.compare(a, b, method).to_dict()
     )
+
+
+@given(a=phrases, b=phrases, task=st.sampled_from(["meaning", "duplicate"]))
+def test_sure_does_not_depend_on_explain(engine, a, b, task):
+    full, quick = (engine.compare(a, b, task=task, explain=explain) for explain in (True, False))
+    assert (quick.same, quick.sure) == (full.same, full.sure)
 
 
 def test_a_pair_gives_one_result_alone_in_a_batch_and_from_threads(uncached, method):

@@ -4,6 +4,7 @@ from samesense import Engine, SameSenseError
 from samesense.errors import InvalidInputError
 from samesense.papers.overlap import Overlap
 from samesense.settings import Settings
+from samesense.testing import assert_answer
 
 
 @pytest.mark.parametrize(
@@ -63,6 +64,14 @@ def test_the_cache_keeps_recent_texts_within_its_bytes():
     for number in [*range(50), 49, 0]:
         engine.compare(f"text {number}", f"text {number}", "overlap")
     assert (engine.cache.hits, engine.cache.misses) == (1, 51)
+
+
+def test_assert_answer_passes_a_doubtful_answer_unless_it_is_given_a_minimum(engine, monkeypatch):
+    monkeypatch.setattr("samesense.testing._engine", lambda: engine)
+    case = "The house is fairly roomy.", "It is a big house."
+    assert assert_answer(*case).sure is False
+    with pytest.raises(AssertionError, match=r"below your minimum of 0\.99"):
+        assert_answer(*case, min_probability=0.99)
 
 
 def test_a_bad_setting_is_named(monkeypatch):

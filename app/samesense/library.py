@@ -1,7 +1,7 @@
 """The library's entry: the engine with every job."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,7 +18,7 @@ from samesense.options import Task, choose
 
 if TYPE_CHECKING:
     from samesense.jobs.diff import Diff
-    from samesense.jobs.duplicates import Group
+    from samesense.jobs.duplicates import Duplicates
     from samesense.jobs.fit import Fit
 
 CASES_AT_ONCE = 64
@@ -35,24 +35,47 @@ class Engine(Comparer):
         points: Sequence[str] | None = None,
         *,
         profile: ProfileChoice = None,
+        min_probability: float | None = None,
     ) -> Check:
-        """Whether the answer gives what one of the references gives, and makes all the points."""
-        [outcome] = self.check_each([(answer, references, question, points)], profile=profile)
+        """Whether the answer gives what one of the references gives, and makes all the points.
+
+        With `min_probability`, it passes only from that probability on.
+        """
+        case = answer, references, question, points
+        [outcome] = self.check_each([case], profile=profile, min_probability=min_probability)
         if isinstance(outcome, SameSenseError):
             raise outcome
         return outcome
 
     def check_each(
-        self, cases: Iterable[tuple[Any, ...]], *, profile: ProfileChoice = None
+        self,
+        cases: Iterable[tuple[Any, ...]],
+        *,
+        profile: ProfileChoice = None,
+        min_probability: float | None = None,
     ) -> list[Check | SameSenseError]:
         """Each case is the arguments of `check`. A bad one gets its error in its place."""
-        return check_each(self, [AnswerCase(*case) for case in cases], profile)
+        return check_each(self, [AnswerCase(*case) for case in cases], profile, min_probability)
 
-    def duplicates(self, texts: Iterable[str], *, profile: ProfileChoice = None) -> list["Group"]:
-        """The groups of duplicates, by the texts' places. The first of a group is kept."""
+    def duplicates(
+        self,
+        texts: Iterable[str],
+        *,
+        profile: ProfileChoice = None,
+        min_probability: float | None = None,
+    ) -> "Duplicates":
+        """The groups of duplicates, by the texts' positions. The first of a group is kept.
+
+        A duplicate is sure, or reaches `min_probability`. Any other yes is in `possible`.
+        """
         from samesense.jobs.duplicates import find_groups
 
-        return find_groups(self.checked(texts), on_engine(self), as_profile(profile))
+        return find_groups(
+            self.checked(texts),
+            on_engine(self),
+            as_profile(profile),
+            min_probability=min_probability,
+        )
 
     def diff(
         self,
@@ -72,6 +95,11 @@ class Engine(Comparer):
         """The texts as a list. Raises for one that cannot be read."""
         if isinstance(texts, str):
             raise InvalidInputError("That is one text. Give a list of texts.")
+        if _is_table(texts):
+            raise InvalidInputError(
+                f"That is a table ({type(texts).__name__}), and only one list of texts can be "
+                "searched. Give one of its columns, such as table['title'], or a dict's values()."
+            )
         texts = list(texts)
         for place, text in enumerate(texts):
             if problem := self.text_problem(text, f"texts[{place}]"):
@@ -115,3 +143,10 @@ class Engine(Comparer):
     @cached_property
     def _store(self) -> Store:
         return open_store(self.settings.database)
+
+
+def _is_table(texts: object) -> bool:
+    """Iterating over a table gives its column names, columns or rows, and never its texts."""
+    # Asked of the type, because a pandas Series has an attribute for each label of its index.
+    has_columns = hasattr(type(texts), "columns")
+    return has_columns or isinstance(texts, Mapping) or getattr(texts, "ndim", 1) > 1

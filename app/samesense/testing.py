@@ -18,10 +18,17 @@ def assert_answer(
     question: str | None = None,
     points: Sequence[str] | None = None,
     profile: ProfileChoice = None,
+    min_probability: float | None = None,
 ) -> Check:
-    """Fails with the reason unless the answer passes `Engine.check`."""
+    """Fails with the reason unless the answer passes `Engine.check`.
+
+    A pass that is not sure passes too. For a stricter test give `min_probability`, or assert the
+    result's `sure`.
+    """
     __tracebackhide__ = True  # pytest then shows the caller's line
-    check = _engine().check(answer, references, question, points, profile=profile)
+    check = _engine().check(
+        answer, references, question, points, profile=profile, min_probability=min_probability
+    )
     if not check.passed:
         shown = answer[:LONGEST_SHOWN] + "..." * (len(answer) > LONGEST_SHOWN)
         raise AssertionError(f"{printable(check.reason)}\nAnswer: {printable(shown)}")

@@ -3,10 +3,12 @@ import json
 import pytest
 
 from samesense import __version__
+from samesense.api.check import CheckAnswer, CheckBatchAnswer
 from samesense.api.schemas import AlignAnswer, InfoAnswer
 from samesense.options import MethodName
 
 PAIR = {"a": "Refunds take 5 days.", "b": "A refund takes 15 days."}
+DOUBTFUL = {"answer": "The house is fairly roomy.", "references": "It is a big house."}
 JSON = {"content-type": "application/json"}
 
 
@@ -30,6 +32,17 @@ def test_every_route_answers_as_the_library_does(server, engine, options):
     assert server.client.post("/similarity", json=PAIR | options).json() == expected.to_dict()
     batch = server.client.post("/similarity/batch", json={"pairs": [PAIR], **options}).json()
     assert batch == {"results": [{"id": None, **expected.to_dict()}]}
+
+
+@pytest.mark.parametrize(("options", "passed"), [({}, True), ({"min_probability": 0.99}, False)])
+def test_a_check_says_if_it_is_sure_and_takes_a_minimum(server, engine, options, passed):
+    case = DOUBTFUL | {"points": ["The house is roomy."]}
+    answer = server.client.post("/check", json=case | options).json()
+    assert answer == engine.check(**case, **options).to_dict()
+    assert (CheckAnswer(**answer).passed, answer["sure"]) == (passed, False)
+    batch = server.client.post("/check/batch", json={"items": [case], **options}).json()
+    assert batch == {"results": [{"id": None, **answer}]}
+    CheckBatchAnswer.model_validate(batch)
 
 
 def test_a_pair_that_cannot_be_scored_fails_alone(server):
@@ -66,6 +79,17 @@ REFUSALS = {
     "misspelt field": ("/align", PAIR | {"methd": "greedy"}, "methd is unknown"),
     "unknown method": ("/similarity", PAIR | {"method": "bert"}, "'chunk-rule'"),
     "misplaced option": ("/similarity", PAIR | {"word_similarity": "wordnet"}, "bipartite-words"),
+    "percentage": ("/check", DOUBTFUL | {"min_probability": 90}, "min_probability: "),
+    "NaN as a minimum": (
+        "/duplicates",
+        b'{"texts": [], "min_probability": NaN}',
+        "min_probability: ",
+    ),
+    "true as a minimum": (
+        "/collections/x/match",
+        {"text": "x", "min_probability": True},
+        "min_probability: ",
+    ),
     "long text": ("/similarity", PAIR | {"b": "x" * 20_001}, "SAMESENSE_MAX_TEXT_CHARS"),
     "long batch": ("/similarity/batch", {"pairs": [PAIR] * 1001}, "SAMESENSE_MAX_BATCH_PAIRS"),
     "odd id": ("/similarity/batch", {"pairs": [PAIR, PAIR | {"id": []}]}, "pairs[1].id: Give a"),

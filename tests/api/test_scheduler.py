@@ -121,7 +121,7 @@ def test_a_job_on_another_thread_gives_way_and_stops_when_its_caller_leaves(engi
 
 
 def test_a_short_answer_with_many_points_is_not_small_work(engine, monkeypatch):
-    def name_the_thread(engine, cases, profile):
+    def name_the_thread(*_):
         return [threading.current_thread().name]
 
     async def thread_of(points):

@@ -27,7 +27,8 @@ ANSWERS = (
     "question,reference,answer,points\nHow long is the trial?,14 days,Two weeks.,\n"
     "How long is the trial?,14 days,30 days.,\nWhy?,,It rained.,\n"
 )
-TEXTS = "text\nHow do I cancel my subscription?\nWhere is my order?\ncancel subscription\n"
+ORDER, LOOSE = "Where is my order?", "Can you tell me where my package is?"
+TEXTS = f"text\n{ORDER}\nHow do I cancel my subscription?\nwhere is my order\n{LOOSE}\n"
 LABELLED = (
     "a,b,label\nShe bought a bike.,She bought a bicycle.,yes\nIt took 5 days.,It took 9 days.,no\n"
     "Tea is ready.,The tea is ready.,yes\nSnow fell.,The printer is jammed.,no\n"
@@ -153,9 +154,52 @@ def test_a_column_can_be_left_out_on_purpose(server):
 def test_duplicates_are_looked_up_in_another_list(server):
     against = {"against": ("faq.txt", "How do I cancel my subscription?\n")}
     own = "text\nWhere is my order?\ncancel subscription\n"
-    answer = answer_of(server, "/duplicates/file", own, files=against)
+    answer = answer_of(server, "/duplicates/file", own, files=against, min_probability=0.5)
     found = [row["duplicate_of"] for row in rows_of(answer["files"][0])]
     assert found == ["", "How do I cancel my subscription?"]
+
+
+def test_possible_duplicates_are_shown_with_both_rows_until_the_minimum_takes_them(server):
+    content = f"{TEXTS}Où est donc la gare de cette ville?\n"
+    answer = answer_of(server, "/duplicates/file", content)
+    [possible] = answer["possible"]
+    assert (answer["duplicate_count"], answer["possible_count"]) == (1, 1)
+    assert (possible["line"], possible["text"], possible["of"]) == (
+        5,
+        LOOSE,
+        {"line": 2, "text": ORDER},
+    )
+    assert answer["warnings"][0].startswith("line 6: The text does not look like English")
+    answer = answer_of(server, "/duplicates/file", content, min_probability=0.5)
+    assert (answer["duplicate_count"], answer["possible"]) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("route", "field", "others"),
+    [
+        ("/duplicates/file", "column", {}),
+        ("/duplicates/file", "against_column", {"files": {"against": ("faq.csv", PAIRS)}}),
+        ("/preview", "column", {"holds": "texts"}),
+    ],
+)
+def test_several_columns_of_texts_are_refused(server, route, field, others):
+    response = send(server, route, PAIRS, **others, **{field: ["a", "b"]})
+    assert response.status_code == 422
+    assert response.json()["error"].startswith(f"{field} (--")
+    assert "several columns: 'a', 'b'" in response.json()["error"]
+
+
+def test_rows_that_are_not_sure_are_counted_and_shown_however_late_they_come(server):
+    content = (
+        "reference,answer\n" + "Yes,Yes\n" * 101 + "It is a big house.,The house is fairly roomy.\n"
+    )
+    answer = answer_of(server, "/check/file", content)
+    assert (answer["outcomes"], answer["not_sure_count"]) == ({"passed": 102}, 1)
+    assert [row["line"] for row in answer["rows"][-2:]] == [101, 103]
+    strict = answer_of(server, "/check/file", content, min_probability=0.99)
+    assert strict["outcomes"] == {"passed": 101, "failed": 1}
+    assert answer_of(server, "/similarity/file", content)["not_sure_count"] == 1
+    assert answer_of(server, "/similarity/file", content, method="overlap")["not_sure_count"] == 0
 
 
 def test_an_evaluation_also_scores_the_rows_without_a_label(server):

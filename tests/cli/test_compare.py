@@ -65,6 +65,13 @@ def test_the_default_view_explains_a_conflict(compare):
     assert "Breakdown" in compare(A, B, "--align").stdout
 
 
+def test_the_view_says_whether_it_is_sure(compare):
+    assert re.search(r"Same +no \(probability 0.00\), sure", compare(A, B).stdout)
+    doubtful = compare("It is a big house.", "The house is fairly roomy.").stdout
+    assert re.search(r"Same +\w+ \(probability [\d.]+\), not sure", doubtful)
+    assert "sure" not in compare(A, B, "-m", "overlap").stdout
+
+
 def test_a_blank_text_shows_its_warning(compare):
     shown = compare("", B, "--align").stdout
     assert re.search(r"Score +0\.00", shown)

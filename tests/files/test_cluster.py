@@ -53,6 +53,29 @@ def test_dedupe_with_a_profile_equals_the_local_one(cluster, engine, tmp_path):
     assert "Where is my parcel?,1,false" in spread.stdout
 
 
+@pytest.mark.parametrize(
+    ("command", "content", "minimum", "expected"),
+    [
+        (
+            "check",
+            "reference,answer\nIt is a big house.,The house is fairly roomy.\n",
+            "0.99",
+            "roomy.,false",
+        ),
+        (
+            "dedupe",
+            "text\nWhere is my order?\nCan you tell me where my package is?\n",
+            "0.5",
+            "is?,1,false",
+        ),
+    ],
+    ids=["check", "dedupe"],
+)
+def test_the_minimum_probability_holds_on_a_cluster(cluster, command, content, minimum, expected):
+    options = ["--min-probability", minimum, "--scheduler", cluster.scheduler_address]
+    assert expected in CliRunner().invoke(app, [command, "-", *options], input=content).stdout
+
+
 def test_a_killed_worker_loses_nothing(cluster, engine):
     batches = [[(f"a b {n}", f"a {m}") for m in range(50)] for n in range(40)]
     victim = cluster.workers[0].pid

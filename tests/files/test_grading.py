@@ -41,6 +41,32 @@ def users_case(engine, words):
     return grade(gold, engine.compare_each(gold.texts, links=False), engine.signature()).to_dict()
 
 
+def test_how_often_it_was_sure_and_then_right():
+    def figures(rows):
+        gold = from_rows(("a", "b", label, None) for label, _, _ in rows)
+        results = [Comparison(2.0, same=same, probability=0.5, sure=sure) for _, same, sure in rows]
+        return grade(gold, results, "test").answer["binary"]["sure"]
+
+    sure = [(True, True, True)] * 3 + [
+        (False, True, True),
+        (True, False, True),
+        (False, False, True),
+    ]
+    unsure = [(True, True, False), (False, True, False)]
+    assert figures(sure + unsure) == {
+        "count": 6,
+        "share": 0.75,
+        "accuracy": pytest.approx(4 / 6),
+        "wrongly_passed": 1,
+        "wrongly_failed": 1,
+        "precision": 0.75,
+        "recall": 0.6,
+    }
+    never = figures(unsure)
+    assert (never["share"], never["accuracy"], never["precision"]) == (0, None, None)
+    assert answer([True, False], [4, 2])["binary"]["sure"] is None
+
+
 def test_equal_predictions_give_null_with_the_reason(engine):
     found = users_case(engine, "NaN correlations")
     assert found["pearson"] is found["spearman"] is found["weighted_mean"] is None

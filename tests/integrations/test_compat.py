@@ -79,8 +79,27 @@ def test_huggingface_refuses_bad_input(server, sentences, query, cause):
 def test_promptfoo_answers_as_the_check_does(server, output, passes, reason):
     answer = assertion(server, output).json()
     own = server.client.post("/check", json={"answer": output, "references": REFERENCE}).json()
-    assert answer == {"pass": passes, "score": own["probability"], "reason": own["reason"]}
+    assert answer == {
+        "pass": passes,
+        "sure": own["sure"],
+        "score": own["probability"],
+        "reason": own["reason"],
+    }
     assert reason in answer["reason"]
+
+
+def test_promptfoo_takes_a_minimum_probability_in_the_url_or_the_body(server):
+    def outcome(query="", **fields):
+        body = {
+            "output": "The house is fairly roomy.",
+            "context": {"vars": {"reference": "It is a big house."}},
+        }
+        answer = server.client.post(f"/compat/promptfoo{query}", json=body | fields).json()
+        return answer["pass"], answer["sure"]
+
+    assert outcome() == outcome("?min_probability=0", min_probability=0.99) == (True, False)
+    assert outcome("?min_probability=0.99") == outcome(min_probability=0.99) == (False, False)
+    assert "min_probability" in refusal(assertion(server, "x", query="?min_probability=nan"))
 
 
 def test_promptfoo_uses_the_question_and_several_references(server, engine):

@@ -14,11 +14,13 @@ import httpx
 import pytest
 from server import running_server, wait_until
 
+from samesense.api.collections import MatchAnswer
 from samesense.errors import InvalidInputError, NotFoundError, UnavailableError
 from samesense.jobs.collections import open_store, store
 
 CANCEL, ASKED = "How do I cancel my subscription?", "how can i cancel my subscription"
 FAQ = [("q1", CANCEL, {"answer": "In Settings."}), (2, "Where is my order?")]
+LOOSE = "Can you tell me where my package is?"
 FORMAT_1 = Path(__file__).parent.parent / "cases" / "collections-format-1.sqlite"
 
 
@@ -41,6 +43,28 @@ def test_an_item_is_found_replaced_and_deleted_in_every_worker(engine_on, databa
     with pytest.raises(NotFoundError):
         reader.match(ASKED)
     assert sql(database, "SELECT count(*) FROM samesense_keys") == [(0,)]
+
+
+def test_only_a_sure_yes_is_served_unless_the_user_sets_a_line(engine_on, tmp_path):
+    faq = engine_on(tmp_path / "collections.sqlite").collection("faq")
+    faq.put_many(FAQ)
+    assert faq.match(ASKED).match.sure is True
+    doubtful = faq.match(LOOSE)
+    best = doubtful.candidates[0]
+    assert (doubtful.match, best.id, best.sure, best.probability > 0.5) == (None, 2, False, True)
+    assert faq.match(LOOSE, min_probability=0.5).match == best
+    assert not faq.match(ASKED, min_probability=0.9995)
+    with pytest.raises(InvalidInputError, match="from 0 to 1"):
+        faq.match(ASKED, min_probability=95)
+
+
+def test_text_that_is_not_english_gets_a_warning_also_in_an_empty_collection(engine_on, tmp_path):
+    faq = engine_on(tmp_path / "collections.sqlite").collection("faq")
+    for items in ([], FAQ):
+        faq.put_many(items)
+        [warning] = faq.match("Où est ma commande, s'il vous plaît?").warnings
+        assert "does not look like English" in warning
+    assert faq.match(ASKED).warnings == ()
 
 
 def test_an_expired_item_never_matches_and_is_removed(engine_on, database, monkeypatch):
@@ -134,6 +158,19 @@ def test_a_disk_that_takes_no_more_loses_nothing_and_recovers(engine_on, tmp_pat
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert faq.put(3, "Do you ship to Norway?", "x" * 200_000) == 3
+
+
+def test_the_route_takes_a_minimum_and_answers_as_documented(server):
+    def match(text, **options):
+        response = server.client.post("/collections/orders/match", json={"text": text, **options})
+        return MatchAnswer.model_validate_json(response.content)
+
+    item = {"id": 2, "text": "Where is my order?"}
+    server.client.put("/collections/orders/items", json={"items": [item]})
+    assert (match(LOOSE).match, match(LOOSE).candidates[0].sure) == (None, False)
+    assert match(LOOSE, min_probability=0.5).match.id == 2
+    assert "English" in match("Où est ma commande, s'il vous plaît?").warnings[0]
+    server.client.delete("/collections/orders")
 
 
 def test_the_routes(server):

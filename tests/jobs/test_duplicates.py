@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from samesense.api.collections import DuplicatesAnswer
 from samesense.errors import InvalidInputError
 from samesense.jobs import duplicates, search
 from samesense.jobs.mapping import on_engine
+from samesense.judge.policy import Decision
 from samesense.judge.profile import DEFAULT
 
 TEXTS = [
@@ -22,6 +24,8 @@ TEXTS = [
     "I forgot my password, how do I reset it?",
     "How do I reset my router?",
 ]
+ORDER, LOOSE = "Where is my order?", "Can you tell me where my package is?"
+FRENCH = "Où est la gare, s'il vous plaît?"
 
 
 def members(groups):
@@ -29,7 +33,28 @@ def members(groups):
 
 
 def test_the_first_of_a_group_is_kept_and_blanks_are_no_group(engine):
-    assert members(engine.duplicates(TEXTS)) == {0: [2, 7], 1: [6]}
+    assert members(engine.duplicates(TEXTS, min_probability=0.5)) == {0: [2, 7], 1: [6]}
+
+
+def test_a_yes_that_is_not_sure_is_only_possible_unless_it_reaches_the_users_line(engine):
+    texts = [ORDER, LOOSE, "where is my order", LOOSE]
+    found = engine.duplicates(texts)
+    [(index, of, probability)] = found.possible
+    assert (members(found), index, of) == ({0: [2], 1: [3]}, 1, 0)
+    assert 0.5 < probability < 0.9
+    every_yes = engine.duplicates(texts, min_probability=0.5)
+    assert (members(every_yes), every_yes.possible) == ({0: [1, 2, 3]}, ())
+    assert members(engine.duplicates(texts[:2], min_probability=probability)) == {0: [1]}
+    stricter = engine.duplicates(texts[:2], min_probability=probability + 0.001)
+    assert (stricter, stricter.possible) == ([], found.possible)
+
+
+def test_text_that_is_not_english_is_named_in_a_warning(engine):
+    found = engine.duplicates([FRENCH, ORDER, FRENCH])
+    [warning] = found.warnings
+    assert warning.startswith("texts[0], texts[2]: The text does not look like English")
+    assert members(found) == {0: [2]}
+    assert engine.duplicates([ORDER]).warnings == ()
 
 
 @settings(max_examples=12)
@@ -48,10 +73,16 @@ def test_each_duplicate_is_one_of_the_text_that_is_kept(engine, texts, block):
             assert group.keep < index and (direct.same, direct.probability) == (True, probability)
 
 
-def test_a_group_is_reached_through_a_member_and_a_loose_text_must_be_sure():
+def test_a_group_is_reached_through_a_member_and_only_a_sure_yes_joins_it():
     """The texts are angles, and the judge a table, so that each case is exact."""
 
-    def groups(angles, chances):
+    sure, unsure, no = (
+        Decision(True, 0.95, True),
+        Decision(True, 0.6, False),
+        Decision(False, 0, True),
+    )
+
+    def groups(angles, decisions):
         def entry(text):
             turn = math.radians(int(text))
             vector = np.zeros(search.WIDTH, np.int8)
@@ -59,15 +90,18 @@ def test_a_group_is_reached_through_a_member_and_a_loose_text_must_be_sure():
             return search.Entry(vector, 0, ())
 
         def mapper(work, batches):
-            answer = entry if work.func is search.embed else chances.get
+            answer = entry if work.func is search.embed else lambda pair: decisions.get(pair, no)
             return ([answer(item) for item in batch] for batch in batches)
 
-        return members(duplicates.find_groups(angles, mapper, DEFAULT))
+        found = duplicates.find_groups(angles, mapper, DEFAULT)
+        return members(found), [(each.index, each.of) for each in found.possible]
 
-    assert groups(["0", "35", "70"], {("0", "35"): 0.6, ("0", "70"): 0.6}) == {0: [1, 2]}
-    assert groups(["0", "35", "70"], {("0", "35"): 0.6, ("35", "70"): 0.9}) == {0: [1]}
-    assert groups(["0", "50"], {("0", "50"): 0.6}) == {}
-    assert groups(["0", "50"], {("0", "50"): 0.9}) == {0: [1]}
+    assert groups(["0", "35", "70"], {("0", "35"): sure, ("0", "70"): sure}) == ({0: [1, 2]}, [])
+    assert groups(["0", "35", "70"], {("0", "35"): sure, ("35", "70"): sure}) == ({0: [1]}, [])
+    assert groups(["0", "50"], {("0", "50"): unsure}) == ({}, [(1, 0)])
+    assert groups(["0", "50"], {("0", "50"): sure}) == ({0: [1]}, [])
+    # A sure yes with the second candidate wins over a possible one with the first.
+    assert groups(["0", "30", "10"], {("0", "10"): unsure, ("30", "10"): sure}) == ({1: [2]}, [])
 
 
 def test_ten_thousand_copies_are_embedded_once_and_never_judged(engine):
@@ -95,14 +129,49 @@ def test_against_another_list_only_that_list_counts(engine):
     assert members(groups) == {0: [5], 1: [7]}
 
 
-@pytest.mark.parametrize(("texts", "message"), [("one", "a list"), (["a", 5], r"texts\[1\]")])
+class Frame:
+    """As pandas' DataFrame, which is no dependency: iterating gives the columns' names."""
+
+    columns = ("title", "body")
+
+    def __iter__(self):
+        return iter(self.columns)
+
+
+@pytest.mark.parametrize(
+    ("texts", "message"),
+    [
+        ("one", "a list"),
+        (["a", 5], r"texts\[1\]"),
+        (Frame(), r"a table \(Frame\).*one of its columns"),
+        ({"title": TEXTS}, r"a table \(dict\)"),
+        (np.array([TEXTS, TEXTS]), r"a table \(ndarray\)"),
+    ],
+)
 def test_bad_input_is_named(engine, texts, message):
     with pytest.raises(InvalidInputError, match=message):
         engine.duplicates(texts)
 
 
-def test_the_route_answers_as_the_library_does(server, engine):
-    answer = server.client.post("/duplicates", json={"texts": TEXTS}).json()
-    assert answer == {"groups": [group.to_dict() for group in engine.duplicates(TEXTS)]}
+def test_any_one_column_of_texts_will_do(engine):
+    for texts in (np.array([ORDER, ORDER]), iter([ORDER, ORDER]), {7: ORDER, 9: ORDER}.values()):
+        assert members(engine.duplicates(texts)) == {0: [1]}
+
+
+@pytest.mark.parametrize("value", [-0.1, 90, math.nan, "0.9", True])
+def test_a_minimum_that_is_no_probability_is_refused(engine, value):
+    with pytest.raises(InvalidInputError, match="from 0 to 1"):
+        engine.duplicates([], min_probability=value)
+
+
+@pytest.mark.parametrize(("options", "possible"), [({}, [1]), ({"min_probability": 0.5}, [])])
+def test_the_route_answers_as_the_library_does(server, engine, options, possible):
+    texts = [ORDER, LOOSE, FRENCH, "where is my order"]
+    answer = server.client.post("/duplicates", json={"texts": texts, **options}).json()
+    assert answer == engine.duplicates(texts, **options).to_dict()
+    assert [each.index for each in DuplicatesAnswer(**answer).possible] == possible
+
+
+def test_the_route_has_a_limit(server):
     refusal = server.client.post("/duplicates", json={"texts": ["a"] * 20_001})
     assert refusal.status_code == 422 and "SAMESENSE_MAX_DUPLICATE_TEXTS" in refusal.text

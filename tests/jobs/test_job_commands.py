@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from samesense.cli.commands import app
+from samesense.files import results
 
 FILES = Path(__file__).parent.parent / "cases" / "files"
 ANSWERS = """question,reference,answer,correct
@@ -21,6 +22,13 @@ TICKETS = """id,title
 4,
 5,<b>Where</b> is my order & <script>?
 """
+DOUBTFUL = """reference,answer
+14 days,Two weeks.
+It is a big house.,The house is fairly roomy.
+14 days,30 days
+"""
+ORDER, LOOSE = "Where is my order?", "Can you tell me where my package is?"
+FRENCH = "Où est donc la gare de cette ville?"
 
 
 @pytest.fixture
@@ -30,6 +38,8 @@ def run(engine, tmp_path, monkeypatch):
         monkeypatch.setattr(f"samesense.cli.{module}.load_engine", lambda: engine)
     Path("answers.csv").write_text(ANSWERS)
     Path("tickets.csv").write_text(TICKETS)
+    Path("doubtful.csv").write_text(DOUBTFUL)
+    Path("loose.csv").write_text(f"id,title\n1,{ORDER}\n2,{LOOSE}\n3,{LOOSE}\n")
     return lambda *arguments: CliRunner().invoke(app, list(map(str, arguments)))
 
 
@@ -44,6 +54,57 @@ def test_check_adds_its_columns_and_gates_on_the_pass_rate(run):
     assert column(result, "reason")[1] == "The answer says 30 days, and the reference 14 days."
     assert "1 of 3 answers passed (33.3%)" in result.stderr
     assert run("check", "answers.csv", "--min-pass-rate", 0.5).exit_code == 1
+
+
+def test_check_counts_what_is_not_sure_and_takes_the_users_line(run):
+    result = run("check", "doubtful.csv")
+    assert column(result, "passed") == ["true", "true", "false"]
+    assert column(result, "sure") == ["true", "false", "true"]
+    assert "2 of 3 answers passed (66.7%). 1 not sure (1 passed, 0 failed)." in result.stderr
+    strict = run("check", "doubtful.csv", "--min-probability", 0.99, "--min-pass-rate", 0.5)
+    assert (strict.exit_code, column(strict, "passed")) == (1, ["true", "false", "false"])
+    assert "1 not sure (0 passed, 1 failed)" in strict.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "second"), [((), "true"), (("--min-probability", 0.99), "false")]
+)
+def test_a_check_resumes_only_with_the_same_minimum(run, monkeypatch, options, second):
+    def stop_at_the_failure(outcome, output_format, values=results.check_values):
+        if not outcome.passed:
+            raise KeyboardInterrupt
+        return values(outcome, output_format)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(results, "check_values", stop_at_the_failure)
+        assert "give the same command again" in run("check", "doubtful.csv", "-o", "out.csv").stderr
+    result = run("check", "doubtful.csv", "-o", "out.csv", *options)
+    assert ("going on after the 2 rows" in result.stderr) == (not options)
+    assert "1 not sure" in result.stderr
+    rows = csv.DictReader(io.StringIO(Path("out.csv").read_text()))
+    assert [row["passed"] for row in rows] == ["true", second, "false"]
+
+
+@pytest.mark.parametrize("command", [("check", "answers.csv"), ("dedupe", "tickets.csv")])
+@pytest.mark.parametrize("value", ["90", "nan"])
+def test_a_minimum_that_is_no_probability_is_refused_before_any_output(run, command, value):
+    result = run(*command, "--min-probability", value)
+    assert "from 0 to 1" in str(result.exception) and not result.stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "ours"),
+    [("score", "sure", "true"), ("check", "sure", "true"), ("dedupe", "possible_duplicate_of", "")],
+)
+def test_the_users_own_column_of_that_name_loses_nothing(run, command, name, ours):
+    Path("own.csv").write_text(f"reference,answer,{name}\n14 days,14 days,mine\n")
+    result = run(command, "own.csv", *["--column", "answer"] * (command == "dedupe"))
+    assert (column(result, name), column(result, f"samesense_{name}")) == (["mine"], [ours])
+
+
+def test_score_says_what_is_sure_except_for_a_papers_method(run):
+    assert column(run("score", "doubtful.csv"), "sure")[1:] == ["false", "true"]
+    assert column(run("score", "doubtful.csv", "--method", "overlap"), "sure") == [""] * 3
 
 
 def test_check_marks_a_class_against_one_answer_and_its_points(run):
@@ -69,9 +130,11 @@ def test_evaluate_leads_with_the_mistakes_and_writes_them(run):
     options = "--task", "answer", "--mistakes", "wrong.csv", "--report", "report.html"
     result = run("evaluate", "answers.csv", *options)
     assert result.stdout.startswith("1 of 3 wrong: 0 wrongly passed, 1 wrongly failed.")
+    assert "Sure of 3 of 3 (100.0%), and then right on 66.7%: 0 wrongly passed" in result.stdout
     assert "line 4: wrongly failed" in result.stdout and "line 2" not in result.stdout
     [row] = csv.DictReader(io.StringIO(Path("wrong.csv").read_text()))
-    assert (row["a"], row["mistake"]) == ("No.", "wrongly failed")
+    assert (row["a"], row["mistake"], row["sure"]) == ("No.", "wrongly failed", "true")
+    assert "When it is sure" in Path("report.html").read_text()
     assert "Probability against the share of yes" in Path("report.html").read_text()
 
 
@@ -97,6 +160,56 @@ def test_dedupe_against_another_list(run):
     result = run("dedupe", "tickets.csv", "--column", "title", "--against", "known.txt")
     assert column(result, "keep") == ["false", "true", "false", "true", "true"]
     assert column(result, "duplicate_of")[2] == "How do I reset my password?"
+
+
+def test_dedupe_keeps_a_possible_duplicate_and_names_the_other_row(run):
+    result = run("dedupe", "loose.csv", "--report", "groups.html")
+    assert column(result, "keep") == ["true", "true", "false"]
+    assert column(result, "group") == ["", "1", "1"]
+    assert column(result, "possible_duplicate_of") == ["", ORDER, ""]
+    assert 0.5 < float(column(result, "probability")[1]) < 0.9
+    assert "1 possible duplicate kept" in result.stderr
+    assert f"{ORDER} (line 2)  ?  {LOOSE} (line 3)" in result.stderr
+    assert "Line 3 may be a duplicate of line 2," in Path("groups.html").read_text()
+
+    Path("again.csv").write_text(result.stdout)
+    every_yes = run("dedupe", "again.csv", "--min-probability", 0.5)
+    assert column(every_yes, "samesense_keep") == ["true", "false", "false"]
+    assert column(every_yes, "samesense_possible_duplicate_of") == [""] * 3
+    assert "of 'title'" in every_yes.stderr and "possible" not in every_yes.stderr
+
+
+def test_a_possible_duplicate_of_another_lists_row_names_that_list(run):
+    Path("known.txt").write_text(f"Do you ship to Norway?\nIs it <b>free?\n{ORDER}\n")
+    result = run("dedupe", "loose.csv", "--against", "known.txt", "--report", "groups.html")
+    assert column(result, "keep") == ["false", "true", "true"]
+    assert column(result, "duplicate_of") == [ORDER, "", ""]
+    assert column(result, "possible_duplicate_of") == ["", ORDER, ORDER]
+    assert f"{ORDER} (line 3 of known.txt)  ?  {LOOSE} (line 4)" in result.stderr
+    assert "Line 4 may be a duplicate of line 3 of known.txt" in Path("groups.html").read_text()
+
+
+def test_a_possible_duplicate_stays_text_in_the_sheet_the_terminal_and_the_report(run):
+    Path("odd.csv").write_text(f"title\n={ORDER} <x>\x1b\n={ORDER}  <x>\x1b\n")
+    result = run("dedupe", "odd.csv", "--report", "groups.html", "--min-probability", 1)
+    assert column(result, "possible_duplicate_of")[1].startswith(f"'={ORDER}")
+    assert "\x1b" not in result.stderr and "<x>" not in Path("groups.html").read_text()
+
+
+def test_dedupe_names_the_lines_that_are_not_english(run):
+    Path("mixed.txt").write_text(f"{ORDER}\n{FRENCH}\n")
+    Path("known.txt").write_text(f"{FRENCH}\n{ORDER}\n")
+    result = run("dedupe", "mixed.txt", "--against", "known.txt", "--report", "groups.html")
+    for where in ("mixed.txt: line 2", "known.txt: line 1"):
+        warning = f"{where}: The text does not look like English"
+        assert warning in result.stderr and warning in Path("groups.html").read_text()
+
+
+@pytest.mark.parametrize("flag", ["--column", "--against-column"])
+def test_dedupe_refuses_several_columns(run, flag):
+    result = run("dedupe", "tickets.csv", "--against", "loose.csv", flag, "id", flag, "title")
+    assert f"({flag}) names several columns: 'id', 'title'." in str(result.exception)
+    assert not result.stdout
 
 
 def test_fit_writes_a_profile_that_the_other_commands_use(run):

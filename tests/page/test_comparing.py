@@ -45,6 +45,14 @@ def test_it_shows_what_the_service_answers_and_saves_it(view, server):
     assert "Number: “5 days” in A, “15 days” in B" in saved
 
 
+def test_a_result_that_is_not_sure_says_so_also_in_its_download(view):
+    expect(compare(view, FIVE, FIFTEEN).locator(".not-sure")).to_have_count(0)
+    result = compare(view, "It is a big house.", "The house is fairly roomy.")
+    expect(result.locator(".not-sure")).to_have_text("Not sure")
+    assert b"Not sure." in save(result, "Download the result")[1]
+    expect(compare(view, FIVE, FIFTEEN, method="overlap").locator(".not-sure")).to_have_count(0)
+
+
 def test_each_example_shows_what_its_name_says(view):
     for name, selector, text in [
         ("Changed number", ".kind", "Number"),

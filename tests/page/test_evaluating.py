@@ -42,6 +42,20 @@ def answer_for(server, content):
     return server.client.post("/evaluate/file", files={"file": ("pairs.csv", content)}).json()
 
 
+def test_yes_no_labels_show_how_often_it_was_sure_and_then_right(view):
+    rows = [
+        "a,b,label",
+        "It rains.,It rains.,yes",
+        "It is 5 kg.,It is 7 kg.,no",
+        "It is 5 kg.,It is 9 kg.,yes",
+        "It is a big house.,The house is fairly roomy.,no",
+    ]
+    expect(evaluate(view, "\n".join(rows))).to_contain_text(
+        "It was sure of 3 of 4 (75%), and right on 2 of those: "
+        "0 wrongly passed, and 1 wrongly failed."
+    )
+
+
 def test_two_columns_without_labels_come_back_scored(view):
     choose_file(view, "mine.csv", (FILES / "no-labels.csv").read_bytes())
     expect(menu(view, "Labels")).to_have_value("")

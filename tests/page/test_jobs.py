@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from pathlib import Path
 
 from acting import choose_file, error_of, menu, open_view, pick, press, save, settle, unfold
@@ -84,6 +85,21 @@ def test_answers_pass_or_fail_with_a_reason(page):
     expect(press(view, CHECK)).not_to_contain_text("Question")
 
 
+def test_answers_that_are_not_sure_are_marked_and_a_minimum_fails_them(page):
+    view = open_view(page, "Answers")
+    rows = "14 days,Two weeks.\nIt is a big house.,The house is fairly roomy.\n"
+    choose_file(view, "x.csv", f"reference,answer\n{rows}")
+    result = press(view, CHECK)
+    expect(result).to_contain_text("2 of 2 answers passed. 1 result is not sure.")
+    expect(result.locator(".not-sure")).to_have_count(1)
+    press(result, "Not sure (1)")
+    expect(result.locator(".entry-head")).to_have_text([re.compile("Passed Not sure Line 3")])
+    unfold(view, "Options")
+    view.get_by_label("Minimum probability").fill("99")
+    expect(press(view, CHECK)).to_contain_text("1 of 2 answers passed")
+    assert [(row["passed"], row["sure"]) for row in saved_rows(result)][1] == ("false", "false")
+
+
 def test_a_class_is_marked_against_one_typed_model_answer_or_key_points(page):
     view = open_view(page, "Answers")
     choose_file(view, "8b.csv", "Pupil,Answer\nAsha,It takes two weeks.\nBen,It takes a year.\n")
@@ -110,17 +126,38 @@ def test_several_columns_of_model_answers_can_be_chosen(page):
 
 def test_duplicates_are_grouped_and_no_row_is_lost(page):
     result = press(open_view(page, "Duplicates"), "Support tickets")
-    expect(result).to_contain_text("3 duplicates in 3 groups, among 9 rows")
+    expect(result).to_contain_text("3 duplicates in 3 groups, among 10 rows")
     rows = saved_rows(result)
     assert [row["Ticket"] for row in rows if row["keep"] == "false"] == ["103", "106", "107"]
-    assert len(rows) == 9
-    assert b"refund how long" in save(result, "Download the report")[1]
+    assert len(rows) == 10
+    assert b"how long does a refund take" in save(result, "Download the report")[1]
+
+
+def test_a_possible_duplicate_is_shown_and_kept_until_the_minimum_takes_it(page):
+    view = open_view(page, "Duplicates")
+    result = press(view, "Support tickets")
+    expect(result).to_contain_text("1 possible duplicate is kept.")
+    possible = result.get_by_role("region", name="Possible duplicates")
+    expect(possible.locator(".not-sure")).to_have_text("Not sure")
+    expect(possible.locator(".text")).to_contain_text(["my order? line 3", "package is? line 11"])
+    last = saved_rows(result)[-1]
+    assert (last["keep"], last["possible_duplicate_of"]) == ("true", "Where is my order?")
+    unfold(view, "Options")
+    view.get_by_label("Minimum probability").fill("500")
+    press(view, FIND)
+    expect(view.get_by_text("Give a percentage from 0 to 100")).to_be_visible()
+    view.get_by_label("Minimum probability").fill("50")
+    expect(press(view, "Update it")).to_contain_text("4 duplicates in 4 groups")
+    expect(result).to_contain_text("Minimum probability: 50%.")
+    expect(possible).to_have_count(0)
 
 
 def test_a_pasted_list_is_looked_up_in_another(page):
     view = open_view(page, "Duplicates")
     unfold(view, "Or paste it")
-    view.get_by_label("One text on each line").fill("cancel subscription\nWhere is my order?")
+    view.get_by_label("One text on each line").fill(
+        "how can i cancel my subscription\nWhere is my order?"
+    )
     unfold(view, "Look them up in another list")
     choose_file(view, "faq.csv", "id,question\n1,How do I cancel my subscription?\n", at=1)
     expect(press(view, FIND)).to_contain_text("faq.csv already has 1 of 2 rows")

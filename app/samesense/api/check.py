@@ -6,7 +6,16 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, SkipValidation
 
 from samesense.api.responses import documented_errors, error_fields, json_response
-from samesense.api.schemas import BatchFailure, Body, Closed, Difference, PairId, Share, Span
+from samesense.api.schemas import (
+    BatchFailure,
+    Body,
+    Closed,
+    Difference,
+    MinProbability,
+    PairId,
+    Share,
+    Span,
+)
 from samesense.api.service import check_pair_count, service_of
 from samesense.errors import SameSenseError
 from samesense.jobs.check import AnswerCase
@@ -35,7 +44,11 @@ class Case(BaseModel):
         return AnswerCase(self.answer, self.references, self.question, self.points)
 
 
-class CheckRequest(Body, Case):
+class CheckOptions(Body):
+    min_probability: MinProbability = None
+
+
+class CheckRequest(CheckOptions, Case):
     model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [EXAMPLE]})
 
 
@@ -43,7 +56,7 @@ class BatchCase(Case):
     id: PairId = None
 
 
-class CheckBatchRequest(Body):
+class CheckBatchRequest(CheckOptions):
     model_config = ConfigDict(json_schema_extra={"examples": [{"items": [{"id": 1, **EXAMPLE}]}]})
 
     items: list[BatchCase] = Field(fail_fast=True)
@@ -52,12 +65,14 @@ class CheckBatchRequest(Body):
 class Point(Closed):
     text: str
     covered: bool
+    sure: bool
     probability: Share
     span: Span | None = Field(description="The sentence of the answer that covers it.")
 
 
 class CheckAnswer(Closed):
     passed: bool
+    sure: bool = Field(description="Whether `passed` can be acted on without a look.")
     probability: Share = Field(description="That people would call the answer right.")
     reason: str
     reference: int | None = Field(description="The place of the closest reference.")
@@ -80,7 +95,7 @@ async def check(body: CheckRequest, request: Request) -> Response:
     """Whether the answer gives what one of the references gives, and makes all the points."""
     service = service_of(request)
     [outcome] = await service.scheduler.check_each(
-        [body.case()], service.profiles.get(body.profile)
+        [body.case()], service.profiles.get(body.profile), body.min_probability
     )
     if isinstance(outcome, SameSenseError):
         raise outcome
@@ -94,7 +109,9 @@ async def check_batch(body: CheckBatchRequest, request: Request) -> Response:
     limit = service.settings.max_batch_pairs
     check_pair_count(len(body.items), limit, "SAMESENSE_MAX_BATCH_PAIRS", "items")
     outcomes = await service.scheduler.check_each(
-        [item.case() for item in body.items], service.profiles.get(body.profile)
+        [item.case() for item in body.items],
+        service.profiles.get(body.profile),
+        body.min_probability,
     )
     results = [
         {"id": item.id}

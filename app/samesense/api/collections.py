@@ -6,14 +6,14 @@ from fastapi import APIRouter, Path, Request, Response
 from pydantic import ConfigDict, Field
 
 from samesense.api.responses import documented_errors, json_response
-from samesense.api.schemas import Body, Closed, Share, one_message
+from samesense.api.schemas import Body, Closed, MinProbability, Share, one_message
 from samesense.api.service import check_pair_count, service_of
 from samesense.jobs.collections import NewItem
 from samesense.jobs.collections.collection import LARGEST_LIMIT, USUAL_LIMIT
 from samesense.jobs.duplicates import find_groups
 from samesense.jobs.mapping import on_engine
 
-STORED, ASKED = "How do I cancel my subscription?", "cancel subscription"
+STORED, ASKED = "How do I cancel my subscription?", "how can i cancel my subscription"
 
 router = APIRouter(tags=["Duplicates"], responses=documented_errors())
 
@@ -33,6 +33,7 @@ class DuplicatesRequest(Body):
     model_config = _example(texts=[STORED, "Where is my order?", ASKED])
 
     texts: list[str] = Field(fail_fast=True)
+    min_probability: MinProbability = None
 
 
 class Duplicate(Closed):
@@ -45,8 +46,14 @@ class Group(Closed):
     duplicates: list[Duplicate]
 
 
+class PossibleDuplicate(Duplicate):
+    of: int
+
+
 class DuplicatesAnswer(Closed):
-    groups: list[Group]
+    groups: list[Group] = Field(description="Those that are sure, or reach `min_probability`.")
+    possible: list[PossibleDuplicate] = Field(description="Kept, but worth a look.")
+    warnings: list[str]
 
 
 class ItemToStore(Closed):
@@ -73,6 +80,7 @@ class MatchRequest(Body):
 
     text: str
     limit: int = Field(default=USUAL_LIMIT, ge=0, le=LARGEST_LIMIT, description="Of `candidates`.")
+    min_probability: MinProbability = None
 
 
 class FoundItem(Closed):
@@ -80,11 +88,15 @@ class FoundItem(Closed):
     text: str
     data: Any
     probability: Share
+    sure: bool = Field(description="Whether its yes or no can be acted on without a look.")
 
 
 class MatchAnswer(Closed):
-    match: FoundItem | None
+    match: FoundItem | None = Field(
+        description="A sure yes, or one that reaches `min_probability`."
+    )
     candidates: list[FoundItem] = Field(description="The items that were judged, best first.")
+    warnings: list[str]
 
 
 class CollectionInfo(Closed):
@@ -103,10 +115,12 @@ async def duplicates(body: DuplicatesRequest, request: Request) -> Response:
     limit, engine = service.settings.max_duplicate_texts, service.scheduler.engine
     check_pair_count(len(body.texts), limit, "SAMESENSE_MAX_DUPLICATE_TEXTS", "texts")
     texts, profile = engine.checked(body.texts), service.profiles.get(body.profile)
-    groups = await service.scheduler.at_length(
-        lambda go_on: find_groups(texts, on_engine(engine), profile, progress=go_on)
+    found = await service.scheduler.at_length(
+        lambda go_on: find_groups(
+            texts, on_engine(engine), profile, progress=go_on, min_probability=body.min_probability
+        )
     )
-    return json_response({"groups": [group.to_dict() for group in groups]})
+    return json_response(found.to_dict())
 
 
 @router.put("/collections/{name}/items", response_model=PutAnswer, summary="Store texts")
@@ -123,12 +137,14 @@ async def put_items(name: Name, body: PutRequest, request: Request) -> Response:
 
 @router.post("/collections/{name}/match", response_model=MatchAnswer, summary="Look a text up")
 async def match(name: Name, body: MatchRequest, request: Request) -> Response:
-    """The stored item that is a duplicate of the text, or null."""
+    """The stored item that is surely a duplicate of the text, or null."""
     service = service_of(request)
     collection = service.scheduler.engine.collection(name)
     profile = service.profiles.get(body.profile)
     found = await service.scheduler.with_database(
-        lambda: collection.match(body.text, body.limit, profile=profile)
+        lambda: collection.match(
+            body.text, body.limit, profile=profile, min_probability=body.min_probability
+        )
     )
     return json_response(found.to_dict())
 

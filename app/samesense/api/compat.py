@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from samesense.api.responses import documented_errors, json_response
-from samesense.api.schemas import EXAMPLE_PAIR, Closed, MethodChoice, Share
+from samesense.api.schemas import EXAMPLE_PAIR, Closed, MethodChoice, MinProbability, Share
 from samesense.api.service import Service, check_pair_count, service_of
 from samesense.engine import check_options
 from samesense.errors import InvalidInputError, SameSenseError
@@ -79,10 +79,12 @@ class PromptfooRequest(ToolRequest):
 
     output: Text
     context: Context
+    min_probability: MinProbability = None
 
 
 class PromptfooAnswer(Closed):
     passed: bool = Field(alias="pass")
+    sure: bool
     score: Share
     reason: str
 
@@ -123,7 +125,12 @@ async def huggingface(body: HuggingFaceRequest, choice: Choice, request: Request
 
 
 @router.post("/promptfoo", response_model=PromptfooAnswer, summary="promptfoo webhook assertion")
-async def promptfoo(body: PromptfooRequest, choice: Choice, request: Request) -> Response:
+async def promptfoo(
+    body: PromptfooRequest,
+    choice: Choice,
+    request: Request,
+    min_probability: Annotated[float | None, Query(ge=0, le=1)] = None,
+) -> Response:
     """Checks the output as `/check` does, with the test's variables `reference` and `question`."""
     service, given = service_of(request), body.context.vars
     chosen = choice.over(body, service)
@@ -133,10 +140,19 @@ async def promptfoo(body: PromptfooRequest, choice: Choice, request: Request) ->
         raise InvalidInputError(f"{method} gives no verdict to pass on. Use one of: {judges}.")
     question = given.question if isinstance(given.question, str) else None
     case = AnswerCase(body.output, given.reference, question)
-    [check] = await service.scheduler.check_each([case], chosen["profile"])
+    if min_probability is None:
+        min_probability = body.min_probability
+    [check] = await service.scheduler.check_each([case], chosen["profile"], min_probability)
     if isinstance(check, SameSenseError):
         raise check
-    return json_response({"pass": check.passed, "score": check.probability, "reason": check.reason})
+    return json_response(
+        {
+            "pass": check.passed,
+            "sure": check.sure,
+            "score": check.probability,
+            "reason": check.reason,
+        }
+    )
 
 
 def _share(comparison: Comparison) -> float:

@@ -30,6 +30,11 @@ def repeatable(description: str) -> Any:
     return Field(default=[], description=f"{description} Repeatable.", examples=[[]])
 
 
+def single_column(description: str) -> Any:
+    """For a list: as a plain field, all but the last of several values would be dropped unseen."""
+    return Field(default=[], description=f"{description} Only one.", examples=[[]])
+
+
 def pasted(example: str) -> Any:
     return Field(
         default=None,
@@ -78,6 +83,12 @@ class MethodFields(BaseModel):
     word_similarity: WordSimilarity | None = optional("Only for the `bipartite-*` methods.")
     explain: bool = Field(
         default=True, description="False leaves out differences and rewordings, and is faster."
+    )
+
+
+class MinProbabilityField(BaseModel):
+    min_probability: float | None = optional(
+        "Your own line: the lowest probability of a yes.", ge=0, le=1
     )
 
 

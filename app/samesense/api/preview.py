@@ -7,7 +7,14 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, File, Request, Response
 from pydantic import Field
 
-from samesense.api.forms import AnswerFields, LabelFields, PairFields, SheetForm, optional, pasted
+from samesense.api.forms import (
+    AnswerFields,
+    LabelFields,
+    PairFields,
+    SheetForm,
+    pasted,
+    single_column,
+)
 from samesense.api.progress import Progress, with_progress
 from samesense.api.responses import documented_errors, json_response
 from samesense.api.schemas import Closed
@@ -21,7 +28,7 @@ from samesense.files.answers import open_answers
 from samesense.files.preview import Preview, preview
 from samesense.files.records import cell_text
 from samesense.files.table import open_table
-from samesense.files.texts import open_texts
+from samesense.files.texts import only_column, open_texts
 
 ROWS_SHOWN = 5
 LONGEST_CELL = 200
@@ -35,7 +42,7 @@ class PreviewForm(SheetForm, PairFields, AnswerFields, LabelFields):
         default="pairs", description="What a row is."
     )
     labelled: bool = Field(default=False, description="Also look for a column of labels.")
-    column: str | None = optional("For `texts`, their column.")
+    column: list[str] = single_column("For `texts`, their column.")
 
 
 class Column(Closed):
@@ -103,8 +110,8 @@ def _preview(form: PreviewForm, settings: ServerSettings) -> Preview:
     if form.holds == "pairs":
         readers = [partial(open_table, file, name, options, limit)]
     elif form.holds == "texts":
-        limit = settings.max_duplicate_texts
-        readers = [partial(open_texts, file, name, options, form.column, limit)]
+        column, limit = only_column(form.column, "column"), settings.max_duplicate_texts
+        readers = [partial(open_texts, file, name, options, column, limit)]
     else:
         given = form.answer_options()
         # The answers' column can be shown while the model answer is still to be typed.

@@ -46,10 +46,11 @@ class Comparing(NamedTuple):
 
 class Checking(NamedTuple):
     profile: Profile
+    min_probability: float | None
 
     def run(self, engine: Comparer, cases: Sequence[AnswerCase]) -> list[Check | SameSenseError]:
         metrics.PAIRS.labels("check").inc(len(cases))
-        return check_each(engine, cases, self.profile)
+        return check_each(engine, cases, self.profile, self.min_probability)
 
 
 Options = Comparing | Checking  # requests can share a batch only if these agree
@@ -110,9 +111,9 @@ class Scheduler:
         )
 
     async def check_each(
-        self, cases: Sequence[AnswerCase], profile: Profile
+        self, cases: Sequence[AnswerCase], profile: Profile, min_probability: float | None = None
     ) -> list[Check | SameSenseError]:
-        return await self._queue(cases, Checking(profile))
+        return await self._queue(cases, Checking(profile, min_probability))
 
     async def _queue(self, items: Sequence[Any], options: Options) -> list[Any]:
         sizes = [_size(item) for item in items]

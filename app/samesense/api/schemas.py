@@ -48,6 +48,11 @@ ProfileName = Annotated[
     str | None, Field(description="A file in the folder `SAMESENSE_PROFILES`, without `.json`.")
 ]
 
+MinProbability = Annotated[
+    float | None,
+    Field(ge=0, le=1, strict=True, description="Your own line: the lowest probability of a yes."),
+]
+
 
 class Body(Closed):
     profile: ProfileName = None
@@ -137,6 +142,7 @@ class SimilarityAnswer(Closed):
     score: Score = Field(description="From 0, different topics, to 5, equivalent.")
     verdict: Verdict | None = Field(description="Only the `hybrid` methods give one.")
     same: bool | None = Field(description="The answer to the task's question.")
+    sure: bool | None = Field(description="Whether `same` can be acted on without a look.")
     probability: Share | None = Field(description="That people would say yes.")
     differences: list[Difference] = Field(description="The most decisive first.")
     rewordings: list[Rewording] = Field(description="The changed words that were judged harmless.")

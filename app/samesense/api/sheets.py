@@ -13,6 +13,7 @@ from samesense.api.check import CheckAnswer
 from samesense.api.forms import (
     AnswerFields,
     MethodFields,
+    MinProbabilityField,
     PairFields,
     ProfileForm,
     SheetForm,
@@ -41,7 +42,7 @@ EXAMPLE_PAIRS = (
     "a,b\nRefunds take 5 days.,A refund takes 15 days.\nIt opens at 3 pm.,It opens at 15:00.\n"
 )
 EXAMPLE_ANSWERS = "question,reference,answer\nHow long is the trial?,14 days,Two weeks.\n"
-MOST_SHOWN = 100  # rows of each outcome
+MOST_SHOWN = 100  # rows of each outcome, and of those that are not sure
 LONGEST_NAME = 40
 TEXT_ROLES = ("a", "b", "question", "references", "answer")
 
@@ -55,7 +56,7 @@ class ScoreForm(SheetForm, ProfileForm, MethodFields, PairFields):
     task: Literal["meaning", "duplicate"] | None = optional("What `same` asks.")
 
 
-class CheckForm(SheetForm, ProfileForm, AnswerFields):
+class CheckForm(SheetForm, ProfileForm, AnswerFields, MinProbabilityField):
     text: str | None = pasted(EXAMPLE_ANSWERS)
 
 
@@ -73,8 +74,11 @@ class SheetAnswer(Closed):
     outcomes: dict[str, int] = Field(
         description="The rows by verdict, or as `scored`, `passed`, `failed` or `error`."
     )
+    not_sure_count: int = Field(description="The rows whose yes or no needs a look.")
     columns: dict[str, str] = Field(description="Those that were used, by their role.")
-    rows: list[ShownRow] = Field(description=f"The first {MOST_SHOWN} of each outcome.")
+    rows: list[ShownRow] = Field(
+        description=f"The first {MOST_SHOWN} of each outcome, and of those that are not sure."
+    )
     warnings: list[str]
     files: list[Download] = Field(description="The whole sheet with the added columns.")
 
@@ -157,7 +161,10 @@ async def score_file(form: Annotated[ScoreForm, File()], request: Request) -> Re
 async def check_file(form: Annotated[CheckForm, File()], request: Request) -> Response:
     """As `samesense check`. A row that cannot be checked keeps its place, with the reason."""
     service = service_of(request)
-    run = partial(service.scheduler.check_each, profile=await profile_of(form, service))
+    profile = await profile_of(form, service)
+    run = partial(
+        service.scheduler.check_each, profile=profile, min_probability=form.min_probability
+    )
     return await with_progress(request, partial(_fill, service, form, form.answer_options(), run))
 
 
@@ -171,13 +178,16 @@ async def _fill(
 
 def _answer(job: SheetJob, outcomes: list[Any], progress: Progress) -> Response:
     counts: Counter[str] = Counter()
+    not_sure_count = 0
     shown = []
     spare = next((at for at in range(len(job.sheet.names)) if at not in job.sheet.places), None)
     for row, outcome in zip(job.rows, outcomes, strict=True):
         counts[kind := _kind(outcome)] += 1
-        if counts[kind] <= MOST_SHOWN:
+        failed = kind == "error"
+        is_not_sure = not failed and outcome.sure is False
+        not_sure_count += is_not_sure
+        if counts[kind] <= MOST_SHOWN or (is_not_sure and not_sure_count <= MOST_SHOWN):
             texts = {role: getattr(row, role) for role in TEXT_ROLES if hasattr(row, role)}
-            failed = kind == "error"
             shown.append(
                 {
                     "line": row.line,
@@ -192,6 +202,7 @@ def _answer(job: SheetJob, outcomes: list[Any], progress: Progress) -> Response:
         {
             "count": len(outcomes),
             "outcomes": counts,
+            "not_sure_count": not_sure_count,
             "columns": job.sheet.used,
             "rows": shown,
             "warnings": job.sheet.warnings,

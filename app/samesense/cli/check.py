@@ -10,7 +10,7 @@ import typer
 
 from samesense.cli import file_options as flags
 from samesense.cli.destination import Destination
-from samesense.cli.options import ProfileOption, SchedulerOption
+from samesense.cli.options import MinProbabilityOption, ProfileOption, SchedulerOption
 from samesense.cli.row_progress import stopping_cleanly, tell
 from samesense.cli.running import mapper_for
 from samesense.errors import InvalidInputError
@@ -44,6 +44,7 @@ def check(
         float | None,
         typer.Option(metavar="SHARE", min=0, max=1, help="Exit with 1 below this, such as 0.9."),
     ] = None,
+    min_probability: MinProbabilityOption = None,
     profile: ProfileOption = None,
     output_format: flags.Format = None,
     answer_column: flags.AnswerColumn = None,
@@ -57,22 +58,24 @@ def check(
 ) -> None:
     """Check every answer in a file against its references.
 
-    Keeps the file's columns and order, and adds passed, probability and reason; with key points
-    also a mark. To resume an interrupted run, give the same command again.
+    Keeps the file's columns and order, and adds passed, probability, reason and sure; with key
+    points also a mark. To resume an interrupted run, give the same command again.
     """
     from samesense.engine import as_profile
     from samesense.files.answers import open_answers
     from samesense.files.results import answer_case, check_columns, check_values
     from samesense.files.streaming import map_rows
     from samesense.jobs.check import AnswerCase, check_each
+    from samesense.judge.policy import check_min_probability
 
+    check_min_probability(min_probability)
     destination = Destination.of(output, output_format, [file, *filter(None, [points, profile])])
     if any(not reference.strip() for reference in references or ()):
         raise InvalidInputError("--reference is blank. Give the model answer.")
     options = ReadOptions(sheet=sheet, encoding=encoding, header=not no_header)
     columns = answer_column, tuple(reference_columns or ()), question_column, points_column
     given = AnswerOptions(*columns, tuple(references or ()), question, _read_points(points))
-    checking = partial(check_each, profile=as_profile(profile))
+    checking = partial(check_each, profile=as_profile(profile), min_probability=min_probability)
 
     def work(remaining: Iterator["AnswerRow"]) -> Iterator[tuple["AnswerRow", Values]]:
         for row, outcome in map_rows(remaining, mapper, checking, answer_case):
@@ -86,18 +89,22 @@ def check(
         for warning in (*rows.warnings, *sample.warnings):
             tell(f"{file.name}: {warning}")
         added = check_columns(rows, given)
-        key = run_key(opened, options, given, sample.signature)
+        key = run_key(opened, options, given, added, sample.signature, min_probability)
         tally: Counter[bool | None] = Counter()
+        not_sure: Counter[bool] = Counter()
         with destination.open(rows.names, added, total, key) as written:
             for _, values in written.fill(rows, work, file.name):
                 tally[values["passed"]] += 1
+                if values["sure"] is False:
+                    not_sure[values["passed"]] += 1
                 if values["passed"] is None and tally[None] <= MOST_ERRORS_SHOWN:
                     tell(f"{file.name}: {values['reason']}")
     used = ", ".join(f"{quoted(name)} as the {role}" for role, name in rows.used.items())
     rate = tally[True] / total
+    of_which = f" ({not_sure[True]:,} passed, {not_sure[False]:,} failed)" if not_sure else ""
     tell(
         f"{file.name}: {tally[True]:,} of {counted(total, 'answer')} passed ({rate:.1%}). "
-        f"Read {used}."
+        f"{not_sure.total():,} not sure{of_which}. Read {used}."
     )
     if tally[None]:
         raise InvalidInputError(

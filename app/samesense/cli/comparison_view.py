@@ -81,7 +81,9 @@ def _summary(comparison: Comparison) -> Table:
         rows.append((Text("Verdict"), verdict))
     if comparison.probability is not None:
         answer = Text.assemble(("yes" if comparison.same else "no", "bold"))
-        rows.append((Text("Same"), answer.append(f" (probability {comparison.probability:.2f})")))
+        answer.append(f" (probability {comparison.probability:.2f}), ")
+        answer.append(Text("sure") if comparison.sure else Text("not sure", "bold yellow"))
+        rows.append((Text("Same"), answer))
     rows += [(Text("Warning", "yellow"), Text(printable(each))) for each in comparison.warnings]
     return _table(rows)
 

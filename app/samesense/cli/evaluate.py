@@ -167,7 +167,7 @@ def _score(
 def _write_mistakes(destination: Destination, graded: dict[str, "Evaluation"]) -> None:
     from samesense.evaluation.worst import worst_pairs
 
-    names = ["place", "a", "b", "gold", "mistake", "score", "probability", "explanation"]
+    names = ["place", "a", "b", "gold", "mistake", "score", "probability", "explanation", "sure"]
     rows = [
         [method, *(dict(pair)[name] for name in names)]
         for method, each in graded.items()

@@ -46,8 +46,9 @@ QuestionColumn = Annotated[
     str | None, typer.Option(metavar="COLUMN", help="The questions' column.")
 ]
 PointsColumn = Annotated[str | None, typer.Option(metavar="COLUMN", help="The key points' column.")]
+# A list, so that a second --column is refused rather than taken in place of the first.
 TextColumn = Annotated[
-    str | None,
+    list[str] | None,
     typer.Option(
         "--column", metavar="COLUMN", help="The texts' column: a name, or a number from 1."
     ),

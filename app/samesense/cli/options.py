@@ -42,6 +42,14 @@ TaskOption = Annotated[
 ProfileOption = Annotated[
     Path | None, typer.Option("--profile", metavar="FILE", help="A profile from `samesense fit`.")
 ]
+MinProbabilityOption = Annotated[
+    float | None,
+    typer.Option(
+        "--min-probability",
+        metavar="P",
+        help="Your own line, from 0 to 1: the lowest probability that counts as a yes.",
+    ),
+]
 ExplainOption = Annotated[
     bool,
     typer.Option("--explain/--no-explain", help="Without differences and rewordings it is faster."),

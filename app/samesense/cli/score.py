@@ -69,8 +69,9 @@ def score(
 ) -> None:
     """Score every pair in a file.
 
-    Keeps the file's columns and order, and adds score, verdict, differences, same and probability.
-    For a SemEval folder, OUT is a folder. To resume an interrupted run, give the command again.
+    Keeps the file's columns and order, and adds score, verdict, differences, same, probability and
+    sure. For a SemEval folder, OUT is a folder. To resume an interrupted run, give the command
+    again.
     """
     from samesense.engine import Options, as_profile, check_options, pair_task
     from samesense.files.results import SCORE_COLUMNS

@@ -44,10 +44,23 @@ class Reliability(TypedDict):
     points: list[list[float]]  # the mean probability, the share of yes and the number of pairs
 
 
+class SureFigures(TypedDict):
+    """The results that are sure."""
+
+    count: int
+    share: float | None  # of all pairs
+    accuracy: float | None  # the share of them that is right
+    wrongly_passed: int
+    wrongly_failed: int
+    precision: float | None  # of a sure yes
+    recall: float | None  # the share of the yes pairs that get a sure yes
+
+
 class BinaryFigures(Retrieval):
     rules: list[Rule]  # the one whose mistakes are listed comes first
     recommended: str | None  # the name of one of them
     reliability: Reliability | None
+    sure: SureFigures | None  # None for a method that says neither yes nor no
     threshold: float | None
     cross_validated: bool
     positives: int
@@ -79,6 +92,7 @@ class WorstPair(TypedDict):
     score: float
     verdict: str | None
     probability: float | None
+    sure: bool | None
     mistake: Literal["wrongly passed", "wrongly failed"] | None
     differences: list[dict[str, Any]]
     explanation: str

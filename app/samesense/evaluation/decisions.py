@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samesense.evaluation.answer import Mistakes, Reliability, Rule
+from samesense.evaluation.answer import Mistakes, Reliability, Rule, SureFigures
 from samesense.evaluation.scored import Scored
 from samesense.evaluation.statistics import (
     Flags,
@@ -11,6 +11,7 @@ from samesense.evaluation.statistics import (
     bootstrap,
     interval,
     measure,
+    share,
 )
 
 BINS = 10
@@ -22,6 +23,24 @@ def mistakes(passed: Flags, yes: Flags) -> Mistakes:
         "wrongly_passed": int((passed & ~yes).sum()),
         "wrongly_failed": int((~passed & yes).sum()),
         "balanced_accuracy": measure(balanced_accuracy(passed, yes), len(yes)),
+    }
+
+
+def sure_figures(scored: Scored) -> SureFigures | None:
+    """How often the method was sure, and how often it was then right."""
+    if scored.same is None:
+        return None
+    sure = np.array([result.sure for result in scored.results], dtype=bool)
+    passed, yes = scored.same[sure], scored.yes[sure]
+    rightly_passed = int((passed & yes).sum())
+    return {
+        "count": len(passed),
+        "share": share(len(passed), len(scored)),
+        "accuracy": share(int((passed == yes).sum()), len(passed)),
+        "wrongly_passed": int((passed & ~yes).sum()),
+        "wrongly_failed": int((~passed & yes).sum()),
+        "precision": share(rightly_passed, int(passed.sum())),
+        "recall": share(rightly_passed, int(scored.yes.sum())),
     }
 
 

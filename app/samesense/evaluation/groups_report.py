@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from samesense.evaluation.pages import render_page
-from samesense.jobs.duplicates import Duplicate, Group
+from samesense.jobs.duplicates import Duplicate, Duplicates, Group, Possible
 
-MOST_GROUPS, MOST_MEMBERS = 2_000, 20
+MOST_GROUPS, MOST_MEMBERS, MOST_POSSIBLE = 2_000, 20, 2_000
 
 
 def least_sure_first(groups: Sequence[Group]) -> list[tuple[int, int, list[Duplicate]]]:
@@ -17,13 +17,20 @@ def least_sure_first(groups: Sequence[Group]) -> list[tuple[int, int, list[Dupli
     return sorted(numbered, key=lambda entry: entry[2][0].probability)
 
 
+def likeliest_first(possible: Sequence[Possible]) -> list[Possible]:
+    """The possible duplicates in the order in which a look at them pays most."""
+    return sorted(possible, key=lambda each: -each.probability)
+
+
 def render_groups(
     name: str,
     against: str | None,
-    groups: Sequence[Group],
+    groups: Duplicates,
     texts: Sequence[str],
     lines: Sequence[int],
+    warnings: Sequence[str],
 ) -> str:
+    """The possible duplicates, then the groups. `against` is the other list's name."""
     return render_page(
         "groups.html.jinja",
         title=f"Duplicates in {name}",
@@ -31,6 +38,9 @@ def render_groups(
         groups=least_sure_first(groups)[:MOST_GROUPS],
         group_count=len(groups),
         duplicate_count=sum(len(group.duplicates) for group in groups),
+        possible=likeliest_first(groups.possible)[:MOST_POSSIBLE],
+        possible_count=len(groups.possible),
+        warnings=warnings,
         most_members=MOST_MEMBERS,
         texts=texts,
         lines=lines,

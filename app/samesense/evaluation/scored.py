@@ -27,6 +27,7 @@ class CheckedAnswer(Comparison):
             method="check",
             signature=check.signature,
             same=check.passed,
+            sure=check.sure,
             probability=check.probability,
             reason=check.reason,
         )

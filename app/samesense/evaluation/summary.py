@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from samesense.evaluation.answer import Answer
+from samesense.evaluation.answer import Answer, SureFigures
 from samesense.evaluation.significance import Gap
 from samesense.files.gold import GoldKind
 from samesense.wording import counted
@@ -32,7 +32,7 @@ class Section(NamedTuple):
 
 
 def outcome(answers: Answers) -> list[str]:
-    """With yes/no gold: how many pairs are wrong, and which rule to use."""
+    """With yes/no gold: how many pairs are wrong, which rule to use, and how often it was sure."""
     lines = []
     for name, answer in answers.items():
         if "binary" not in answer or not (rules := answer["binary"]["rules"]):
@@ -45,8 +45,21 @@ def outcome(answers: Answers) -> list[str]:
         line += "." if rules[0]["threshold"] is None else f", at {rules[0]['name']}."
         if best := answer["binary"]["recommended"]:
             line += f" Best rule: {best}."
-        lines.append(f"{name}: {line}" if len(answers) > 1 else line)
+        lead = f"{name}: " if len(answers) > 1 else ""
+        lines.append(lead + line)
+        if sure := answer["binary"]["sure"]:
+            lines.append(lead + _how_often_sure(sure, answer["count"]))
     return lines
+
+
+def _how_often_sure(sure: SureFigures, total: int) -> str:
+    line = f"Sure of {sure['count']:,} of {total:,} ({_percent(sure['share'])})"
+    if not sure["count"]:
+        return f"{line}."
+    return (
+        f"{line}, and then right on {_percent(sure['accuracy'])}: "
+        f"{sure['wrongly_passed']:,} wrongly passed, {sure['wrongly_failed']:,} wrongly failed."
+    )
 
 
 def headline(answers: Answers) -> str:
@@ -67,7 +80,7 @@ def headline(answers: Answers) -> str:
 def sections(answers: Answers, gaps: list[Gap]) -> list[Section]:
     first = next(iter(answers.values()))
     found = [_correlations(answers) if first["gold"] == GoldKind.GRADED else _decisions(answers)]
-    found += [_for_precision(answers), *_verdicts(answers), _gaps(gaps)]
+    found += [_sure(answers), _for_precision(answers), *_verdicts(answers), _gaps(gaps)]
     if len(first["datasets"]) > 1:
         found.append(_datasets(answers))
     return [section for section in found if section.rows]
@@ -122,6 +135,16 @@ def _decisions(answers: Answers) -> Section:
     is_checked = all(answer["binary"]["cross_validated"] for answer in answers.values())
     note = "A threshold's figures are cross-validated." if is_checked else ""
     return Section("Same or not", header, rows, note, labels=2)
+
+
+def _sure(answers: Answers) -> Section:
+    rows = [
+        [name, *map(_percent, (sure["share"], sure["accuracy"], sure["precision"], sure["recall"]))]
+        for name, answer in answers.items()
+        if "binary" in answer and (sure := answer["binary"]["sure"])
+    ]
+    header = ["Method", "Sure", "Then right", "Precision", "Recall"]
+    return Section("When it is sure", header, rows, "Precision and recall are of a sure yes.")
 
 
 def _for_precision(answers: Answers) -> Section:

@@ -7,7 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from samesense.evaluation.answer import BinaryFigures, ForPrecision, Retrieval, Rule
-from samesense.evaluation.decisions import beats_chance, best_rule, mistakes, reliability
+from samesense.evaluation.decisions import (
+    beats_chance,
+    best_rule,
+    mistakes,
+    reliability,
+    sure_figures,
+)
 from samesense.evaluation.scored import Scored
 from samesense.evaluation.statistics import (
     SEED,
@@ -60,6 +66,7 @@ def binary_figures(
         "rules": rules,
         "recommended": best and best["name"],
         "reliability": reliability(scored),
+        "sure": sure_figures(scored),
         **_retrieval(passed, scores, yes),
         "threshold": threshold,
         "cross_validated": rarer > 1,

@@ -55,6 +55,7 @@ def worst_pairs(scored: Scored, passed: Flags | None, most: int) -> list[WorstPa
                 "score": result.score,
                 "verdict": result.verdict and result.verdict.value,
                 "probability": result.probability,
+                "sure": result.sure,
                 "mistake": MISTAKES[bool(scored.yes[index])] if wrong[index] else None,
                 "differences": [difference.to_dict() for difference in result.differences],
                 "explanation": explain(result),

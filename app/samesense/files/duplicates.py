@@ -1,13 +1,14 @@
 """Sheets of texts as the search for duplicates takes them, and what it adds to their rows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from samesense.engine import Comparer
 from samesense.files.output import Values
 from samesense.files.sheet import no_rows
 from samesense.files.texts import TextRow
-from samesense.jobs.duplicates import Group
+from samesense.jobs.duplicates import NOT_ENGLISH, Duplicates
+from samesense.wording import listed
 
 
 @dataclass
@@ -33,16 +34,27 @@ class Search:
     """Within one list or, given another, for the texts that the other already has."""
 
     def __init__(self, own: TextList, other: TextList | None = None) -> None:
-        self.columns = ("group", "keep", "probability") + ("duplicate_of",) * bool(other)
+        of_other = ("duplicate_of",) if other else ()
+        self.columns = ("group", "keep", "probability", *of_other, "possible_duplicate_of")
         other = other or TextList()
         self.texts, self.lines = other.texts + own.texts, other.lines + own.lines
         self.known = len(other.texts)
 
-    def values(self, groups: Sequence[Group]) -> Iterator[Values]:
+    def values(self, found: Duplicates) -> Iterator[Values]:
         """For each row of the own list."""
         marks: dict[int, Values] = {}
-        for number, group in enumerate(groups, 1):
+        for number, group in enumerate(found, 1):
             marks[group.keep] = {"group": number, "keep": True}
             shared = {"group": number, "keep": False, "duplicate_of": self.texts[group.keep]}
             marks |= {index: shared | {"probability": chance} for index, chance in group.duplicates}
+        for index, of, probability in found.possible:
+            # By its text, which still finds the row once the sheet is sorted or filtered.
+            possible = {"possible_duplicate_of": self.texts[of], "probability": probability}
+            marks[index] = {**marks.get(index, {"keep": True}), **possible}
         return (marks.get(place, {"keep": True}) for place in range(self.known, len(self.texts)))
+
+    def warnings(self, found: Duplicates, *, of_other: bool = False) -> list[str]:
+        """About the texts of the own list, or of the other, named by their lines."""
+        indexes = (index for index in found.not_english if (index < self.known) == of_other)
+        where = listed([str(self.lines[index]) for index in indexes])
+        return [f"line {where}: {NOT_ENGLISH}"] if where else []

@@ -22,6 +22,7 @@ SCORE_COLUMNS = (
     "same",
     "probability",
     "rewordings",
+    "sure",
 )
 # What stands in a table where JSON Lines has a list.
 IN_WORDS: dict[str, Callable[[Comparison], str]] = {
@@ -45,7 +46,8 @@ def answer_case(row: AnswerRow) -> AnswerCase:
 
 def check_columns(rows: Rows[AnswerRow], given: AnswerOptions) -> tuple[str, ...]:
     has_points = bool(given.points or "points" in rows.used)
-    return ("passed", "probability", "reason") + ("mark", "missing_points") * has_points
+    of_points = ("mark", "missing_points") if has_points else ()
+    return ("passed", "probability", "reason", *of_points, "sure")
 
 
 def check_values(outcome: Check | SameSenseError, output_format: OutputFormat) -> Values:

@@ -1,6 +1,7 @@
 """A file as rows of one text."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from typing import BinaryIO, NamedTuple
 
@@ -10,13 +11,15 @@ from samesense.files.markup import plain_text
 from samesense.files.options import ReadOptions, option
 from samesense.files.records import Record
 from samesense.files.sheet import Job, Rows, Sheet, open_sheet
-from samesense.wording import quoted
+from samesense.wording import listed, quoted
 
 TEXT_NAME = re.compile(
     r"(ticket|product|item|issue|customer|user)?"
     r"(text|title|question|query|querie|sentence|description|subject|summary|body|message|prompt"
     r"|content|comment|complaint|request|headline)s?|(product|item)(name)?s?|tickets?"
 )
+# The columns in which `dedupe` quotes another row.
+QUOTING_NAME = re.compile(r"(samesense)*(possible)?duplicateof")
 
 
 class TextRow(NamedTuple):
@@ -24,6 +27,17 @@ class TextRow(NamedTuple):
     cells: list[object]
     text: str = ""  # blank for a blank cell, and for a bad row
     problem: str | None = None
+
+
+def only_column(given: Sequence[str] | None, name: str) -> str | None:
+    """The column that the option `name` chooses, if any. Raises if it was given several."""
+    chosen = list(dict.fromkeys(filter(None, given or ())))
+    if len(chosen) > 1:
+        raise InvalidInputError(
+            f"{option(name)} names several columns: {listed([quoted(each) for each in chosen])}. "
+            "Duplicates are found in one column only. Name one, or join them into a new column."
+        )
+    return chosen[0] if chosen else None
 
 
 def open_texts(
@@ -53,7 +67,8 @@ def _text_column(sheet: Sheet) -> int:
     if width == 1:
         return 0
     named = columns.matching(names, TEXT_NAME)
-    found = columns.text_columns(sheet.sample, width) or named
+    quoting = columns.matching(names, QUOTING_NAME)
+    found = [at for at in columns.text_columns(sheet.sample, width) if at not in quoting] or named
     if len(found) > 1:  # a person's name or a status is not what is compared
         likely = named + columns.sentence_columns(sheet.sample, width)
         found = [at for at in found if at in likely]

@@ -16,13 +16,14 @@ from samesense.jobs.mapping import Mapper, in_batches
 from samesense.jobs.search import COMMON_FROM, LOWEST_LIKENESS, NEAREST, WIDTH, Entry
 from samesense.judge.policy import Decision, check_min_probability, should_act
 from samesense.judge.profile import Profile
-from samesense.wording import counted
+from samesense.wording import listed
 
 BLOCK = 2_048  # texts that are embedded, searched and judged together
 TEXTS_PER_BATCH, PAIRS_PER_BATCH = 256, 96
 # The best candidate is always judged. It is seldom wrong where a weaker one would be right.
 LIKENESS_OF_RANK = (LOWEST_LIKENESS, 0.75, 0.8)
 IDENTICAL = Decision(same=True, probability=0.9999, sure=True)
+NOT_ENGLISH = "The text does not look like English, so it can only match word for word."
 
 
 class Duplicate(NamedTuple):
@@ -53,7 +54,13 @@ class Duplicates(list[Group]):
     """The groups, and beside them what a person should look at."""
 
     possible: tuple[Possible, ...] = ()
-    warnings: tuple[str, ...] = ()
+    not_english: tuple[int, ...] = ()  # the indexes of such texts
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """In words, naming the texts by their indexes."""
+        where = listed([f"texts[{index}]" for index in self.not_english])
+        return (f"{where}: {NOT_ENGLISH}",) if where else ()
 
     def to_dict(self) -> dict[str, Any]:
         """The answer of `/duplicates`."""
@@ -89,11 +96,7 @@ def find_groups(
         Possible(index, other, decision.probability)
         for index, (other, decision) in sorted(finder.possible.items())
     )
-    if finder.foreign_count:
-        found.warnings = (
-            f"{counted(finder.foreign_count, 'text')} may not be English. "
-            "Such a text is a duplicate only of the same words.",
-        )
+    found.not_english = tuple(sorted(finder.not_english))
     return found
 
 
@@ -114,7 +117,7 @@ class _Finder:
         self._min_probability = min_probability
         self.found: dict[int, tuple[int, Decision]] = {}  # for a duplicate, the text that is kept
         self.possible: dict[int, tuple[int, Decision]] = {}  # likewise, for a yes not acted on
-        self.foreign_count = 0
+        self.not_english: set[int] = set()
         self._first_copy: dict[str, int] = {}
         self._vectors = np.zeros((len(texts), WIDTH), np.int8)
         self._codes = np.zeros(len(texts), np.int64)
@@ -128,7 +131,7 @@ class _Finder:
             if not is_blank(self._texts[place])
         }
         new = [place for place, first in firsts.items() if first == place]
-        self.foreign_count += sum(is_foreign(self._texts[place]) for place in firsts)
+        self.not_english.update(place for place in new if is_foreign(self._texts[place]))
         embedded = self._run(search.embed, [self._texts[place] for place in new], TEXTS_PER_BATCH)
         entries: dict[int, Entry] = dict(zip(new, embedded, strict=True))
         for place, entry in entries.items():
@@ -139,6 +142,8 @@ class _Finder:
         if not self._known:
             self._remember(new)
         for place, first in firsts.items():
+            if first in self.not_english:
+                self.not_english.add(place)
             if first in self.found:
                 self.found[place] = self.found[first]
             elif first < place and (not self._known or first < self._known <= place):

@@ -2,11 +2,11 @@
 
 import { button, details, downloads, html, longList, quiet, replace, resultCard, table, warnings } from "./dom.js";
 import { VERDICTS } from "./labels.js";
-import { ANSWER_SIDES, badge, pairView } from "./marks.js";
+import { ANSWER_SIDES, badge, notSureBadge, pairView } from "./marks.js";
 import { choiceName } from "./menus.js";
 import { plotView } from "./plot.js";
 import { columnsNote } from "./sheet.js";
-import { capital, chance, counted, figure, plain } from "./words.js";
+import { capital, chance, counted, figure, percent, plain } from "./words.js";
 
 const precise = (value) => figure(value, 3);
 const isCheck = (answer) => answer.method === "check";
@@ -18,6 +18,7 @@ const MEANINGS = [
   ["Balanced accuracy", "The share that is right, with yes and no weighing the same. Guessing gives 0.5."],
   ["Average precision", "How well the scores put your yes rows above your no rows. 1 is perfect."],
   ["Correlation", "How closely the scores follow your labels, by value (Pearson) or by rank (Spearman). 1 is perfect, and 0 is no link."],
+  ["Sure", "A yes or a no that is meant to be acted on without a look. The others are best guesses."],
   ["In brackets", "The range in which the true figure lies, with 95% confidence."],
 ];
 
@@ -35,6 +36,7 @@ export function evaluationView(note, answer) {
   return resultCard(
     html("h2", { class: "lead" }, evaluationSummary(answer)),
     rule && html("p", {}, `${rule.wrongly_passed} wrongly passed, and ${rule.wrongly_failed} wrongly failed.`),
+    binary?.sure && html("p", {}, howOftenSure(binary.sure, answer.count)),
     quiet(columnsNote(answer.columns), note),
     downloads(answer.files, ["Download the scored sheet", "Download the report"]),
     warnings(answer.warnings),
@@ -47,6 +49,12 @@ export function evaluationView(note, answer) {
     Object.keys(answer.datasets).length > 1 && [html("h3", {}, "By data set"), datasetTable(answer.datasets)],
     answer.confusion && [html("h3", {}, "Your verdicts against those given"), confusionTable(answer.confusion)],
     worst.length > 0 && [html("h3", {}, "Where it disagrees most"), longList(worst, (pair) => worstPair(pair, isCheck(answer)))]);
+}
+
+function howOftenSure({ count, share, wrongly_passed: passed, wrongly_failed: failed }, total) {
+  const [sure, right, all] = [count, count - passed - failed, total].map((number) => number.toLocaleString("en"));
+  const lead = `It was sure of ${sure} of ${all} (${percent(share)})`;
+  return count ? `${lead}, and right on ${right} of those: ${passed} wrongly passed, and ${failed} wrongly failed.` : `${lead}.`;
 }
 
 /** `outcomes` are {fields, answer} or {fields, problem}, and at least one has an answer. */
@@ -138,7 +146,7 @@ const labelName = (label) => ({ true: "yes", false: "no" })[label] ?? VERDICTS[l
 function worstPair(pair, isAnswer) {
   const given = isAnswer ? `chance that it is right: ${chance(pair.probability)}` : `score ${figure(pair.score)} of 5`;
   return [
-    html("p", { class: "entry-head" }, pair.verdict && badge(pair.verdict), " ", html("span", { class: "quiet" },
+    html("p", { class: "entry-head" }, pair.verdict && badge(pair.verdict), " ", notSureBadge(pair), " ", html("span", { class: "quiet" },
       [capital(pair.place), `your label: ${labelName(pair.gold)}`, given, pair.mistake].filter(Boolean).join(" · "))),
     pairView(pair, pair.differences, isAnswer ? ANSWER_SIDES : undefined),
     isAnswer && html("p", { class: "reason" }, plain(pair.explanation)),

@@ -119,6 +119,9 @@ export function pairView(pair, found = [], names = { a: "A", b: "B" }) {
 
 export const ANSWER_SIDES = { a: "Answer", b: "Model answer" };
 
+/** For a yes or a no that needs a look. A method that says neither has a `sure` of null. */
+export const notSureBadge = ({ sure }) => sure === false && html("span", { class: "not-sure", "data-sign": "?" }, "Not sure");
+
 export function badge(outcome, { sign, name } = OUTCOMES[outcome]) {
   return html("span", { class: `verdict is-${outcome}`, "data-sign": sign }, name);
 }

@@ -112,3 +112,8 @@ export class PercentField {
     return this.input.value && Number((this.input.value / 100).toPrecision(12));
   }
 }
+
+export const minProbabilityField = (help) => new PercentField("Minimum probability, in %", help, 0, 100);
+
+export const minProbabilityNote = ({ min_probability: share }) =>
+  share === "" ? "" : ` Minimum probability: ${Number((share * 100).toPrecision(12))}%.`;

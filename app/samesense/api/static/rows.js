@@ -2,24 +2,25 @@
 
 import { button, downloads, html, longList, quiet, replace, resultCard, warnings } from "./dom.js";
 import { OUTCOMES } from "./labels.js";
-import { ANSWER_SIDES, badge, markedText, pairView } from "./marks.js";
+import { ANSWER_SIDES, badge, markedText, notSureBadge, pairView } from "./marks.js";
 import { columnsNote } from "./sheet.js";
 import { chance, counted, figure, plain } from "./words.js";
 
 function rowsView(summary, note, answer, task) {
   const { count, outcomes, rows } = answer;
   const list = html("div", {});
-  const filter = (outcome, name, total) => {
+  const filter = (name, total, belongs) => {
     const element = button(`${name} (${total.toLocaleString("en")})`, () => {
       for (const other of filters) other.ariaPressed = String(other === element);
-      const shown = rows.filter((row) => !outcome || row.outcome === outcome);
+      const shown = rows.filter(belongs);
       replace(list, longList(shown, (row) => rowView(row, task)),
         shown.length < total && quiet(`The page shows ${shown.length} of these. The download has them all.`));
     });
     return element;
   };
-  const filters = [filter(null, "All", count), ...Object.entries(OUTCOMES)
-    .filter(([outcome]) => outcome in outcomes).map(([outcome, { name }]) => filter(outcome, name, outcomes[outcome]))];
+  const filters = [filter("All", count, () => true), ...Object.entries(OUTCOMES).filter(([outcome]) => outcome in outcomes)
+    .map(([outcome, { name }]) => filter(name, outcomes[outcome], (row) => row.outcome === outcome))];
+  if (answer.not_sure_count) filters.push(filter("Not sure", answer.not_sure_count, (row) => row.result?.sure === false));
   filters[0].click();
   return resultCard(
     html("h2", { class: "lead" }, summary),
@@ -31,19 +32,22 @@ function rowsView(summary, note, answer, task) {
     list);
 }
 
+const notSureNote = ({ not_sure_count: count }) =>
+  count ? ` ${counted(count, "result")} ${count === 1 ? "is" : "are"} not sure.` : "";
+
 export function scoredView(note, answer, task) {
-  const summary = `${counted(answer.count - (answer.outcomes.error ?? 0), "pair")} scored.`;
+  const summary = `${counted(answer.count - (answer.outcomes.error ?? 0), "pair")} scored.${notSureNote(answer)}`;
   return { view: rowsView(summary, note, answer, task), summary };
 }
 
 export function checkedView(note, answer) {
-  const summary = `${(answer.outcomes.passed ?? 0).toLocaleString("en")} of ${counted(answer.count, "answer")} passed.`;
+  const summary = `${(answer.outcomes.passed ?? 0).toLocaleString("en")} of ${counted(answer.count, "answer")} passed.${notSureNote(answer)}`;
   return { view: rowsView(summary, note, answer), summary };
 }
 
 function rowView({ line, name, outcome, texts, result, error }, task) {
   const head = (...notes) =>
-    html("p", { class: "entry-head" }, outcome !== "scored" && badge(outcome), " ",
+    html("p", { class: "entry-head" }, outcome !== "scored" && badge(outcome), " ", result?.sure === false && [notSureBadge(result), " "],
       html("span", { class: "quiet" }, [`Line ${line}`, name, ...notes].filter(Boolean).join(" · ")));
   if (error) return [head(), html("p", {}, plain(error))];
   const notes = result.warnings.map((message) => quiet(plain(message)));
@@ -53,8 +57,9 @@ function rowView({ line, name, outcome, texts, result, error }, task) {
   }
   const reference = texts.references[result.reference];
   const named = (text, name) => html("div", { class: "named" }, markedText(text, "a", [], [], name));
-  const point = ({ text, covered }) =>
-    html("li", { class: covered ? "is-passed" : "is-failed" }, html("b", {}, covered ? "✓ Covered: " : "✗ Missing: "), text);
+  const point = ({ text, covered, sure }) =>
+    html("li", { class: covered ? "is-passed" : "is-failed" }, html("b", {}, covered ? "✓ Covered: " : "✗ Missing: "), text,
+      !sure && html("span", { class: "quiet" }, " (not sure)"));
   return [
     head(`chance that it is right: ${chance(result.probability)}`),
     texts.question && named(texts.question, "Question"),

@@ -3,7 +3,7 @@
 import { upload } from "./api.js";
 import { byId, onSubmit } from "./dom.js";
 import { ANSWERS, offerExamples } from "./examples.js";
-import { ProfileMenu, profileNote } from "./menus.js";
+import { minProbabilityField, minProbabilityNote, ProfileMenu, profileNote } from "./menus.js";
 import { Panel } from "./panel.js";
 import { checkedView } from "./rows.js";
 import { needFile, Sheet } from "./sheet.js";
@@ -12,6 +12,7 @@ const FOR_ALL_ROWS = ["question", "reference", "points"];
 
 export function answers(form, part) {
   const [panel, profile] = [new Panel(form), new ProfileMenu()];
+  const minimum = minProbabilityField("An answer passes only if it is at least this likely to be right. If empty, the best guess decides.");
   const shared = () => Object.fromEntries(FOR_ALL_ROWS.map((name) => [name, byId(name).value]));
   const sheet = new Sheet({
     label: "Sheet of answers",
@@ -19,14 +20,15 @@ export function answers(form, part) {
     context: () => ({ holds: "answers", ...shared() }),
     onPreview: () => (part("shared").open ||= Boolean(sheet.seen?.problem && !sheet.seen.chosen.reference?.length)),
   });
+  const inputs = () => ({ ...sheet.fields(), ...shared(), ...profile.fields(), min_probability: minimum.share });
   const run = () =>
-    panel.run("Checking the answers…", () => ({ ...sheet.fields(), ...shared(), ...profile.fields() }), async (asked, watch) => {
+    panel.run("Checking the answers…", inputs, async (asked, watch) => {
       needFile(asked.file);
-      return checkedView(profileNote(asked), await upload("check/file", asked, watch));
+      return checkedView(profileNote(asked) + minProbabilityNote(asked), await upload("check/file", asked, watch));
     });
 
   part("sheet").append(sheet.element);
-  part("options").append(...profile.elements);
+  part("options").append(minimum.element, ...profile.elements);
   part("shared").addEventListener("input", () => sheet.refresh());
   onSubmit(form, run);
   offerExamples(part("examples"), ANSWERS, {

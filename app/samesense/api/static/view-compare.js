@@ -5,7 +5,7 @@ import { post } from "./api.js";
 import { button, byId, details, downloads, html, onSubmit, quiet, resultCard, table, warnings } from "./dom.js";
 import { offerExamples, PAIRS } from "./examples.js";
 import { KINDS, SCALE, VERDICTS } from "./labels.js";
-import { badge, differenceList, markedText, withWholeCharacters } from "./marks.js";
+import { badge, differenceList, markedText, notSureBadge, withWholeCharacters } from "./marks.js";
 import { choiceName, MethodMenu, ProfileMenu, profileNote, withEachMethod } from "./menus.js";
 import { Panel } from "./panel.js";
 import { chance, counted, figure, plain, termName } from "./words.js";
@@ -42,8 +42,8 @@ export function compare(form, part, info) {
   });
 }
 
-const headline = ({ score, verdict, differences }) =>
-  `Score ${figure(score)} of 5.` + (verdict ? ` ${VERDICTS[verdict].name}.` : "") +
+const headline = ({ score, verdict, sure, differences }) =>
+  `Score ${figure(score)} of 5.` + (verdict ? ` ${VERDICTS[verdict].name}.` : "") + (sure === false ? " Not sure." : "") +
   (differences.length ? ` ${counted(differences.length, "difference")}.` : "");
 
 function comparisonView(asked, given) {
@@ -72,7 +72,7 @@ function methodsView(pair, outcomes, onChoose) {
     return [
       button(choiceName(fields), () => onChoose(fields), { class: "link" }),
       html("span", { class: "bar" }, figure(answer.score), html("meter", { max: 5, value: answer.score, "aria-hidden": true })),
-      answer.verdict ? badge(answer.verdict) : "–",
+      answer.verdict ? [badge(answer.verdict), " ", notSureBadge(answer)] : "–",
     ];
   };
   return resultCard(
@@ -94,12 +94,14 @@ function saved(pair, outcomes) {
   return downloads([{ name: "comparison.txt", text }], ["Download the result"]);
 }
 
-function verdictView({ score, verdict, probability }, asked) {
+function verdictView({ score, verdict, probability, sure }, asked) {
   return html("div", {},
     html("p", { class: "outcome" },
-      html("span", { class: "score" }, figure(score)), html("span", { class: "quiet" }, "of 5"), verdict && badge(verdict)),
+      html("span", { class: "score" }, figure(score)), html("span", { class: "quiet" }, "of 5"), verdict && badge(verdict),
+      notSureBadge({ sure })),
     quiet(VERDICTS[verdict]?.meaning ?? `“${choiceName(asked)}” gives a score but no verdict.`),
-    probability !== null && quiet(`Chance that people would call them the same: ${chance(probability)}.`));
+    probability !== null && quiet(`Chance that people would call them the same: ${chance(probability)}.`),
+    sure === false && html("p", {}, "This is a best guess. Read both texts before you act on it."));
 }
 
 function scaleView({ score, verdict }) {
