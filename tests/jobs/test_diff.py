@@ -17,6 +17,7 @@ import docx
 import pypdfium2
 import pytest
 from browser import MISSING, find_chromium, running_browser
+from documents import outline, read
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from hypothesis import given
@@ -26,7 +27,7 @@ from programs import missing
 
 from samesense import Engine, SameSenseError
 from samesense.evaluation.diff_report import render_diff
-from samesense.files.documents import pdf, read_document
+from samesense.files.documents import pdf
 from samesense.jobs.diff import Block, Document, find_changes
 from samesense.jobs.diff.pairing import match_units
 from samesense.jobs.diff.units import units_of
@@ -55,15 +56,6 @@ def encoded(name, markdown=POLICY):
     if name.endswith(".txt"):
         return as_text(markdown, 60 if name == "wrapped.txt" else None).encode("utf-16")
     return markdown.encode()
-
-
-def read(content, name="a.md", **limits):
-    content = content.encode() if isinstance(content, str) else content
-    return read_document(io.BytesIO(content), name, Settings(**limits))
-
-
-def outline(diff):
-    return [(c.change, c.old and c.old.text, c.new and c.new.text) for c in diff.changes]
 
 
 @pytest.fixture(scope="module")

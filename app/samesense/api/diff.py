@@ -38,12 +38,14 @@ class Excerpt(Closed):
 
 class Change(Closed):
     change: ChangeKind
+    sure: bool = Field(description="False where a person must decide if the meaning changed.")
     old: Excerpt | None
     new: Excerpt | None
     verdict: Verdict | None
     differences: list[Difference] = Field(description="a is the old text, and b the new.")
     rewordings: list[Rewording]
-    other_heading: bool = Field(description="It now stands under another heading or lead-in.")
+    other_heading: bool = Field(description="It now stands under another heading or clause.")
+    note: str | None = Field(description="Why it is listed, where the texts do not show it.")
     marked: list[list[tuple[str, bool]]] = Field(
         default=[], description="The old and the new text in pieces, and whether each differs."
     )
@@ -51,7 +53,7 @@ class Change(Closed):
 
 class DiffAnswer(Closed):
     same_meaning: bool
-    changes: list[Change] = Field(description="Those of meaning first.")
+    changes: list[Change] = Field(description="Sure changes of meaning first, then the unsure.")
     warnings: list[str]
     signature: str
     summary: str = ""

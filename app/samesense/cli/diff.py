@@ -30,7 +30,7 @@ def diff(
 ) -> None:
     """Show what changed in meaning between two documents.
 
-    Exits with 0 if the meaning is the same, 1 if it changed, and 2 on a failure.
+    Exits with 0 if the meaning is the same, 1 if it changed or may have, and 2 on a failure.
     """
     from samesense.evaluation.diff_report import render_diff
 
@@ -49,14 +49,14 @@ def diff(
 
 
 def _show(found: "Diff") -> None:
-    from samesense.evaluation.diff_report import marked, notes, summary
+    from samesense.evaluation.diff_report import marked, notes, summary, title
 
     for warning in found.warnings:
         tell(warning)
     print(summary(found))
     for change in found.changes:
         places = dict.fromkeys(side.where for side in (change.old, change.new) if side)
-        lines = [f"{change.change}: {' -> '.join(places)}"]
+        lines = [f"{title(change)}: {' -> '.join(places)}"]
         for sign, pieces in zip("-+", marked(change), strict=True):
             if text := "".join(f"[{text}]" if is_marked else text for text, is_marked in pieces):
                 lines.append(f"  {sign} {text}")

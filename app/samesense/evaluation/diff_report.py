@@ -17,28 +17,53 @@ LONGEST_MARKED = 20_000
 
 
 def render_diff(diff: Diff, old_name: str, new_name: str) -> str:
+    """The report, as one HTML page."""
     return render_page(
         "diff.html.jinja",
         title=f"Changes from {old_name} to {new_name}",
         diff=diff,
         summary=summary(diff),
+        sections=sections(diff),
+        title_of=title,
         marked=marked,
         notes=notes,
     )
 
 
 def summary(diff: Diff) -> str:
+    """One sentence. It calls the meaning the same only if no change is in doubt."""
     if not diff.changes:
         return "No change, apart from any formatting and numbering."
-    count = sum(change.alters_meaning for change in diff.changes)
-    lead = f"{counted(count, 'change')} of meaning" if count else "The meaning is the same"
-    rest = len(diff.changes) - count
-    return f"{lead}; {counted(rest, 'passage')} reworded or moved." if rest else f"{lead}."
+    sure, unsure, harmless = map(len, sections(diff))
+    parts = ["The meaning is the same"] if diff.same_meaning else []
+    if sure:
+        parts.append(f"{counted(sure, 'change')} of meaning")
+    if unsure:
+        parts.append(f"{counted(unsure, 'possible change')} to read")
+    if harmless:
+        parts.append(f"{counted(harmless, 'passage')} reworded or moved")
+    return f"{'; '.join(parts)}."
+
+
+def sections(diff: Diff) -> tuple[list[Change], list[Change], list[Change]]:
+    """The sure changes of meaning, those that are not sure, and the rewordings and moves."""
+    altered = [change for change in diff.changes if change.alters_meaning]
+    return (
+        [change for change in altered if change.sure],
+        [change for change in altered if not change.sure],
+        [change for change in diff.changes if not change.alters_meaning],
+    )
+
+
+def title(change: Change) -> str:
+    """The kind of a change, and whether it is in doubt."""
+    return change.change.value if change.sure else f"{change.change} (not sure)"
 
 
 def notes(change: Change) -> Iterator[str]:
-    if change.other_heading:
-        yield "now under another heading, or in another list"
+    """Why a change is listed, a line for each reason."""
+    if change.note:
+        yield change.note
     yield from map(_describe, change.differences)
 
 

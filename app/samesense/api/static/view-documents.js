@@ -16,6 +16,7 @@ const CHANGES = {
   moved: { sign: "↕", name: "Moved" },
   reworded: { sign: "≅", name: "Reworded" },
 };
+const NOT_SURE = { sign: "?", name: "Changed (not sure)" };
 const SIDES = { a: "the old version", b: "the new version" };
 
 export function documents(form, part) {
@@ -49,15 +50,16 @@ export function documents(form, part) {
 function changesView(asked, { summary, changes, files, warnings: messages }) {
   const isHarmless = ({ change }) => change === "moved" || change === "reworded";
   const altered = changes.filter((change) => !isHarmless(change));
-  const rehomed = changes.filter((change) => isHarmless(change) && change.other_heading);
-  const rest = changes.filter((change) => isHarmless(change) && !change.other_heading);
+  const sure = altered.filter((change) => change.sure);
+  const unsure = altered.filter((change) => !change.sure);
+  const rest = changes.filter(isHarmless);
   return resultCard(
     html("h2", { class: "lead" }, summary),
     quiet("From ", html("bdi", {}, asked.old.name), " to ", html("bdi", {}, asked.new.name), `.${profileNote(asked)}`),
     warnings(messages),
     downloads(files, ["Download the report"]),
-    altered.length > 0 && [html("h3", {}, "Changes of meaning"), longList(altered, changeView)],
-    rehomed.length > 0 && [html("h3", {}, "Moved under another heading"), longList(rehomed, changeView)],
+    sure.length > 0 && [html("h3", {}, "Changes of meaning"), longList(sure, changeView)],
+    unsure.length > 0 && [html("h3", {}, "Possible changes to read"), longList(unsure, changeView)],
     rest.length > 0 && details(`Rewordings and moves (${rest.length})`, () => longList(rest, changeView)));
 }
 
@@ -69,10 +71,10 @@ function changeView(change) {
     ] : quiet(`Not in the ${name.toLowerCase()} version`));
   const { differences } = withWholeCharacters({ a: change.old?.text ?? "", b: change.new?.text ?? "" }, change);
   return [
-    html("h4", {}, badge(change.change, CHANGES[change.change]), " ", html("bdi", {}, (change.new ?? change.old).where)),
+    html("h4", {}, badge(change.change, change.sure ? CHANGES[change.change] : NOT_SURE), " ", html("bdi", {}, (change.new ?? change.old).where)),
     html("div", { class: "columns" },
       side("Old", change.old, change.marked[0], "del"), side("New", change.new, change.marked[1], "ins")),
-    change.other_heading && quiet("It now stands under another heading, or in another list."),
+    change.note && quiet(change.note),
     differenceList(differences, { names: SIDES }),
   ];
 }

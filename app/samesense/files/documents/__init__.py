@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from samesense.errors import InvalidInputError
 from samesense.files.decoding import TextFile
-from samesense.files.documents.limits import check_length
+from samesense.files.documents.limits import MARKUP_FACTOR, check_length
 from samesense.files.documents.outline import outlined
 from samesense.files.documents.plain import read_plain
 from samesense.files.paths import naming, open_input
@@ -20,10 +20,10 @@ from samesense.wording import printable
 SAVE_AS = "Save it as .docx, PDF, HTML, Markdown or UTF-8 text."
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapping of a .docx with a password
 HTML_OPENING = re.compile(r"<(?:!doctype html|html)\b", re.IGNORECASE)
-MARKUP_FACTOR = 4  # tags may take this many times the room of the text
 
 
 def open_document(path: str | os.PathLike[str], settings: Settings) -> Document:
+    """Reads the file at a path."""
     with open_input(Path(path)) as file:
         return read_document(file, os.fspath(path), settings)
 
@@ -79,10 +79,10 @@ def _read_text(file: BinaryIO, suffix: str, limit: int) -> Document:
     if suffix in (".html", ".htm", ".xhtml") or HTML_OPENING.match(text.lstrip()):
         from samesense.files.documents.web import read_html
 
-        return Document(read_html(text))
+        return read_html(text, limit)
     check_length(len(text), limit)
     if suffix in (".md", ".markdown"):
         from samesense.files.documents.web import read_markdown
 
-        return Document(read_markdown(text))
+        return read_markdown(text, limit)
     return Document(read_plain(text))

@@ -5,7 +5,7 @@ import re
 from samesense.jobs.diff.document import BULLET
 
 # Word's bullets come from symbol fonts, in the private use area.
-BULLETS = r"[•◦▪▫■□●○‣⁃·➢\ue000-\uf8ff]\s*|[-*+–—]\s+|o\s+(?=[A-Z])"
+BULLETS = r"[•◦▪▫■●○‣⁃·➢\ue000-\uf8ff]\s*|[-*+–—]\s+|o\s+(?=[A-Z])"
 COUNT = r"(?:\d{1,3}|[a-zA-Z]|[ivx]{2,6}|[IVX]{2,6})"
 DECIMAL = r"\d{1,3}(?:\.\d{1,3})*"
 LABEL = re.compile(

@@ -2,6 +2,8 @@
 
 from samesense.errors import InvalidInputError
 
+MARKUP_FACTOR = 4  # HTML's tags may take this many times the room of the text
+
 
 def check_length(length: int, limit: int, allowance: int = 1) -> None:
     """`allowance` is for a length that still counts the markup."""

@@ -5,9 +5,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from samesense.files.documents.labels import following, split_label, stem
+from samesense.files.documents.leaders import LEADER
+from samesense.files.documents.symbols import mark_of
 from samesense.jobs.diff.document import BULLET, LINE_END_HYPHEN, Block
 
 PAGE_NUMBER = re.compile(r"(?:page |[-–] ?)?\d{1,4}(?: ?(?:of|/) ?\d{1,4}| ?[-–])?", re.IGNORECASE)
+ENDS_ENTRY = re.compile(rf"(?:{LEADER.pattern}) ?\S*\d\S*$")  # a leader, then a page or a price
 
 
 class Line(NamedTuple):
@@ -43,7 +46,7 @@ def joined(lines: Sequence[str]) -> str:
 
 def _continues(pending: list[str], line: Line) -> bool:
     text = line.cells[0]
-    if line.is_apart:
+    if line.is_apart or mark_of(text[0]) or ENDS_ENTRY.search(pending[-1][-60:]):
         return False
     if not (label := split_label(text)[0]):
         return line.is_wrapped or text[0].islower()

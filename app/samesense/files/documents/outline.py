@@ -3,22 +3,26 @@
 import re
 from dataclasses import replace
 
+from samesense.files.documents.breaks import recut
 from samesense.files.documents.labels import following, split_label, stem
+from samesense.files.documents.leaders import without_leaders
+from samesense.files.documents.numbered_rows import SHORTEST_PROSE, with_row_labels
+from samesense.files.documents.symbols import MARK_VARIANTS, box
 from samesense.jobs.diff.document import BULLET, Block
 
 LONGEST_HEADING = 10  # words
 LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬆ": "st"})
-CONTENTS_ENTRY = re.compile(r"(?:\. ?){6}\d{1,4}$")
+SPELLINGS = LIGATURES | MARK_VARIANTS
+TYPED_BOX = re.compile(r"(?<!\S)\[([ xX✓])\](?!\S)")
 # These may also be an amount or an initial: "2.5 GB is free", "A. Smith signs".
 DOUBTFUL = re.compile(r"[\d.]*\d|[A-Z]\.")
 
 
 def outlined(blocks: list[Block]) -> list[Block]:
-    blocks = [
-        _tidy(block)
-        for block in blocks
-        if block.text.strip("| \t\n\xa0") and not CONTENTS_ENTRY.search(block.text)
-    ]
+    """The blocks with their labels split off, and with headings and items marked."""
+    blocks = without_leaders([_tidy(block) for block in recut(blocks)])
+    blocks = with_row_labels([block for block in blocks if block.text.strip("| ")])
+    blocks = [block for block in blocks if block.text.strip("| ")]
     typed = [_labelled(block) for block in blocks]
     has_headings = any(block.is_heading for block in blocks)
     outline: list[Block] = []
@@ -48,16 +52,23 @@ def _out_of_series(blocks: list[Block]) -> set[int]:
 
 
 def _fits(block: Block, neighbour: Block) -> bool:
-    """A bare whole number must open a heading, and its series has no "4." or "4)"."""
+    """A bare whole number must open a heading or a sentence, and its series has no "4." or "4)"."""
     if not block.label.isdigit():
         return True
-    return neighbour.label[-1].isdigit() and (block.is_heading or _looks_like_heading(block))
+    is_sentence = block.text.endswith(".") and len(block.text.split()) >= SHORTEST_PROSE
+    is_heading = block.is_heading or _looks_like_heading(block)
+    return neighbour.label[-1].isdigit() and (is_heading or is_sentence)
 
 
 def _tidy(block: Block) -> Block:
     if block.cells:
-        return Block.row([cell.translate(LIGATURES) for cell in block.cells])
-    return replace(block, text=" ".join(block.text.translate(LIGATURES).split()))
+        return Block.row([_plain(cell) for cell in block.cells], block.spanned)
+    return replace(block, text=_plain(block.text))
+
+
+def _plain(text: str) -> str:
+    text = " ".join(text.translate(SPELLINGS).split())
+    return TYPED_BOX.sub(lambda found: box(found[1] != " "), text)
 
 
 def _labelled(block: Block) -> Block:
@@ -65,7 +76,7 @@ def _labelled(block: Block) -> Block:
     label, text = split_label(" ".join(block.cells) or block.text)
     if block.label or not (label and text) or block.cells[1:] not in ((), (text,)):
         return block
-    return Block(text, label, block.is_heading)
+    return Block(text, label, block.is_heading, depth=block.depth)
 
 
 def _is_item(block: Block, previous: Block) -> bool:

@@ -1,4 +1,4 @@
-"""PDF with text. A page only places words, so paragraphs and tables are told from the places."""
+"""PDF with text: runs the reading process, and parts the body from the running headers."""
 
 import json
 import re
@@ -6,21 +6,27 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, pairwise
-from statistics import mode
+from itertools import pairwise
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from samesense.errors import InvalidInputError
 from samesense.files.documents import pdf_process
-from samesense.files.documents.labels import split_label
 from samesense.files.documents.limits import check_length
-from samesense.files.documents.lines import PAGE_NUMBER, Line, joined, paragraphs
-from samesense.jobs.diff import Document
+from samesense.files.documents.lines import PAGE_NUMBER, paragraphs
+from samesense.files.documents.pdf_layout import Run, is_other_type, lines_of
+from samesense.files.documents.pdf_raw import raw_content
+from samesense.files.documents.raw import PAGE_MARK, margin, opaque
+from samesense.files.documents.symbols import as_seen
+from samesense.jobs.diff.document import Document, Format, RawKind
 from samesense.wording import listed
 
 MOST_SECONDS = 120
 MARGIN = 0.14  # of the page's height
-TALLEST_CELL = 12  # line heights; text that goes on further up is in the next column
+START = (
+    "import sys; sys.path.append(sys.argv[1]); "
+    "from pdf_process.main import main; main(int(sys.argv[2]))"
+)
 REFUSALS = {
     "locked": "The PDF is locked with a password. Save a copy without one.",
     "damaged": "The file is damaged, or is not a PDF. Save it again.",
@@ -29,36 +35,42 @@ REFUSALS = {
 }
 
 
-class Run(NamedTuple):
+class _Form(NamedTuple):
+    level: int  # its height on the page
     text: str
-    left: float
-    bottom: float  # counted upwards
-    right: float
-    top: float
-
-    @property
-    def height(self) -> float:
-        return max(self.top - self.bottom, 1)
+    offset: int | None  # from the page's index to the number that the text leaves out
 
 
 def read_pdf(data: bytes, limit: int) -> Document:
+    """`limit` is the most characters of text."""
     found = _extract(data, limit)
     if "refused" in found:
         raise InvalidInputError(REFUSALS[found["refused"]])
     check_length(found["length"], limit)
-    pages = [[Run(_whole(text), *box) for text, *box in page["runs"]] for page in found["pages"]]
+    pages = [_runs(page) for page in found["pages"]]
     pages, margins = _without_margins(pages, [page["height"] for page in found["pages"]])
     if not any(pages):
         raise InvalidInputError(
             "The PDF has no text: it may be a scan. Run text recognition (OCR) on it first."
         )
     scans = [str(number) for number, page in enumerate(found["pages"], 1) if page["is_scan"]]
-    warnings = (f"Pages without text, perhaps scans, were not compared: {listed(scans)}.",)
-    return Document(paragraphs(_lines(pages)), margins, warnings if scans else ())
+    warning = f"Pages without text, perhaps scans, were compared as pictures: {listed(scans)}."
+    raw = (
+        *raw_content([page["raw"] for page in found["pages"]], pages),
+        *(each for text in sorted(margins) for each in margin(text)),
+        *(opaque(RawKind.EMBEDDED, content, _whole(name)) for name, content in found["files"]),
+    )
+    return Document(paragraphs(lines_of(pages)), raw, Format.PDF, (warning,) if scans else ())
+
+
+def _runs(page: Any) -> list[Run]:
+    glyphs = {ord(private): as_seen(private, font) for private, font in page["fonts"].items()}
+    runs = (Run(_whole(text).translate(glyphs).strip(), *box) for text, *box in page["runs"])
+    return [run for run in runs if run.text]
 
 
 def _extract(data: bytes, limit: int) -> Any:
-    command = [sys.executable, "-P", pdf_process.__file__, str(limit)]
+    command = [sys.executable, "-P", "-c", START, str(Path(__file__).parent), str(limit)]
     try:
         done = subprocess.run(
             command, input=data, capture_output=True, timeout=MOST_SECONDS, check=True
@@ -93,7 +105,9 @@ def _without_margins(
                 and int(re.findall(r"\d+", run.text)[0]) <= len(pages)
             )
         }
-        margins |= {run.text for run in dropped if counts[edge[run][0]] >= least}
+        for run in dropped:
+            if counts[form := max(edge[run], key=counts.__getitem__)] >= least:
+                margins.add(form.text)
         kept.append([run for run in page if run not in dropped])
     return kept, frozenset(margins)
 
@@ -106,119 +120,20 @@ def _at_the_edge(page: list[Run], height: float) -> Iterator[Run]:
             if MARGIN * height < run.bottom < (1 - MARGIN) * height:
                 break
             gap = abs(run.bottom - inner.bottom) / run.height
-            if gap > 1.6 or (gap > 0.5 and _is_other_type(run, inner)):
+            if gap > 1.6 or (gap > 0.5 and is_other_type(run, inner)):
                 yield from runs[:count]
                 break
 
 
-def _forms(run: Run, page: int) -> list[tuple[object, ...]]:
+def _forms(run: Run, page: int) -> list[_Form]:
     """The run as it stands, and with each number taken for the page's."""
     level = round(run.bottom / 4)
     numbers = list(re.finditer(r"\d{1,4}", run.text))[:8]
-    return [(level, run.text)] + [
-        (level, run.text[: each.start()], int(each[0]) - page, run.text[each.end() :])
+    return [_Form(level, run.text, None)] + [
+        _Form(
+            level,
+            run.text[: each.start()] + PAGE_MARK + run.text[each.end() :],
+            int(each[0]) - page,
+        )
         for each in numbers
     ]
-
-
-def _lines(pages: list[list[Run]]) -> Iterator[Line]:
-    steps = [
-        (a.bottom - b.bottom) / a.height
-        for page in pages
-        for a, b in pairwise(page)
-        if b.text[0].islower()
-    ]
-    pitch = mode([round(step, 1) for step in steps if 0.7 < step < 2.5] or [1.1])
-    above: Run | None = None
-    header: list[list[Run]] = []
-    for column in chain.from_iterable(map(_columns, filter(None, pages))):
-        rights = sorted(run.right for run in column)
-        edge = max(rights[len(rights) * 9 // 10], min(run.left for run in column) + 200)
-        for place, row in enumerate(_rows(column, pitch)):
-            if len(row) > 1:
-                if not (place == 0 and _texts(row) == _texts(header)):  # repeated on a new page
-                    header = header or row
-                    yield Line(_in_columns(row, header), True, False)
-                above = None
-                continue
-            header = []
-            for run in row[0]:
-                yield Line([run.text], *_joint(above, run, edge, pitch))
-                above = run
-
-
-def _columns(page: list[Run]) -> list[list[Run]]:
-    columns = [page[:1]]
-    for last, run in pairwise(page):
-        if run.left > last.right and run.bottom - last.bottom >= TALLEST_CELL * run.height:
-            columns.append([])
-        columns[-1].append(run)
-    return columns
-
-
-def _is_other_type(a: Run, b: Run) -> bool:
-    return abs(a.height - b.height) > 0.1 * b.height
-
-
-def _joint(above: Run | None, run: Run, edge: float, pitch: float) -> tuple[bool, bool]:
-    """Whether the run stands apart from the one above, and whether it was wrapped."""
-    if above is None:
-        return True, False
-    is_apart = _is_other_type(above, run)
-    is_apart |= above.bottom - run.bottom > (pitch + 0.25) * run.height
-    word = (run.right - run.left) * (len(run.text.split()[0]) + 1) / len(run.text)
-    return is_apart and not run.text[0].islower(), above.right + word > edge - 2 * run.height
-
-
-def _rows(page: list[Run], pitch: float) -> list[list[list[Run]]]:
-    """Rows of cells of lines. Outside a table a row has one cell."""
-    rows: list[list[list[Run]]] = []
-    for run in page:
-        row = rows[-1] if rows else [[run]]
-        cell = row[-1]
-        last, drop = cell[-1], cell[-1].bottom - run.bottom
-        is_beside = run.left > last.right and -TALLEST_CELL * run.height < drop < run.height
-        if is_beside and len(row) == 1 and abs(drop) < run.height / 2 and _is_label(last, run):
-            cell[-1] = run._replace(text=f"{last.text} {run.text}", left=last.left)
-        elif is_beside:
-            # The lines that end above this one are not in its row.
-            earlier = [line for line in cell[:-1] if line.bottom > run.top - run.height / 4]
-            if len(row) == 1 and earlier:
-                rows.insert(-1, [earlier])
-                row[0] = [line for line in cell if line not in earlier]
-            row.append([run])
-        elif (
-            rows
-            and 0 < drop <= (pitch + 0.25) * run.height
-            and _overlap(last, run) > 0
-            and (len(row) == 1 or run.left > row[-2][0].right)
-        ):
-            cell.append(run)
-        else:
-            rows.append([[run]])
-    return rows
-
-
-def _is_label(run: Run, beside: Run) -> bool:
-    is_near = beside.left - run.right < 3 * run.height
-    return is_near and split_label(f"{run.text} Text")[1] == "Text"
-
-
-def _overlap(a: Run, b: Run) -> float:
-    return min(a.right, b.right) - max(a.left, b.left)
-
-
-def _texts(row: list[list[Run]]) -> list[str]:
-    return [joined([run.text for run in cell]) for cell in row]
-
-
-def _in_columns(row: list[list[Run]], header: list[list[Run]]) -> list[str]:
-    """An empty cell leaves no trace, so each of the others goes under the nearest header."""
-    texts = _texts(row)
-    if len(row) >= len(header):
-        return texts
-    columns = [
-        max(range(len(header)), key=lambda at: _overlap(cell[0], header[at][0])) for cell in row
-    ]
-    placed = dict(zip(columns, texts, strict=True))
-    return [placed.get(at, "") for at in range(len(header))] if len(placed) == len(row) else texts

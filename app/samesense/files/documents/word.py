@@ -1,37 +1,34 @@
 """Word's .docx, through python-docx. Tracked changes are read as accepted."""
 
-import re
-import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 from typing import Any, BinaryIO
 
-import docx
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
 from samesense.errors import InvalidInputError, SameSenseError
-from samesense.files.documents.labels import spelt
-from samesense.files.documents.limits import check_length
+from samesense.files.documents.grid import WIDEST_SPAN, Cell, Grid
+from samesense.files.documents.limits import MARKUP_FACTOR, check_length
 from samesense.files.documents.lines import PAGE_NUMBER
-from samesense.jobs.diff.document import BULLET, Block, Document
+from samesense.files.documents.raw import margin
+from samesense.files.documents.word_package import child, is_on, name_of, open_package, value
+from samesense.files.documents.word_raw import Parts
+from samesense.files.documents.word_styles import UNPAINTED, Styles
+from samesense.files.documents.word_text import UNSEEN, Context, ParagraphText
+from samesense.jobs.diff.document import BULLET, Block, Document, Format, Raw, RawKind
 
-MARKUP_FACTOR = 30  # unpacked bytes for each character of the limit
-ALWAYS_SAFE_BYTES, HIGHEST_RATIO = 8 * 1024 * 1024, 100
-MOST_TAGS_A_CHARACTER = 1  # parsing costs by the tag
-PARAGRAPH, ROW, CELL, TEXT = map(qn, ("w:p", "w:tr", "w:tc", "w:t"))
-FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-FORMULA_TEXT = qn("m:t")
-UNREAD = {qn("w:del"), qn("w:moveFrom"), qn("w:pPr"), FALLBACK}
-SIGNS = {qn("w:tab"): " ", qn("w:br"): " ", qn("w:cr"): " ", qn("w:noBreakHyphen"): "-"}
-COUNT_STYLES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
-LONGEST_INHERITANCE = 10
+PARAGRAPH, TABLE, ROW, CELL, TEXT = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:t"))
+NOTES = (RELATIONSHIP_TYPE.FOOTNOTES, RELATIONSHIP_TYPE.ENDNOTES)
+DOT_LEADER = " ...... "
 
 
 def read_word(file: BinaryIO, limit: int) -> Document:
+    """`limit` is the most characters of text."""
     try:
-        _check_size(file, limit)
-        return _read(docx.Document(file))
+        return _read(open_package(file, limit), limit)
     except SameSenseError:
         raise
     except Exception:  # zipfile, lxml and python-docx each fail in many ways
@@ -40,141 +37,129 @@ def read_word(file: BinaryIO, limit: int) -> Document:
         ) from None
 
 
-def _check_size(file: BinaryIO, limit: int) -> None:
-    with zipfile.ZipFile(file) as archive:
-        members = archive.infolist()
-        unpacked = sum(member.file_size for member in members)
-        packed = sum(member.compress_size for member in members)
-        if unpacked > max(ALWAYS_SAFE_BYTES, HIGHEST_RATIO * packed):
-            raise InvalidInputError(
-                f"The file unpacks to {unpacked:,} bytes, far more than a document of its size. "
-                "Save it again from Word."
-            )
-        check_length(unpacked, max(limit, ALWAYS_SAFE_BYTES // MARKUP_FACTOR), MARKUP_FACTOR)
-        tags = 0
-        for member in members:
-            with archive.open(member) as part:
-                while piece := part.read(1 << 20):
-                    tags += piece.count(b"<")
-            check_length(tags, max(limit, 100_000), MOST_TAGS_A_CHARACTER)
+def _read(document: Any, limit: int) -> Document:
+    def parts(*kinds: str) -> list[tuple[Any, Any]]:
+        related = {
+            each.target_part: 0 for each in document.part.rels.values() if each.reltype in kinds
+        }
+        return [(part, parse_xml(part.blob)) for part in related]
 
-
-def _read(document: Any) -> Document:
-    def parts(*kinds: str) -> list[Any]:
-        related = document.part.rels.values()
-        return [parse_xml(each.target_part.blob) for each in related if each.reltype in kinds]
-
-    styles = _Styles(document.styles.element, parts(RELATIONSHIP_TYPE.NUMBERING))
-    blocks = list(_blocks(document.element.body, styles))
-    for notes in parts(RELATIONSHIP_TYPE.FOOTNOTES, RELATIONSHIP_TYPE.ENDNOTES):
-        blocks += _blocks(notes, styles)
-    margins = (
-        " ".join(_text(paragraph).split())
-        for part in parts(RELATIONSHIP_TYPE.HEADER, RELATIONSHIP_TYPE.FOOTER)
-        for paragraph in part.iter(PARAGRAPH)
-        if not any("PAGE" in (field.text or "") for field in paragraph.iter(qn("w:instrText")))
+    body, notes = document.element.body, parts(*NOTES)
+    background = child(document.element, "background")
+    context = Context(
+        Styles(document.styles.element, [root for _, root in parts(RELATIONSHIP_TYPE.NUMBERING)]),
+        Parts(),
+        {
+            mark.get(qn("w:name")): _plain_text(mark.getparent(), most_runs=20)[:200]
+            for mark in body.iter(qn("w:bookmarkStart"))
+            if mark.getparent().tag == PARAGRAPH
+        },
+        {
+            (name_of(note), note.get(qn("w:id"))): _plain_text(note)
+            for _, root in (*notes, *parts(RELATIONSHIP_TYPE.COMMENTS))
+            for note in root
+        },
+        background is None or background.get(qn("w:color"), "").lower() in UNPAINTED,
     )
-    return Document(blocks, frozenset(m for m in margins if m and not PAGE_NUMBER.fullmatch(m)))
+    reader = _Reader(context, limit)
+    blocks = list(reader.blocks(body, document.part))
+    for part, root in notes:
+        blocks += reader.blocks(root, part)
+    for part in _margin_parts(document):
+        reader.raw += _margin(part, context, limit)
+    return Document([block for block in blocks if block.text], tuple(reader.raw), Format.WORD)
 
 
-def _blocks(parent: Any, styles: "_Styles") -> Iterator[Block]:
-    for element in parent:
-        if element.tag == PARAGRAPH:
-            yield from styles.block(element)
-        elif element.tag == ROW and len(cells := list(_cells(element))) > 1:
-            inner = ([block.text for block in _blocks(cell, styles)] for cell in cells)
-            yield Block.row([" ".join(texts) for texts in inner])
-        elif element.tag not in UNREAD:
-            yield from _blocks(element, styles)
+def _plain_text(element: Any, most_runs: int | None = None) -> str:
+    return "".join(each.text or "" for each in islice(element.iter(TEXT), most_runs)).strip()
+
+
+def _margin_parts(document: Any) -> list[Any]:
+    """The headers and footers. Word keeps those for first and even pages when they are off."""
+    sections = list(document.element.body.iter(qn("w:sectPr")))
+    is_shown = {
+        "first": any(is_on(value(section, "titlePg")) for section in sections),
+        "even": is_on(value(document.settings.element, "evenAndOddHeaders")),
+    }
+    parts = (
+        document.part.related_parts[reference.get(qn("r:id"))]
+        for section in sections
+        for reference in section.iterchildren(qn("w:headerReference"), qn("w:footerReference"))
+        if is_shown.get(reference.get(qn("w:type")), True)
+    )
+    return list(dict.fromkeys(parts))
+
+
+def _margin(part: Any, context: Context, limit: int) -> Iterator[Raw]:
+    reader = _Reader(context, limit, is_margin=True)
+    for block in list(reader.blocks(parse_xml(part.blob), part)):
+        if not PAGE_NUMBER.fullmatch(block.text.strip()):
+            yield from margin(block.text)
+    for each in reader.raw:
+        yield Raw(RawKind.MARGIN, each.content, f"{each.kind}: {each.shown or each.content}")
+
+
+class _Reader:
+    def __init__(self, context: Context, limit: int, is_margin: bool = False) -> None:
+        self.raw: list[Raw] = []
+        self._context, self._is_margin = context, is_margin
+        self._limit, self._length = limit, 0
+        self._grid = Grid(limit)
+        self._last_text = ""
+        self._carried = ""  # a drop capital, or a paragraph whose end was deleted
+
+    def blocks(self, parent: Any, part: Any, is_in_cell: bool = False) -> Iterator[Block]:
+        for element in parent.iterchildren("{*}*"):
+            if element.tag == PARAGRAPH:
+                yield from self._paragraph(element, part)
+            elif element.tag == ROW and child(element, "trPr/del") is not None:
+                continue
+            elif element.tag == ROW and not is_in_cell and len(cells := list(_cells(element))) > 1:
+                skipped = min(int(value(element, "trPr/gridBefore") or 0), WIDEST_SPAN)
+                blank = [Cell("", skipped)] if skipped else []
+                yield self._grid.row(blank + [self._cell(cell, part) for cell in cells])
+            elif name_of(element) not in UNSEEN:
+                if element.tag == TABLE and not is_in_cell:
+                    self._grid.start_table()
+                self._add_raw(list(self._context.parts.referred_to(element, part)))
+                yield from self.blocks(element, part, is_in_cell)
+
+    def _cell(self, cell: Any, part: Any) -> Cell:
+        blocks = list(self.blocks(cell, part, is_in_cell=True))
+        text = "\n".join(block.text for block in blocks if block.text)
+        if len(blocks) == 1 and not text and blocks[0].label != BULLET:
+            text = blocks[0].label  # a column of automatic numbers
+        continues = value(cell, "tcPr/vMerge") in ("", "continue")
+        return Cell(text, int(value(cell, "tcPr/gridSpan") or 1), continues=continues)
+
+    def _paragraph(self, paragraph: Any, part: Any) -> Iterator[Block]:
+        styles = self._context.styles
+        read = ParagraphText(paragraph, part, self._context, self._is_margin)
+        text, self._carried = self._carried + read.text, ""
+        frame = child(paragraph, "pPr/framePr")
+        is_drop_capital = frame is not None and frame.get(qn("w:dropCap"), "none") != "none"
+        is_joined = is_drop_capital or child(paragraph, "pPr/rPr/del") is not None
+        if is_joined and getattr(paragraph.getnext(), "tag", None) == PARAGRAPH:
+            self._carried = text
+            self._add_raw(read.raw)
+            return
+        if styles.is_contents(paragraph):
+            if read.refers_to_page or child(paragraph, "hyperlink") is not None:
+                return
+            text = DOT_LEADER.join(text.rsplit("\t", 1))  # the style also serves price lists
+        elif any(tab.get(qn("w:leader")) == "dot" for tab in paragraph.iterfind("{*}pPr/*/{*}tab")):
+            text = DOT_LEADER.join(text.rsplit("\t", 1))
+        self._last_text = text if text.strip() else self._last_text
+        self._add_raw(read.raw)
+        if text.strip() or not is_on(value(paragraph, "pPr/rPr/vanish")):
+            yield styles.block(paragraph, text.strip())
+
+    def _add_raw(self, found: list[Raw]) -> None:
+        self.raw += [replace(each, near=each.near or self._last_text) for each in found]
+        self._length += sum(len(each.content) for each in found)  # one note may be used often
+        check_length(self._length, self._limit, MARKUP_FACTOR)
 
 
 def _cells(parent: Any) -> Iterator[Any]:
     for element in parent:  # a content control may wrap a cell
         yield from [element] if element.tag == CELL else _cells(element)
-
-
-def _text(parent: Any) -> str:
-    """python-docx's own `text` leaves out insertions, fields, content controls and text boxes."""
-    text = ""
-    for element in parent:
-        if element.tag in (TEXT, FORMULA_TEXT):
-            text += (element.text or "").replace("\xad", "")
-        elif element.tag == qn("w:sym"):
-            text += chr(int(element.get(qn("w:char")), 16))
-        elif element.tag in SIGNS:
-            text += SIGNS[element.tag]
-        elif element.tag == PARAGRAPH:
-            text += f" {_text(element)} "
-        elif element.tag not in UNREAD and _value(element, "rPr/strike") in (None, "0", "false"):
-            inner = _text(element)
-            is_power = text[-1:].isdigit() and inner[:1].isdigit()
-            is_power = is_power and _value(element, "rPr/vertAlign") == "superscript"
-            text += "^" * is_power + inner
-    return text
-
-
-def _value(element: Any, path: str) -> str | None:
-    for name in path.split("/"):
-        if element is not None:
-            element = next(element.iterchildren(qn(f"w:{name}")), None)
-    return None if element is None else str(element.get(qn("w:val"), ""))
-
-
-class _Styles:
-    """Says which paragraphs are headings, and counts the automatic numbers as Word does."""
-
-    def __init__(self, styles: Any, numberings: list[Any]) -> None:
-        self._styles = {style.get(qn("w:styleId")): style for style in styles}
-        self._levels: dict[str, dict[int, Any]] = {}
-        self._series: dict[str, str] = {}
-        self._restarts: dict[tuple[str, int], int] = {}
-        self._counts: dict[str, dict[int, int]] = {}
-        for numbering in numberings:
-            for abstract in numbering.iterchildren(qn("w:abstractNum")):
-                self._levels[abstract.get(qn("w:abstractNumId"))] = {
-                    int(level.get(qn("w:ilvl"))): level for level in abstract.iter(qn("w:lvl"))
-                }
-            for number in numbering.iterchildren(qn("w:num")):
-                name = number.get(qn("w:numId"))
-                self._series[name] = _value(number, "abstractNumId") or ""
-                for override in number.iterchildren(qn("w:lvlOverride")):
-                    if start := _value(override, "startOverride"):
-                        self._restarts[name, int(override.get(qn("w:ilvl")))] = int(start)
-
-    def block(self, paragraph: Any) -> Iterator[Block]:
-        chain = [paragraph]
-        style = self._styles.get(_value(paragraph, "pPr/pStyle") or "")
-        while style is not None and len(chain) < LONGEST_INHERITANCE:
-            chain.append(style)
-            style = self._styles.get(_value(style, "basedOn") or "")
-
-        def inherited(path: str) -> str:
-            return next(filter(None, (_value(each, path) for each in chain)), "")
-
-        name, text = inherited("name").lower(), _text(paragraph)
-        if text.strip() and not name.startswith("toc "):
-            label = self._label(inherited("pPr/numPr/numId"), int(inherited("pPr/numPr/ilvl") or 0))
-            is_heading = name.startswith("heading") or inherited("pPr/outlineLvl") not in ("", "9")
-            yield Block(text, label, is_heading or name == "title")
-
-    def _label(self, name: str, depth: int) -> str:
-        series = self._series.get(name, "")
-        levels = self._levels.get(series, {})
-        if depth not in levels:
-            return ""
-        if _value(levels[depth], "numFmt") == "bullet":
-            return BULLET
-
-        def first(level: int) -> int:
-            return int(_value(levels.get(level), "start") or 1)
-
-        def shown(placeholder: re.Match[str]) -> str:
-            level = int(placeholder[1]) - 1
-            style = COUNT_STYLES.get(_value(levels.get(level), "numFmt") or "", "1")
-            return spelt(counts.get(level, first(level)), style)
-
-        counts = {at: n for at, n in self._counts.get(series, {}).items() if at <= depth}
-        count = counts.get(depth, first(depth) - 1) + 1
-        counts[depth] = self._restarts.pop((name, depth), count)
-        self._counts[series] = counts
-        return re.sub(r"%(\d)", shown, (_value(levels[depth], "lvlText") or "")[:100]).strip()

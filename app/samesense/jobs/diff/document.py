@@ -1,10 +1,21 @@
 """A document without its formatting, whichever kind of file it came from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
 
 BULLET = "•"
+EMPTY_BOX, TICKED_BOX = "☐", "☒"
 CELL_GAP = " | "
 LINE_END_HYPHEN = "\xad"  # may belong to the word, or only break it
+
+
+class Format(Enum):
+    TEXT = auto()
+    MARKDOWN = auto()
+    HTML = auto()
+    WORD = auto()
+    PDF = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,15 +27,50 @@ class Block:
     is_heading: bool = False
     is_item: bool = False
     cells: tuple[str, ...] = ()
+    spanned: frozenset[int] = frozenset()  # the columns that repeat a merged cell's text
+    depth: int = 0  # a heading's level or a list's nesting, where the format marks it
 
     @classmethod
-    def row(cls, cells: list[str]) -> "Block":
-        tidy = tuple(" ".join(cell.split()) for cell in cells)
-        return cls(CELL_GAP.join(tidy), cells=tidy if len(tidy) > 1 else ())
+    def row(cls, cells: Sequence[str], spanned: frozenset[int] = frozenset()) -> "Block":
+        """A table's row. With one cell it is a paragraph."""
+        if len(cells) == 1:
+            return cls(cells[0])
+        return cls(CELL_GAP.join(cells), cells=tuple(cells), spanned=spanned)
+
+
+class RawKind(StrEnum):
+    """What the readers do not turn into text. The values are shown to users."""
+
+    PICTURE = "Picture"
+    DRAWING = "Drawing"
+    EQUATION = "Equation"
+    EMBEDDED = "Embedded content"
+    LINK = "Link"
+    COMMENT = "Comment"
+    MARGIN = "Header or footer"
+    HIDDEN = "Hidden text"
+    INNER_LINK = "Link within the document"
+    NOTE_MARK = "Footnote mark"
+    CHOICES = "Choices of a form field"
+    NAVIGATION = "Navigation"
+    SCRIPT = "Script"
+    STYLE = "Style that may hide text"
+    SHAPE = "Shape"
+
+
+@dataclass(frozen=True, slots=True)
+class Raw:
+    """Content that is not read as text, so it can only be found identical or not."""
+
+    kind: RawKind
+    content: str  # what is compared: the content itself, or a digest of it
+    shown: str = ""  # what a person is shown, if not the content
+    near: str = ""  # the text that it stands in or after
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
     blocks: list[Block]
-    margins: frozenset[str] = frozenset()  # the running headers and footers
+    raw: tuple[Raw, ...] = ()
+    format: Format = Format.TEXT
     warnings: tuple[str, ...] = ()

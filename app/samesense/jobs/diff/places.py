@@ -1,85 +1,140 @@
-"""What became of each text's place: its order, its heading and its number."""
+"""Finds the text that moved, and whether it now belongs to another heading or clause."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from enum import Enum, auto
+from itertools import pairwise
 
+from samesense.jobs.diff.document import BULLET
 from samesense.jobs.diff.pairing import Match, in_order
+from samesense.jobs.diff.structure import closing_blocks
 from samesense.jobs.diff.units import Unit
+from samesense.jobs.diff.versions import Version, Versions
 
 NOWHERE = -1
-NUMBER = re.compile(r"\d+(?:\.\d+)*")
-# "Section 5 of the Act" is in another document.
-REFERENCE = re.compile(
-    rf"(?:\b(?:section|clause|paragraph|article)s?|§) (?>{NUMBER.pattern}"
-    rf"(?: (?:,|and|or|to|-) {NUMBER.pattern})*)(?! (?:\( \w+ \) )*of (?!th[ie]se?\b))",
+POINTS_BACK = re.compile(
+    r"(?:(?:this|these)\b(?! (?:agreement|policy|contract|document|terms)\b)|(?:that|those|it|"
+    r"they|he|she|such|otherwise|however|then|if so|if not|in (?:that|this|such|which))\b)",
     re.IGNORECASE,
 )
 
 
-class Rehoming(NamedTuple):
-    """The headings, or the lines that lead into a list, above a text in each version."""
-
-    old: str
-    new: str
-
-
-def find_moves(
-    old: list[Unit], new: list[Unit], matches: list[Match]
-) -> dict[Match, Rehoming | None]:
-    """The matches that moved, with their headings if those are not the same one."""
-    to_new = {i: match.new.start for match in matches for i in match.old}
-    to_old = {j: match.old.start for match in matches for j in match.new}
-    above_old, above_new = list(_above(old, new, to_new)), list(_above(new, old, to_old))
-    steady = in_order(matches)
-    moves: dict[Match, Rehoming | None] = {}
-    for match in matches:
-        for i, j in zip(above_old[match.old.start], above_new[match.new.start], strict=True):
-            if i == j == NOWHERE or (j in to_old and to_new.get(i) == to_new[to_old[j]]):
-                continue
-            # A heading that was added or removed is the change, and not each text below it.
-            both_remain = (i == NOWHERE or i in to_new) and (j == NOWHERE or j in to_old)
-            if both_remain or match not in steady:
-                moves[match] = Rehoming(_text(old, i), _text(new, j))
-    rest = [match for match in matches if match not in moves]
-    return moves | dict.fromkeys(set(rest) - in_order(rest))
+class Move(Enum):
+    REORDERED = auto()
+    OTHER_CONTEXT = auto()  # it points back, as with "this", and now follows other text
+    OTHER_HEADING = auto()
+    OTHER_CLAUSE = auto()
 
 
-def _text(units: list[Unit], place: int) -> str:
-    return "" if place == NOWHERE else units[place].text
+def find_moves(versions: Versions) -> dict[Match, Move]:
+    """The matches that moved, each with the weightiest way in which it did."""
+    steady, displaced = in_order(versions.matches), _displaced(versions.matches)
+    moves = dict.fromkeys(_pointing_back(versions, displaced), Move.OTHER_CONTEXT)
+    moves |= dict.fromkeys(_under_other_heading(versions, steady), Move.OTHER_HEADING)
+    moves |= dict.fromkeys(_under_other_parent(versions, steady), Move.OTHER_HEADING)
+    moves |= dict(_in_other_block(versions, displaced))
+    rest = [match for match in versions.matches if match not in moves]
+    return moves | dict.fromkeys(set(rest) - in_order(rest), Move.REORDERED)
 
 
-def _above(
-    units: list[Unit], others: list[Unit], partners: dict[int, int]
-) -> Iterator[tuple[int, int]]:
-    """Each unit's heading and lead-in. Kinds of file mark them unequally well, so both count."""
-    heading = lead_in = NOWHERE
-    for place, unit in enumerate(units):
-        other = others[partners[place]] if place in partners else unit
-        if unit.block.is_heading and other.block.is_heading:
-            heading, lead_in = place, NOWHERE
-            yield NOWHERE, NOWHERE
+def _displaced(matches: list[Match]) -> set[Match]:
+    """Those that follow another match than they did."""
+    as_now = sorted(matches, key=lambda match: match.new.start)
+    before, now = ({b: a for a, b in pairwise(order)} for order in (matches, as_now))
+    return {match for match in matches if before.get(match) != now.get(match)}
+
+
+def _firsts(versions: Versions, match: Match) -> tuple[Unit, Unit]:
+    return versions.old.units[match.old.start], versions.new.units[match.new.start]
+
+
+def _pointing_back(versions: Versions, displaced: set[Match]) -> Iterator[Match]:
+    for match in displaced:
+        _, unit = _firsts(versions, match)
+        if POINTS_BACK.match(unit.text) and not unit.block.is_heading:
+            yield match
+
+
+def _under_other_heading(versions: Versions, steady: set[Match]) -> Iterator[Match]:
+    old, new = versions.old.units, versions.new.units
+    to_new = {i: match.new.start for match in versions.matches for i in match.old}
+    to_old = {j: match.old.start for match in versions.matches for j in match.new}
+    above_old, above_new = list(_headings(old, new, to_new)), list(_headings(new, old, to_old))
+    for match in versions.matches:
+        i, j = above_old[match.old.start], above_new[match.new.start]
+        if i == j == NOWHERE or (j in to_old and to_new.get(i) == to_new[to_old[j]]):
             continue
-        is_item = unit.block.is_item and other.block.is_item
-        yield heading, lead_in if is_item else NOWHERE
-        if not is_item:
-            lead_in = place if unit.text.endswith(":") and other.text.endswith(":") else NOWHERE
+        # A heading that was added or removed is the change, and not each text below it.
+        both_remain = (i == NOWHERE or i in to_new) and (j == NOWHERE or j in to_old)
+        if both_remain or match not in steady:
+            yield match
 
 
-def new_numbers(old: list[Unit], new: list[Unit], matches: list[Match]) -> dict[str, str]:
-    """What each numbered clause is now called."""
-    numbers: dict[str, str] = {}
-    blocks = [(old[match.old.start].block, new[match.new.start].block) for match in matches]
-    for a, b in sorted(blocks, key=lambda pair: not pair[0].is_heading):
-        was, now = NUMBER.search(a.label), NUMBER.search(b.label)
-        if was and now and not (a.is_item and was[0].isdigit()):
-            numbers.setdefault(was[0], now[0])
-    return numbers
+def _headings(units: list[Unit], others: list[Unit], partners: dict[int, int]) -> Iterator[int]:
+    """Each unit's heading. Formats mark headings unequally well, so both versions must agree."""
+    heading = NOWHERE
+    for index, unit in enumerate(units):
+        other = others[partners[index]] if index in partners else unit
+        if unit.block.is_heading and other.block.is_heading:
+            heading = index
+            yield NOWHERE
+        else:
+            yield heading
 
 
-def renumbered(key: str, numbers: dict[str, str]) -> str:
-    """The wording with its cross-references brought up to date."""
-    return REFERENCE.sub(
-        lambda reference: NUMBER.sub(lambda found: numbers.get(found[0], found[0]), reference[0]),
-        key,
-    )
+def _under_other_parent(versions: Versions, steady: set[Match]) -> Iterator[Match]:
+    old, new = versions.old, versions.new
+    closed_old, closed_new = (closing_blocks(side.document.blocks) for side in (old, new))
+    for match in versions.matches:
+        a, b = _firsts(versions, match)
+        was, now = old.parents[a.block_number], new.parents[b.block_number]
+        is_closing = a.block_number in closed_old and b.block_number in closed_new
+        if is_closing or (was is None and now is None):
+            continue
+        if was is not None and now is not None and versions.correspond(was, now):
+            continue
+        was_in_new, now_in_old = _partner(old, was), _partner(new, now)
+        if was_in_new is None or now_in_old is None:  # that parent is itself listed
+            if match not in steady:
+                yield match
+            continue
+        # Formats mark nesting unequally well, so a different parent alone proves nothing.
+        before = _order(NOWHERE if was is None else was, now_in_old, a.block_number)
+        after = _order(was_in_new, NOWHERE if now is None else now, b.block_number)
+        is_list = bool(a.block.label and b.block.label) and not a.block.is_heading
+        is_indented = is_list and old.format is new.format and a.block.depth != b.block.depth
+        if before != after or is_indented or match not in steady:
+            yield match
+
+
+def _partner(version: Version, block: int | None) -> int | None:
+    return NOWHERE if block is None else min(version.partners.get(block, ()), default=None)
+
+
+def _order(old_parent: int, new_parent: int, child: int) -> tuple[bool, bool, bool]:
+    return old_parent <= child, new_parent <= child, old_parent <= new_parent
+
+
+def _in_other_block(versions: Versions, displaced: set[Match]) -> Iterator[tuple[Match, Move]]:
+    """Sentences that left their paragraph. One that was only split or joined keeps its order."""
+    groups: dict[tuple[int, int], list[Match]] = defaultdict(list)
+    for match in versions.matches:
+        a, b = _firsts(versions, match)
+        groups[a.block_number, b.block_number].append(match)
+    old_openers: dict[int, tuple[int, int]] = {}
+    new_openers: dict[int, tuple[int, int]] = {}
+    for blocks in groups:
+        old_openers.setdefault(blocks[0], blocks)
+    for blocks in sorted(groups, key=lambda each: min(m.new.start for m in groups[each])):
+        new_openers.setdefault(blocks[1], blocks)
+    for (i, j), matches in groups.items():
+        if old_openers[i] == new_openers[j]:
+            continue
+        labels = {unit.block.label for unit in _firsts(versions, matches[0])}
+        has_left = len(versions.old.partners[i]) > 1
+        has_joined = len(versions.new.partners[j]) > 1
+        if matches[0] in displaced or (has_left and has_joined and "" not in labels):
+            is_numbered = labels.isdisjoint(("", BULLET))
+            move = Move.OTHER_CLAUSE if is_numbered else Move.OTHER_HEADING
+            yield from ((match, move) for match in matches)

@@ -30,32 +30,31 @@ class Change:
     verdict: Verdict | None = None
     differences: tuple[Difference, ...] = ()
     rewordings: tuple[Rewording, ...] = ()
-    other_heading: bool = False  # it now stands under another heading, or in another list
+    other_heading: bool = False  # it now stands under another heading, clause or lead-in
+    sure: bool = True  # false where a person must decide whether the meaning changed
+    note: str | None = None  # why it is listed, where the two texts do not show it
 
     @property
     def alters_meaning(self) -> bool:
         return self.change not in (ChangeKind.MOVED, ChangeKind.REWORDED)
 
-    @property
-    def needs_reading(self) -> bool:
-        """A view may fold the others away."""
-        return self.alters_meaning or self.other_heading
-
     def to_dict(self) -> dict[str, Any]:
         return {
             "change": self.change.value,
+            "sure": self.sure,
             "old": self.old and self.old._asdict(),
             "new": self.new and self.new._asdict(),
             "verdict": self.verdict and self.verdict.value,
             "differences": [difference.to_dict() for difference in self.differences],
             "rewordings": [rewording.to_dict() for rewording in self.rewordings],
             "other_heading": self.other_heading,
+            "note": self.note,
         }
 
 
 @dataclass(frozen=True, slots=True)
 class Diff:
-    changes: tuple[Change, ...]  # those of meaning first
+    changes: tuple[Change, ...]  # the sure changes of meaning, then the unsure, then the rest
     warnings: tuple[str, ...]
     signature: str
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from samesense.analysis.folding import fold
 from samesense.analysis.sentences import split_sentences
-from samesense.jobs.diff.document import BULLET, LINE_END_HYPHEN, Block, Document
+from samesense.jobs.diff.document import BULLET, CELL_GAP, LINE_END_HYPHEN, Block, Document
 
 # Spaces around punctuation are layout, but for a number's sign and its decimal point.
 TOKEN = re.compile(r"(?:(?<![\w-])-)?(?:(?<![\w.])\.)?\d+(?:[.,]\d+)*|[^\W\d]+|-+|[^\s|]")
@@ -45,16 +45,21 @@ def units_of(document: Document, other: Document) -> list[Unit]:
             clause, label = label, ""
         where = " > ".join(filter(None, [title, clause, label])) or f"Paragraph {number + 1}"
         if block.cells:
-            block = Block.row([_mended(cell, spellings) for cell in block.cells])
+            block = replace(block, cells=tuple(_mended(cell, spellings) for cell in block.cells))
         parts = [text] if block.cells or block.is_heading else _sentences(text)
         for part in parts:
-            if key := key_of(part):
+            if key := key_of(_written_once(block) if block.spanned else part):
                 units.append(Unit(part, key, where, heading, block, number))
     return units
 
 
 def text_of(units: list[Unit]) -> str:
     return " ".join(unit.text for unit in units)
+
+
+def _written_once(row: Block) -> str:
+    """A merged cell's text counts once, as in the formats that cannot merge cells."""
+    return CELL_GAP.join(cell for at, cell in enumerate(row.cells) if at not in row.spanned)
 
 
 def _sentences(text: str) -> Iterator[str]:
@@ -73,6 +78,9 @@ def _mended(text: str, spellings: list[set[str]]) -> str:
             return found[0]
         forms = [found[0].replace(LINE_END_HYPHEN, joint) for joint in ("", "-")]
         known = (form for words in spellings for form in forms if form.lower() in words)
-        return next(known, forms[0])
+        first, _, rest = found[0].partition(LINE_END_HYPHEN)
+        # A drop capital may be a word of its own.
+        is_word = first in ("A", "I") and any(rest in words for words in spellings)
+        return next(known, f"{first} {rest}" if is_word else forms[0])
 
     return WORD.sub(mend, text) if LINE_END_HYPHEN in text else text
