@@ -1,4 +1,4 @@
-"""Starts a real PostgreSQL on a free loopback port."""
+"""Starts a real PostgreSQL with pgvector on a free loopback port."""
 
 import os
 import shutil
@@ -7,39 +7,59 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from programs import program
+import psycopg
+from programs import missing, program, require_version, try_program
 from server import free_port
 
 
 class Postgres:
     def __init__(self, folder):
         self.folder, self.port = folder, free_port()
-        self._user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
-        if self._user:
-            shutil.chown(folder, self._user)
-        self._run("initdb", "--auth=trust", "--username=test", "--encoding=UTF8", "--no-sync")
+        user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+        if user:
+            shutil.chown(folder, user)
+        self._options = {"user": user, "cwd": folder}
+        settings = ("--auth=trust", "--username=test", "--encoding=UTF8", "--no-locale")
+        try_program("initdb", "-D", "data", "--no-sync", *settings, **self._options)
 
     def url(self, database="postgres"):
         return f"postgresql://test@127.0.0.1:{self.port}/{database}"
 
     def start(self):
         options = f"-p {self.port} -h 127.0.0.1 -k ''"
-        self._run("pg_ctl", "start", "--wait", "-o", options, "--log", self.folder / "log")
+        self._control("start", "--wait", "-o", options, "--log", "log")
 
     def stop(self):
-        self._run("pg_ctl", "stop", "--mode=immediate")
+        self._control("stop", "--mode=immediate")
 
-    def _run(self, name, *arguments):
-        command = [program(name), "-D", self.folder / "data", *arguments]
-        subprocess.run(command, user=self._user, cwd=self.folder, check=True, capture_output=True)
+    def _control(self, *arguments):
+        command = [program("pg_ctl"), "-D", "data", *arguments]
+        subprocess.run(command, check=True, capture_output=True, **self._options)
+
+
+def pgvector_version(server):
+    """It loads the extension, since one built for another PostgreSQL is listed all the same."""
+    with psycopg.connect(server.url()) as connection:
+        try:
+            connection.execute("CREATE EXTENSION vector")
+        except psycopg.Error as error:
+            missing(f"PostgreSQL has no working pgvector: {error.diag.message_primary}")
+        sql = "SELECT extversion FROM pg_extension WHERE extname = 'vector'"
+        [version] = connection.execute(sql).fetchone()
+        connection.rollback()
+    return version
 
 
 @contextmanager
 def running_postgres():
     with tempfile.TemporaryDirectory() as folder:
         server = Postgres(Path(folder))
-        server.start()
         try:
+            server.start()
+        except subprocess.CalledProcessError as error:
+            missing(f"PostgreSQL does not start here: {error.stderr.decode().strip()}")
+        try:
+            require_version("pgvector", "0.8", pgvector_version(server))
             yield server
         finally:
             server.stop()

@@ -6,7 +6,7 @@ import subprocess
 from http.client import HTTPConnection
 
 import pytest
-from programs import program
+from programs import missing, program, try_program
 from server import PATIENCE
 
 PAIR = json.dumps({"a": "Tea is ready.", "b": "Tea is ready.", "method": "overlap"})
@@ -28,15 +28,19 @@ class Client {
 
 
 def test_curl_offering_http2_is_answered_without_a_warning(server):
+    if "HTTP2" not in try_program("curl", "--version"):
+        missing("curl was built without HTTP/2")
     logged = len(server.log())
-    command = [program("curl"), "-s", "--http2", "--noproxy", "*", f"{server.url}/similarity"]
+    command = [program("curl"), "-qs", "--http2", "--noproxy", "*", f"{server.url}/similarity"]
     answer = subprocess.check_output([*command, "-H", "Content-Type: application/json", "-d", PAIR])
     assert json.loads(answer)["score"] == 5
     assert {line["level"] for line in server.log()[logged:]} <= {"info"}
 
 
 def test_javas_default_client_is_answered(server, tmp_path):
-    program("javac")  # running a source file needs the whole JDK
+    modules = try_program("java", "--list-modules")
+    if not ("jdk.compiler" in modules and "java.net.http" in modules):
+        missing("running a source file needs a whole JDK, version 11 or later")
     (source := tmp_path / "Client.java").write_text(JAVA_CLIENT)
     answer = subprocess.check_output([program("java"), source, f"{server.url}/similarity", PAIR])
     assert json.loads(answer)["score"] == 5
@@ -71,7 +75,7 @@ def test_an_early_refusal_reaches_a_client_that_is_still_sending(server, method,
 def test_a_body_announced_as_too_large_is_refused_before_it_is_sent(server):
     with socket.create_connection(("127.0.0.1", server.port), timeout=PATIENCE) as connection:
         connection.sendall(
-            b"POST /align HTTP/1.1\r\nhost: test\r\nexpect: 100-continue\r\n"
+            b"POST /align HTTP/1.1\r\nhost: localhost\r\nexpect: 100-continue\r\n"
             b"content-length: 99999999\r\n\r\n"
         )
         assert connection.recv(4096).startswith(b"HTTP/1.1 413")
