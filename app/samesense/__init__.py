@@ -1,5 +1,6 @@
 """How close two English texts are in meaning, whether they mean the same, and what differs."""
 
+import os
 from typing import TYPE_CHECKING, Any
 
 from samesense.errors import SameSenseError
@@ -10,6 +11,10 @@ if TYPE_CHECKING:
     from samesense.library import Engine
 
 __all__ = ["Comparison", "Engine", "SameSenseError", "Verdict", "__version__"]
+
+# Otherwise importing ONNX Runtime writes a device id and starts reporting to Microsoft. Set here,
+# so that it precedes every import of ours, and child processes inherit it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def __getattr__(name: str) -> Any:

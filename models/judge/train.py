@@ -28,8 +28,9 @@ MOST_CORES = 4  # with more, too many steps would be taken at once
 
 
 def main(data: str, work: str = "build/judge") -> None:
+    repository = f"cross-encoder/{JUDGE.name}"
     base, _ = (
-        Path(hf_hub_download(f"cross-encoder/{JUDGE.name}", name, revision=JUDGE.revision)).parent
+        Path(hf_hub_download(repository, name, revision=JUDGE.revision, token=False)).parent
         for name in ("model.safetensors", "tokenizer.json")
     )
     tokenizer = Tokenizer.from_file(base / "tokenizer.json").compile()

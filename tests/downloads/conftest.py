@@ -18,6 +18,7 @@ from samesense.resources.downloads.sources import ZipArchives
 class Handler(BaseHTTPRequestHandler):
     def do_HEAD(self):
         site = self.server
+        site.authorizations.update(self.headers.get_all("Authorization", ()))
         content = site.pages.get(self.path)
         status = 404 if content is None else 200
         if content and site.serves_parts and (wanted := self.headers["Range"]):
@@ -53,7 +54,7 @@ class Site(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.pages, self.requests = {}, []
+        self.pages, self.requests, self.authorizations = {}, [], set()
         self.cut, self.stalled = set(), set()  # paths that break off, or pause, half-way
         self.serves_parts, self.bytes_sent = True, 0
         self.busy_once = {}  # for a method and a path, the status of the next answer

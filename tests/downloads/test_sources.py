@@ -103,6 +103,20 @@ def test_a_hub_repository_is_fetched_at_its_revision(hub, recipe, files, root, i
     assert installed(recipe(hub)) == files
 
 
+@pytest.mark.parametrize("kept_in", ["variable", "file"])
+def test_the_users_hub_token_is_not_sent(kept_in, hub, site, recipe, root, tmp_path, monkeypatch):
+    token_file = tmp_path / "token"
+    monkeypatch.setattr("huggingface_hub.constants.HF_TOKEN_PATH", str(token_file))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_DISABLE_IMPLICIT_TOKEN", False)
+    if kept_in == "variable":
+        monkeypatch.setenv("HF_TOKEN", "hf_stale")
+    else:
+        monkeypatch.delenv("HF_TOKEN", raising=False)
+        token_file.write_text("hf_stale")
+    assert install(recipe(hub), root)
+    assert site.authorizations == set()
+
+
 @pytest.mark.parametrize("status", [429, 503])
 @pytest.mark.parametrize(
     ("source", "method", "path"),

@@ -4,12 +4,12 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from samesense.files.output import Values
-from samesense.files.paths import naming_write_errors
+from samesense.files.paths import PRIVATE, naming_write_errors, open_private
 
 SUFFIX = ".samesense-resume"
 
@@ -57,11 +57,9 @@ def open_journal(output: Path, key: str) -> Iterator[Journal]:
     """It is removed when the run succeeds, or has nothing to keep."""
     path = output.with_name(output.name[:100] + SUFFIX)
     # Results quote the texts, so only their owner may read them.
-    flags = os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0)
-    with (
-        naming_write_errors(output),
-        open(path, "r+b", opener=lambda name, given: os.open(name, given | flags, 0o600)) as file,
-    ):
+    with naming_write_errors(output), open(path, "r+b", opener=open_private) as file:
+        with suppress(PermissionError):  # some file systems have no modes
+            path.chmod(PRIVATE)  # an earlier run's journal may have been copied here
         try:
             yield Journal(file, key)
         except BaseException:

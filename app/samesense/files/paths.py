@@ -15,6 +15,7 @@ from typing import BinaryIO, TextIO
 from samesense.errors import InvalidInputError
 
 STANDARD_STREAM = Path("-")
+PRIVATE = 0o600  # the mode of a file that only its owner can read and write
 
 
 @contextmanager
@@ -61,7 +62,7 @@ def is_device(path: Path) -> bool:
 
 @contextmanager
 def replacing_bytes(path: Path) -> Iterator[BinaryIO]:
-    """Writes beside `path`, and takes its name only once everything is on disk."""
+    """Writes a private file beside `path`, which takes its name only once all is on disk."""
     target = path.resolve()
     partial = target.parent / f".{target.name[:100]}.{secrets.token_hex(4)}.partial"
     if not (is_device(path) or target.parent.is_dir()):
@@ -72,16 +73,30 @@ def replacing_bytes(path: Path) -> Iterator[BinaryIO]:
                 yield file
             return
         try:
-            with partial.open("xb") as file:
-                if target.exists():
-                    shutil.copymode(target, partial)
+            with open(partial, "xb", opener=open_private) as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
+            with suppress(PermissionError):  # some file systems have no modes
+                partial.chmod(_finished_mode(target))
             partial.replace(target)
         finally:
             with suppress(OSError):
                 partial.unlink()
+
+
+def open_private(path: str, flags: int) -> int:
+    """An `opener` for `open`. It creates a file for its owner alone, and follows no link."""
+    return os.open(path, flags | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0), PRIVATE)
+
+
+def _finished_mode(target: Path) -> int:
+    """That of the file which is replaced, or else that of any new file."""
+    if target.exists():
+        return stat.S_IMODE(target.stat().st_mode)
+    umask = os.umask(0o077)  # it can only be read by setting it
+    os.umask(umask)
+    return 0o666 & ~umask
 
 
 @contextmanager

@@ -31,6 +31,8 @@ class Transformer:
         self.tokenizer = Tokenizer.from_file(folder / TOKENIZER).compile()
 
     def _open(self) -> None:
+        # For a program that imported ONNX Runtime before samesense could set its variable.
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = self._threads
         options.enable_mem_pattern = False  # it would keep a plan for every length

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,10 @@ from samesense.jobs.search import NEAREST, WIDTH, Bytes
 
 WAIT_SECONDS = 30  # for another writer
 REMEMBERED_COLLECTIONS = 32
+
+# Closing any handle on a file drops all of this process's locks on it, and so SQLite's too.
+# Therefore no thread may connect while another is creating the file.
+_creating = threading.Lock()
 
 
 class _Vectors:
@@ -74,6 +78,17 @@ class _Vectors:
         self._size = len(kept)
 
 
+def _ensure_private_file(path: Path) -> None:
+    """Only its owner may read the texts. SQLite gives the journal the mode of the database."""
+    with _creating:
+        if not path.exists():
+            path.touch(mode=0o600)
+    mode = path.stat().st_mode
+    if path.is_file() and mode & 0o077:  # earlier versions created it readable by all
+        with suppress(OSError):  # it is read-only, or belongs to another account
+            path.chmod(mode & 0o700)
+
+
 class SqliteStore(Store):
     def __init__(self, path: Path) -> None:
         self._path = path.expanduser()
@@ -85,7 +100,7 @@ class SqliteStore(Store):
     def transaction(self, *, writes: bool) -> Iterator[Query | None]:
         try:
             if writes:
-                self._path.parent.mkdir(parents=True, exist_ok=True)
+                self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 with self._connect(writes=True) as query:
                     yield query
             elif self._path.exists():
@@ -103,6 +118,7 @@ class SqliteStore(Store):
 
     @contextmanager
     def _connect(self, *, writes: bool) -> Iterator[Query | None]:
+        _ensure_private_file(self._path)
         connection = sqlite3.connect(self._path, timeout=WAIT_SECONDS, isolation_level=None)
         with closing(connection) as database:
 

@@ -69,6 +69,7 @@ class HubRepository:
             revision=self.revision,
             endpoint=self.endpoint,
             cache_dir=cache,
+            token=False,  # the models are public, and the hub refuses a stale token even for those
         )
         # The client repeats a failed request itself, except a 5xx for the file's content.
         for pause in HUB_PAUSES:
