@@ -15,6 +15,8 @@ RUN useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin samesense \
 COPY --from=build /opt/samesense/models /opt/samesense/models
 COPY --from=build /opt/samesense/venv /opt/samesense/venv
 ENV PATH=/opt/samesense/venv/bin:$PATH SAMESENSE_MODELS=/opt/samesense/models SAMESENSE_HOST=0.0.0.0
+# A container cannot tell that its port is published on loopback, so it always checks the host.
+ENV SAMESENSE_ALLOWED_HOSTS=localhost
 ENV SAMESENSE_DATABASE=/data/collections.sqlite
 VOLUME /data
 # A number, because Kubernetes cannot verify that a name is not root.

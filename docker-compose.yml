@@ -5,6 +5,7 @@ services:
     build: .
     environment:
       SAMESENSE_API_KEY: ${SAMESENSE_API_KEY:-}
+      SAMESENSE_ALLOWED_HOSTS: ${SAMESENSE_ALLOWED_HOSTS:-localhost}
       SAMESENSE_WORKERS: ${SAMESENSE_WORKERS:-1}
       SAMESENSE_DATABASE: postgresql://samesense:${SAMESENSE_DATABASE_PASSWORD:-samesense}@postgres/samesense
     depends_on:

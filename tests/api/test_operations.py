@@ -103,7 +103,13 @@ def test_a_port_in_use_is_named():
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("SAMESENSE_WORKERS", "0"), ("SAMESENSE_API_KEY", " ")]
+    ("name", "value"),
+    [
+        ("SAMESENSE_WORKERS", "0"),
+        ("SAMESENSE_API_KEY", " "),
+        ("SAMESENSE_ALLOWED_HOSTS", "https://texts.example"),
+        ("SAMESENSE_ALLOWED_HOSTS", "texts.example:8000"),
+    ],
 )
 def test_a_bad_setting_is_named(name, value):
     assert name in failed_start("--port", "0", **{name: value})

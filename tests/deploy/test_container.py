@@ -3,11 +3,12 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
+import pytest
 from programs import missing
 from server import free_port
 
@@ -18,19 +19,33 @@ DOCKERFILE = (ROOT / "Dockerfile").read_text()
 
 
 def compose_command():
+    """Found by a trial, because some builds give no version."""
     for command in (["docker", "compose"], ["docker-compose"]):
-        if shutil.which(command[0]):
-            version = subprocess.run([*command, "version"], capture_output=True, text=True)
-            if version.stdout.startswith("Docker Compose version"):
-                return command
-    return missing("Docker Compose 2 or later is not on the PATH")
+        trial = [*command, "--project-name", "trial", "--file", "-", "config", "--format", "json"]
+        with suppress(OSError, subprocess.CalledProcessError):
+            subprocess.run(
+                trial, input=b"services: {a: {image: a}}", capture_output=True, check=True
+            )
+            return command
+    return missing("no working Docker Compose 2 or later is on the PATH")
 
 
-def test_the_compose_file_is_valid_and_publishes_only_nginx_on_loopback():
-    command = [*compose_command(), "config", "--format", "json"]
-    services = json.loads(subprocess.check_output(command, cwd=ROOT))["services"]
+@pytest.fixture(scope="module")
+def services():
+    """As they are by default: without the user's variables or .env file."""
+    command = [*compose_command(), "--env-file", os.devnull, "config", "--format", "json"]
+    environment = {name: value for name, value in os.environ.items() if "SAMESENSE" not in name}
+    return json.loads(subprocess.check_output(command, cwd=ROOT, env=environment))["services"]
+
+
+def test_the_image_and_the_compose_file_check_the_host_by_default(services):
+    assert services["samesense"]["environment"]["SAMESENSE_ALLOWED_HOSTS"] == "localhost"
+    assert "\nENV SAMESENSE_ALLOWED_HOSTS=localhost\n" in DOCKERFILE
+
+
+def test_the_compose_file_is_valid_and_publishes_only_nginx_on_loopback(services):
     [port] = services["nginx"]["ports"]
-    assert (port["host_ip"], port["published"]) == ("127.0.0.1", "8000")
+    assert (port["host_ip"], str(port["published"])) == ("127.0.0.1", "8000")
     [mount] = services["nginx"]["volumes"]
     assert f"listen {port['target']};" in Path(mount["source"]).read_text()
     assert not {"ports", "container_name"} & set(services["samesense"])  # either stops scaling

@@ -16,11 +16,10 @@ from pathlib import Path
 
 import httpx
 import pytest
-from programs import missing, program
+from programs import program, require_version, try_program
 from server import PATIENCE, free_port, running_server, wait_until
 
 CONFIGURATION = Path(__file__).parents[2] / "deploy" / "nginx.conf"
-OLDEST_NGINX = (1, 27, 3)
 CLIENTS, REQUESTS_EACH = 8, 40
 
 
@@ -36,11 +35,8 @@ class EveryNameIsLoopback(socketserver.BaseRequestHandler):
 
 @pytest.fixture
 def nginx():
-    path = program("nginx")
-    banner = subprocess.run([path, "-v"], capture_output=True, text=True).stderr
-    if tuple(map(int, re.findall(r"\d+", banner)[:3])) < OLDEST_NGINX:
-        missing(f"nginx 1.27.3 or later is needed, and PATH has {banner.strip()}")
-    return path
+    require_version("nginx", "1.27.3", try_program("nginx", "-v"))
+    return program("nginx")
 
 
 @pytest.fixture
@@ -127,6 +123,10 @@ def test_no_request_fails_when_a_replica_is_killed_under_load(nginx, dns_port, t
         assert (invalid.status_code, invalid.headers["x-request-id"]) == (422, "trace-1")
         huge = proxy.post("/similarity?q=zebracorn", content=b" " * (16 * 2**20 + 1))
         assert (huge.status_code, huge.json()["error_type"]) == (413, "too_large")
+        for foreign in ({"Host": "other.example"}, {"Origin": "https://other.example"}):
+            assert proxy.get("/collections", headers=foreign).status_code == 403
+        own = {"Host": "localhost:8000", "Origin": "http://localhost:8000"}
+        assert proxy.get("/collections", headers=own).status_code == 200
         survivor.process.terminate()
         survivor.process.wait(PATIENCE)
         nobody = proxy.post("/zebracorn?q=zebracorn", json={"a": "x", "b": "y"})

@@ -25,12 +25,13 @@ from samesense.api import (
 )
 from samesense.api.access import RequireKey, needs_key
 from samesense.api.admission import Admission
+from samesense.api.hosts import RequireKnownHost, is_loopback
 from samesense.api.observation import Observation
 from samesense.api.profiles import Profiles
 from samesense.api.responses import add_error_handlers
 from samesense.api.scheduler import Scheduler
 from samesense.api.service import Service
-from samesense.api.settings import ServerSettings
+from samesense.api.settings import ANY_HOST, ServerSettings
 from samesense.library import Engine
 from samesense.version import __version__
 
@@ -86,11 +87,14 @@ def create_app(settings: ServerSettings) -> FastAPI:
     add_error_handlers(app)
     document = app.openapi()
 
+    on_loopback = is_loopback(settings.host)
     # Each wraps those before it.
     app.add_middleware(Admission, settings)
     if settings.api_key:
         app.add_middleware(RequireKey, settings.api_key.get_secret_value())
         _document_key(document)
+    elif (on_loopback or settings.allowed_hosts) and ANY_HOST not in settings.allowed_hosts:
+        app.add_middleware(RequireKnownHost, settings.allowed_hosts, on_loopback=on_loopback)
     app.add_middleware(Observation, frozenset({"/", "/docs", *document["paths"]}))
     return app
 

@@ -1,5 +1,6 @@
 """The settings that only a server has."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import (
@@ -9,10 +10,13 @@ from pydantic import (
     SecretStr,
     field_validator,
 )
+from pydantic_settings import NoDecode
 
 from samesense.settings import MEGABYTE, Settings
 
 DEFAULT_PORT = 8000
+ANY_HOST = "*"
+NAME_OR_ADDRESS = re.compile(r"[a-z0-9_.-]+|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*")
 
 LogLevel = Annotated[Literal["info", "warning", "error"], BeforeValidator(str.lower)]
 
@@ -22,6 +26,7 @@ class ServerSettings(Settings):
     port: int = Field(default=DEFAULT_PORT, ge=0, le=65535)
     workers: PositiveInt = 1
     api_key: SecretStr | None = None
+    allowed_hosts: Annotated[frozenset[str], NoDecode] = frozenset()
     log_level: LogLevel = "info"
 
     max_queue_requests: PositiveInt = 256
@@ -35,6 +40,16 @@ class ServerSettings(Settings):
     def _ignore_service_link(cls, value: object) -> object:
         """Kubernetes sets SAMESENSE_PORT=tcp://... in every pod beside a Service of that name."""
         return DEFAULT_PORT if str(value).startswith("tcp://") else value
+
+    @field_validator("allowed_hosts", mode="before")
+    @classmethod
+    def _split_hosts(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        hosts = {host.strip("[].") for host in value.lower().replace(",", " ").split()}
+        if not all(map(NAME_OR_ADDRESS.fullmatch, hosts - {ANY_HOST})):
+            raise ValueError("give host names with commas between them and no scheme or port, or *")
+        return hosts
 
     @field_validator("api_key")
     @classmethod

@@ -63,8 +63,10 @@ class Supervisor(Multiprocess):
         self._settings = settings
         self._listener = listener
         self._loading_workers, their_end = multiprocessing.Pipe()
+        # The host may be a name, and the workers must know whether it stands for loopback.
+        bound = settings.model_copy(update={"host": listener.getsockname()[0]})
         config = uvicorn.Config(
-            partial(load_app, settings, their_end),
+            partial(load_app, bound, their_end),
             factory=True,
             lifespan="on",
             workers=settings.workers,
