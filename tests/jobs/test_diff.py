@@ -102,6 +102,23 @@ def test_a_page_printed_by_a_browser_is_no_change(engine, style):
     assert not any(block.is_heading for block in new.blocks)
 
 
+@pytest.mark.slow
+def test_what_a_browser_paints_around_the_text_is_no_change(engine):
+    html = """<style>
+      h1 {background: linear-gradient(navy, blue); color: #fff}
+      th {background: #124; color: white} th, td {border: 1px solid; padding: 4px 20px}
+      .box {border: 1px solid; border-radius: 8px; background: #eef; padding: 8px}
+    </style><h1>Terms</h1>
+    <p>Read the <a href="https://example.org/a">notice</a> first. <s>It renews by itself.</s>
+    <ul><li>Work<li>Study</ul><p class=box>Keep <mark>your</mark> <u>password</u> secret.
+    <table><tr><th>Plan<th>Basic<th>Pro<tr><td>Phone<td>No<td>Yes</table><p>Thank you.<hr>"""
+    with running_browser() as browser:
+        page = browser.new_page()
+        page.set_content(html)
+        printed = page.pdf(print_background=True)
+    assert outline(find_changes(engine, read(html, "a.html"), read(printed), DEFAULT)) == []
+
+
 def test_a_header_that_only_its_type_sets_off_is_left_out():
     header = pdf.Run("Routes", 30, 770, 60, 778)
     bodies = [pdf.Run(text, 30, 759, 300, 770) for text in ("One page.", "Another page.")]
@@ -197,6 +214,13 @@ def test_changes_of_meaning_come_before_rewordings_and_moves(diff):
         ("reworded", "Smoking is not allowed.", "Smoking is forbidden."),
         ("moved", moved, moved),
     ]
+
+
+def test_a_yes_with_an_unexplained_word_is_an_unsure_change(diff):
+    found = diff("Send the form by post.", "Send the form by courier.")
+    [change] = found.changes
+    assert (change.change, change.sure, change.verdict) == ("changed", False, "equivalent")
+    assert not found.same_meaning
 
 
 def test_a_split_sentence_is_one_change(diff):

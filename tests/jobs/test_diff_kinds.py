@@ -187,6 +187,19 @@ def test_an_unsure_change_follows_the_sure_and_is_never_folded(diff):
             "| Year | Pay |\n|-|-|\n| 1 | $10 |\n| 2 | $20 |",
             "| Year | Pay |\n|-|-|\n| 1 | $20 |\n| 2 | $10 |",
         ),
+        (
+            "Owners do this.\n\n- Mend\n- Heat\n\nTenants do that.\n\n- Pay",
+            "Owners do this.\n\n- Mend\n\nTenants do that.\n\n- Heat\n- Pay",
+        ),
+        (
+            "|Free|Day|\n|-|-|\n|Gym|Mon|\n|Spa|Tue|\n\n\nSo on.\n\n|Paid|Day|\n|-|-|\n|Bar|Fri|",
+            "|Free|Day|\n|-|-|\n|Gym|Mon|\n\nSo on.\n\n|Paid|Day|\n|-|-|\n|Spa|Tue|\n|Bar|Fri|",
+        ),
+        (
+            "|Day|Who|\n|-|-|\n|Mon|Ann|\n||Bo|\n|Tue|Cy|",
+            "|Day|Who|\n|-|-|\n|Mon|Ann|\n|Tue|Cy|\n||Bo|",
+        ),
+        ("|Tier|Gets|\n|-|-|\n|1|Gold|\n|2|Silver|", "|Tier|Gets|\n|-|-|\n|1|Silver|\n|2|Gold|"),
         ("- ✓ Pets\n- ✗ Smoking", "- ✓ Pets\n- ✓ Smoking"),
     ],
 )

@@ -109,6 +109,8 @@ WIDGET = "/Subtype/Widget/T(a)/Rect[200 695 260 712]"
         (line("Pay 3060.", 700) + "101 703.5 m 115 703.5 l S", "", ["Pay 60."]),
         (PAY, "/Subtype/StrikeOut/Rect[100 697 151 710]", ["Pay now."]),
         (PAY + "100 696 52 15 re f", "", ["Pay now."]),
+        (PAY + "q 0 0 9 9 re W n 1 0 0 rg 0 0 500 800 re f Q", "", ["Pay 30 days now."]),
+        (line("ay now.", 700, 102) + line("P", 676, size=50), "", ["P\xaday now."]),
         ("0.8 g 100 696 52 15 re f 0 g " + PAY, "", ["Pay 30 days now."]),
         (PAY + "1 g " + line("Or not.", 650), "", ["Pay 30 days now."]),
         (PAY + "3 Tr " + line("Or not.", 650), "", ["Pay 30 days now."]),
@@ -152,7 +154,7 @@ def test_boxes_and_leaders(text, expected, name):
     ("page", "message"),
     [
         (f"<table><tr><td colspan=999 rowspan=0>{'x' * 99}<td>" + "<tr><td>a" * 99, "too long"),
-        (f"<style>b::after {{content: '{'x' * 9999}'}}</style>" + "<b></b>" * 999, "too long"),
+        (f"<style>b::after {{content: '{'x' * 400}'}}</style>" + "<b></b>" * 1999, "too long"),
         (f"<style>i {'b ' * 15}{{display: none}}</style>" + "<b>" * 99 + "Hi", "style sheets"),
     ],
     ids=["spans", "generated text", "selectors"],

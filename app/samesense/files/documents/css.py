@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from samesense.errors import InvalidInputError
+from samesense.files.documents.raw import digest
 
 PROPERTIES = {
     *("display", "visibility", "opacity", "font-size", "font-family", "color", "content"),
@@ -18,12 +19,13 @@ RULE_PART = re.compile(r"([^{}]*)([{}]|\Z)")
 DECLARATION = re.compile(r"""(?:[^;"'(]|"[^"]*"|'[^']*'|\([^()]*\))+""")
 SELECTOR_PART = re.compile(
     r"""\s*(?P<combinator>[>+~])\s*|(?P<space>\s+)|(?P<name>[.#]?(?:[\w-]|\\.)+|\*)"""
-    r"""|\[(?P<attribute>[\w-]+)(?:=["']?(?P<value>[^\]"']*)["']?)?\]"""
+    r"""|\[(?P<attribute>[\w-]+)(?:=["']?(?P<value>[^\[\]"']*)["']?)?\]"""
     r"""|::?(?P<pseudo>[\w-]+)(?:\([^()]*\))?|\[[^\[\]]*\]|."""
 )
 ALWAYS = re.compile(r"@(?:media (?:only )?(?:screen|all)|layer[^{]*)", re.IGNORECASE)
 PASSING_STATES = {"hover", "focus", "active", "visited", "focus-visible", "focus-within"}
 GENERATED = {"before", "after", "marker"}
+LONGEST_VALUE = 500
 MOST_STEPS = 5_000_000
 
 Style = dict[str, str]
@@ -118,6 +120,8 @@ def declarations(text: str) -> Style:
             value, important, _ = value.partition("!important")
             keeps_case = name == "content" or "url(" in value
             value = value.strip() if keeps_case else value.strip().lower()
+            if len(value) > LONGEST_VALUE:  # it is read again at every element
+                value = value[:LONGEST_VALUE] + digest(value.encode())
             style[name.removesuffix("-line")] = value + important[:1]
     return style
 

@@ -13,7 +13,7 @@ CONTENTS_TITLE = re.compile(r"(?:table of )?contents:?|index", re.IGNORECASE)
 
 
 def without_leaders(blocks: list[Block]) -> list[Block]:
-    """Drops a table of contents. Any other line with a leader becomes a row."""
+    """Drops the entries of a table of contents. Any other line with a leader becomes a row."""
     if not any(LEADER.search(block.text) for block in blocks):
         return blocks
     positions = {_title(block.text): index for index, block in enumerate(blocks)}
@@ -23,8 +23,11 @@ def without_leaders(blocks: list[Block]) -> list[Block]:
         run = list(group)
         is_titled = bool(kept and CONTENTS_TITLE.fullmatch(kept[-1].text))
         listing = [entry for index in run if (entry := entries[index])]
-        if not (is_entry and _is_contents(listing, positions, is_titled)):
-            kept += [_as_row(blocks[index]) for index in run]
+        if is_entry and _is_contents(listing, positions, is_titled):
+            run = [
+                at for at, (title, _) in zip(run, listing, strict=True) if title not in positions
+            ]
+        kept += [_as_row(blocks[index]) for index in run]
     return kept
 
 

@@ -8,8 +8,8 @@ from samesense.files.documents.labels import DECIMAL, following, split_label, st
 from samesense.jobs.diff.document import BULLET, Block
 
 NUMBER_COLUMN = re.compile(
-    r"(?:(?:clause|section|article|para|paragraph|rule|item|step|ref|reference|term|condition"
-    r"|point|serial|s|sl|sr|no|nr|number)\b[./ ]*|[#§№])*",
+    r"(?:(?:clause|section|article|para|paragraph|rule|item|step|ref|reference|condition"
+    r"|point|serial|s|sl|sr|no|nr|number)\b[./ ]*|[#§№])+",
     re.IGNORECASE,
 )
 SHORTEST_PROSE = 3  # words
@@ -17,36 +17,50 @@ SHORTEST_PROSE = 3  # words
 
 def with_row_labels(blocks: list[Block]) -> list[Block]:
     """Makes labels of the numbers that count a table's rows."""
-    result: list[Block] = []
-    for is_row, group in groupby(blocks, lambda block: bool(block.cells)):
-        run = list(group)
-        result += _labelled(run) if is_row else run
+    splits = {at: _split(block.cells[0]) for at, block in enumerate(blocks) if block.cells}
+    in_series = _in_series({at: label for at, (label, _) in splits.items() if label})
+    result = list(blocks)
+    for is_row, group in groupby(range(len(blocks)), splits.__contains__):
+        if not is_row:
+            continue
+        table = list(group)
+        header = "" if splits[table[0]][0] else blocks[table[0]].cells[0]
+        is_prose = 2 * sum(_has_prose(blocks[at]) for at in table) >= len(table)
+        for at in table:
+            (label, rest), row = splits[at], blocks[at]
+            if at in in_series and _counts_rows(label, rest, header, is_prose):
+                result[at] = _without_label(row, label, rest)
+            elif label and not (rest or header) and len(row.cells) == 2:
+                result[at] = Block(" ".join(row.cells))  # a tab after a clause's number
     return result
 
 
-def _labelled(rows: list[Block]) -> list[Block]:
-    splits = [_split(row.cells[0]) for row in rows]
-    numbered = [at for at, (label, _) in enumerate(splits) if label]
-    in_series = {
+def _in_series(labels: dict[int, str]) -> set[int]:
+    """Those that follow or lead to another. Lettered rows may stand between numbered ones."""
+    return {
         at
-        for first, second in pairwise(numbered)
-        if stem(splits[second][0]) in following(splits[first][0])
+        for is_number in (True, False)
+        for first, second in pairwise(at for at in labels if labels[at][0].isdigit() == is_number)
+        if _count(labels[second]) in following(_count(labels[first]))
         for at in (first, second)
     }
-    has_header = not splits[0][0]
-    if has_header:
-        is_numbering = bool(NUMBER_COLUMN.fullmatch(rows[0].cells[0]))
-    else:
-        prose = sum(any(len(c.split()) >= SHORTEST_PROSE for c in row.cells) for row in rows)
-        is_numbering = 2 * prose > len(rows)
-    result = list(rows)
-    for at in numbered:
-        label, rest = splits[at]
-        # A bare number may be a quantity, a year of service or a version.
-        is_bare = bool(re.fullmatch(DECIMAL, label))
-        if (at in in_series and (is_numbering or not is_bare)) or label.startswith("("):
-            result[at] = _without_label(rows[at], label, rest)
-    return result
+
+
+def _count(label: str) -> str:
+    return stem(label.split()[-1])
+
+
+def _has_prose(row: Block) -> bool:
+    return any(len(cell.split()) >= SHORTEST_PROSE for cell in row.cells)
+
+
+def _counts_rows(label: str, rest: str, header: str, is_prose: bool) -> bool:
+    """A number alone may also be a quantity, a year of service or a version."""
+    if NUMBER_COLUMN.fullmatch(header):
+        return True
+    if re.fullmatch(DECIMAL, label):
+        return is_prose and (not header or (bool(rest) and "." in label))
+    return is_prose or bool(rest) or not header
 
 
 def _split(cell: str) -> tuple[str, str]:

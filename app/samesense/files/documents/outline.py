@@ -72,9 +72,8 @@ def _plain(text: str) -> str:
 
 
 def _labelled(block: Block) -> Block:
-    """A tab after a clause's number makes it look like a row of two cells."""
-    label, text = split_label(" ".join(block.cells) or block.text)
-    if block.label or not (label and text) or block.cells[1:] not in ((), (text,)):
+    label, text = split_label(block.text)
+    if block.label or block.cells or not (label and text):
         return block
     return Block(text, label, block.is_heading, depth=block.depth)
 

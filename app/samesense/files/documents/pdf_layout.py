@@ -11,6 +11,7 @@ from samesense.files.documents.lines import Line, joined
 from samesense.jobs.diff.document import LINE_END_HYPHEN
 
 TALLEST_CELL = 12  # line heights; text that goes on further up is in the next column
+MOST_DROP_CAPITALS = 20  # on a page
 
 
 class Run(NamedTuple):
@@ -55,14 +56,21 @@ def lines_of(pages: list[list[Run]]) -> Iterator[Line]:
 
 def _with_drop_capitals(page: list[Run]) -> list[Run]:
     """Joins each large first letter to the line at its upper right."""
-    runs: list[Run] = []
-    for run in page:
-        last = runs[-1] if runs else run
-        is_beside = abs(run.left - last.right) < 2 * run.height and last.bottom < run.top
-        if DROP_CAPITAL.fullmatch(last.text) and last.height > 1.5 * run.height and is_beside:
-            runs[-1] = run._replace(text=last.text + LINE_END_HYPHEN + run.text, left=last.left)
-        else:
-            runs.append(run)
+    runs = list(page)
+    capitals = [run for run in page if DROP_CAPITAL.fullmatch(run.text)]
+    for capital in sorted(capitals, key=lambda run: -run.height)[:MOST_DROP_CAPITALS]:
+        beside = [
+            run
+            for run in runs
+            if capital.height > 1.5 * run.height
+            and abs(run.left - capital.right) < 2 * run.height
+            and capital.bottom < run.top <= capital.top
+        ]
+        if beside and capital in runs:
+            first = max(beside, key=lambda run: run.top)
+            text = capital.text + LINE_END_HYPHEN + first.text
+            runs[runs.index(first)] = first._replace(text=text, left=capital.left)
+            runs.remove(capital)
     return runs
 
 

@@ -33,6 +33,8 @@ FONTS: dict[str, dict[int, str]] = {
     "symbolmt": SYMBOL,
     "wingdings": WINGDINGS,
     "wingdings-regular": WINGDINGS,
+    # LibreOffice draws both with this one. Signs are likelier than Wingdings' rarer boxes.
+    "opensymbol": WINGDINGS | SYMBOL | {code: WINGDINGS[code] for code in b"\xa7\xa8\xd8"},
     "wingdings2": WINGDINGS_2,
     "wingdings3": {},
     "webdings": {0x61: "✓", 0x63: EMPTY_BOX, 0x72: "✗"},

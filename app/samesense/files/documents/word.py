@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import Any, BinaryIO
 
 from docx.opc.constants import RELATIONSHIP_TYPE
@@ -49,11 +48,7 @@ def _read(document: Any, limit: int) -> Document:
     context = Context(
         Styles(document.styles.element, [root for _, root in parts(RELATIONSHIP_TYPE.NUMBERING)]),
         Parts(),
-        {
-            mark.get(qn("w:name")): _plain_text(mark.getparent(), most_runs=20)[:200]
-            for mark in body.iter(qn("w:bookmarkStart"))
-            if mark.getparent().tag == PARAGRAPH
-        },
+        dict(_bookmarks(body)),
         {
             (name_of(note), note.get(qn("w:id"))): _plain_text(note)
             for _, root in (*notes, *parts(RELATIONSHIP_TYPE.COMMENTS))
@@ -70,8 +65,16 @@ def _read(document: Any, limit: int) -> Document:
     return Document([block for block in blocks if block.text], tuple(reader.raw), Format.WORD)
 
 
-def _plain_text(element: Any, most_runs: int | None = None) -> str:
-    return "".join(each.text or "" for each in islice(element.iter(TEXT), most_runs)).strip()
+def _bookmarks(body: Any) -> Iterator[tuple[str, str]]:
+    """Each one's name, and how its paragraph begins."""
+    for paragraph in body.iter(PARAGRAPH):
+        if marks := list(paragraph.iterchildren(qn("w:bookmarkStart"))):
+            opening = _plain_text(paragraph)[:200]
+            yield from ((mark.get(qn("w:name")), opening) for mark in marks)
+
+
+def _plain_text(element: Any) -> str:
+    return "".join(each.text or "" for each in element.iter(TEXT)).strip()
 
 
 def _margin_parts(document: Any) -> list[Any]:
@@ -106,7 +109,7 @@ class _Reader:
         self._limit, self._length = limit, 0
         self._grid = Grid(limit)
         self._last_text = ""
-        self._carried = ""  # a drop capital, or a paragraph whose end was deleted
+        self._carried: list[str] = []  # a drop capital, or a paragraph whose end was deleted
 
     def blocks(self, parent: Any, part: Any, is_in_cell: bool = False) -> Iterator[Block]:
         for element in parent.iterchildren("{*}*"):
@@ -135,14 +138,14 @@ class _Reader:
     def _paragraph(self, paragraph: Any, part: Any) -> Iterator[Block]:
         styles = self._context.styles
         read = ParagraphText(paragraph, part, self._context, self._is_margin)
-        text, self._carried = self._carried + read.text, ""
+        self._carried.append(read.text)
         frame = child(paragraph, "pPr/framePr")
         is_drop_capital = frame is not None and frame.get(qn("w:dropCap"), "none") != "none"
         is_joined = is_drop_capital or child(paragraph, "pPr/rPr/del") is not None
         if is_joined and getattr(paragraph.getnext(), "tag", None) == PARAGRAPH:
-            self._carried = text
             self._add_raw(read.raw)
             return
+        text, self._carried = "".join(self._carried), []
         if styles.is_contents(paragraph):
             if read.refers_to_page or child(paragraph, "hyperlink") is not None:
                 return

@@ -96,7 +96,7 @@ class ParagraphText:
             note = self._context.notes.get(
                 (name.removesuffix("Reference"), element.get(qn("w:id")))
             )
-            self.raw += [Raw(kind, note, near="".join(self._parts[-50:]))] if note else []
+            self.raw += [Raw(kind, note, near=_excerpt(self._parts[-20:]))] if note else []
         else:
             self.raw += word_raw.equation(element) if name == "oMath" else word_raw.shape(element)
             self.raw += self._context.parts.referred_to(element, self._part)
@@ -170,13 +170,18 @@ class ParagraphText:
             self.raw.append(Raw(RawKind.EMBEDDED, " ".join(words)))  # Word draws these itself
 
     def _add_link(self, start: int, target: str, anchor: str) -> None:
-        text = "".join(self._parts[start : start + 50])
+        text = _excerpt(self._parts[start : start + 20])
         if not text.strip() and not self.raw:  # struck out or hidden
             return
         if target:
             self.raw += link(text, f"{target}#{anchor}" if anchor else target)
         else:
             self.raw += inner_link(text, self._context.bookmarks.get(anchor, anchor))
+
+
+def _excerpt(parts: list[str]) -> str:
+    """Bounded, since a paragraph may have any number of links and marks."""
+    return "".join(part[-200:] for part in parts)
 
 
 def _is_ticked(state: Any) -> bool:

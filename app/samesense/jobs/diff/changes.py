@@ -23,7 +23,7 @@ from samesense.wording import listed
 
 MOVE_NOTES = {
     Move.OTHER_CONTEXT: "It refers to the text before it, and that is now other text.",
-    Move.OTHER_HEADING: "It now stands under another heading, or in another list or paragraph.",
+    Move.OTHER_HEADING: "It is now under another heading, or in another list, table or paragraph.",
     Move.OTHER_CLAUSE: "It now stands in another clause.",
 }
 

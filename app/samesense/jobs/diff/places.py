@@ -1,4 +1,4 @@
-"""Finds the text that moved, and whether it now belongs to another heading or clause."""
+"""Finds the text that moved, and whether it now belongs to another heading, clause or table."""
 
 import re
 from collections import defaultdict
@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from samesense.jobs.diff.document import BULLET
 from samesense.jobs.diff.pairing import Match, in_order
-from samesense.jobs.diff.structure import closing_blocks
+from samesense.jobs.diff.structure import closing_blocks, leading_rows
 from samesense.jobs.diff.units import Unit
 from samesense.jobs.diff.versions import Version, Versions
 
@@ -33,6 +33,7 @@ def find_moves(versions: Versions) -> dict[Match, Move]:
     moves = dict.fromkeys(_pointing_back(versions, displaced), Move.OTHER_CONTEXT)
     moves |= dict.fromkeys(_under_other_heading(versions, steady), Move.OTHER_HEADING)
     moves |= dict.fromkeys(_under_other_parent(versions, steady), Move.OTHER_HEADING)
+    moves |= dict.fromkeys(_in_other_table(versions), Move.OTHER_HEADING)
     moves |= dict(_in_other_block(versions, displaced))
     rest = [match for match in versions.matches if match not in moves]
     return moves | dict.fromkeys(set(rest) - in_order(rest), Move.REORDERED)
@@ -109,11 +110,29 @@ def _under_other_parent(versions: Versions, steady: set[Match]) -> Iterator[Matc
 
 
 def _partner(version: Version, block: int | None) -> int | None:
-    return NOWHERE if block is None else min(version.partners.get(block, ()), default=None)
+    return NOWHERE if block is None else next(iter(version.partners.get(block, ())), None)
 
 
 def _order(old_parent: int, new_parent: int, child: int) -> tuple[bool, bool, bool]:
     return old_parent <= child, new_parent <= child, old_parent <= new_parent
+
+
+def _in_other_table(versions: Versions) -> Iterator[Match]:
+    """Rows that stand under another header, or in another group of rows."""
+    old, new = (leading_rows(side.document.blocks) for side in (versions.old, versions.new))
+    for match in versions.matches:
+        i, j = (unit.block_number for unit in _firsts(versions, match))
+        if i not in old or j not in new:
+            continue
+        for level, (was, now) in enumerate(zip(old[i], new[j], strict=True)):
+            was_in_new, now_in_old = _partner(versions.old, was), _partner(versions.new, now)
+            if was is None or now is None or was_in_new is None or now_in_old is None:
+                continue
+            # In a table without a header, the first row may simply have moved down.
+            still_leads = level > 0 or new.get(was_in_new, (None,))[0] == was_in_new
+            is_reordered = _order(was, now_in_old, i) != _order(was_in_new, now, j)
+            if was_in_new != now and still_leads and is_reordered:
+                yield match
 
 
 def _in_other_block(versions: Versions, displaced: set[Match]) -> Iterator[tuple[Match, Move]]:

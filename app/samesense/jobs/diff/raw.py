@@ -1,5 +1,6 @@
 """Compares what the readers do not turn into text. A difference is a change that is not sure."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
@@ -25,6 +26,7 @@ BOUND_TO_FORMAT = {
     RawKind.STYLE,
     RawKind.SHAPE,
 }
+PAGE_COUNTER = re.compile(r"[-–—|·•,]? ?\bpage \d+(?: ?(?:of|/) ?\d+)?", re.IGNORECASE)
 ANCHOR_LENGTH, LONGEST_SHOWN = 60, 500  # characters
 MOST_FULL_SEARCHES = 2_000  # each may scan the whole text
 NOT_JUDGED = "This differs, and cannot be judged. Look at it in both documents."
@@ -67,16 +69,26 @@ def uncompared(old: Document, new: Document) -> Iterator[str]:
 
 
 def with_margins_of(document: Document, other: Document) -> Document:
-    """A PDF of one page has no running header to find, but the other version may name it."""
-    if document.format is not Format.PDF or not (margins := _margin_words(other)):
+    """A one-page PDF or an export has its header among its text, but the other may name it."""
+    margins = _margin_words(other)
+    if document.format is Format.WORD or not margins:
         return document
     body = {key_of(block.text) for block in other.blocks}
     blocks, found = list(document.blocks), []
     for end in (0, 0, -1, -1):
-        key = key_of(blocks[end].text)
-        if len(blocks) > 1 and key not in body and set(key.split()) <= margins:
-            found.append(Raw(RawKind.MARGIN, blocks.pop(end).text))
-    return replace(document, blocks=blocks, raw=(*document.raw, *found))
+        text = PAGE_COUNTER.sub("", blocks[end].text)
+        words = key_of(text).split()
+        if (
+            len(blocks) > 1
+            and words
+            and key_of(blocks[end].text) not in body
+            and set(words) <= margins
+        ):
+            found.append(Raw(RawKind.MARGIN, text))
+            del blocks[end]
+    adopted = replace(document, blocks=blocks, raw=(*document.raw, *found))
+    # Unless that gives the whole header, the words are shared by chance.
+    return adopted if _margin_words(adopted) == margins else document
 
 
 def _margin_words(document: Document) -> set[str]:

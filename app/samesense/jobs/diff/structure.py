@@ -30,12 +30,26 @@ def parents_of(blocks: list[Block]) -> list[int | None]:
             continue
         while style in open_blocks:
             open_blocks.popitem()
-        while not block.label and open_blocks and blocks[_innermost(open_blocks)].is_item:
-            open_blocks.popitem()  # the list has ended
+        if not block.label and index and blocks[index - 1].is_item:  # the list has ended
+            while open_blocks and _ends_with_list(blocks[_innermost(open_blocks)]):
+                open_blocks.popitem()
         parents.append(_innermost(open_blocks) if open_blocks else None)
         if style:
             open_blocks[style] = index
     return parents
+
+
+def leading_rows(blocks: list[Block]) -> dict[int, tuple[int, int | None]]:
+    """For each row: its table's first row; and if its first cell is blank, the row that has one."""
+    leaders: dict[int, tuple[int, int | None]] = {}
+    first = named = 0
+    for index, block in enumerate(blocks):
+        if not block.cells:
+            first = named = index + 1
+            continue
+        named = index if block.cells[0] else named
+        leaders[index] = first, None if block.cells[0] else named
+    return leaders
 
 
 def closing_blocks(blocks: list[Block]) -> set[int]:
@@ -53,6 +67,11 @@ def closing_blocks(blocks: list[Block]) -> set[int]:
     return closing
 
 
+def _ends_with_list(block: Block) -> bool:
+    """An item or its lead-in, unlike a clause or a caption."""
+    return block.is_item or (not block.label and block.text.endswith((":", ".")))
+
+
 def _innermost(open_blocks: dict[Hashable, int]) -> int:
     return next(reversed(open_blocks.values()))
 
@@ -60,10 +79,10 @@ def _innermost(open_blocks: dict[Hashable, int]) -> int:
 def _styles(blocks: list[Block]) -> Iterator[Hashable]:
     """Blocks of one style are siblings. A block without a style has no children."""
     letter = ""
-    for block in blocks:
+    for block, following in zip(blocks, [*blocks[1:], Block("")], strict=False):
         stem = block.label.strip("().")
         if not stem:
-            yield CAPTION if _is_caption(block) else None
+            yield CAPTION if _is_caption(block) or (following.is_item and not block.cells) else None
         elif stem == BULLET:
             yield BULLET, block.depth
         elif number := NUMBER.search(stem):

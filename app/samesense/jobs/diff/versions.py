@@ -52,10 +52,12 @@ def pair_up(old: Document, new: Document, go_on: Callable[[], None]) -> Versions
     matches = match_units(a, b, go_on)
     to_new, to_old = defaultdict(set), defaultdict(set)
     for match in matches:
-        for i in match.old:
-            for j in match.new:
-                to_new[a[i].block_number].add(b[j].block_number)
-                to_old[b[j].block_number].add(a[i].block_number)
+        # Text that was cut otherwise keeps its order, so each unit goes with the one opposite.
+        steps = max(len(match.old), len(match.new))
+        for step in range(steps):
+            i, j = (side[step * len(side) // steps] for side in match)
+            to_new[a[i].block_number].add(b[j].block_number)
+            to_old[b[j].block_number].add(a[i].block_number)
     return Versions(
         Version(old, a, parents_of(old.blocks), dict(to_new)),
         Version(new, b, parents_of(new.blocks), dict(to_old)),

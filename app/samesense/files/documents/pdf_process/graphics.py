@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Iterator
+from functools import cached_property
 from hashlib import sha256
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -13,6 +14,9 @@ from .boxes import Bands, Box, RawItem
 
 THICKEST_LINE, LARGEST_BULLET = 2.5, 7  # points
 DEEPEST_FORM = 15
+RENDERED_SIZE = 800  # pixels
+MOST_SEGMENTS = 30_000  # on a page; of the rest of a map, only the sizes of its paths are compared
+MOST_DECODED_PIXELS = 2_000_000
 WHITE = (255, 255, 255)
 
 Color = tuple[int, int, int]
@@ -40,8 +44,9 @@ class Graphics:
         self._paints: list[tuple[Box, Paint]] = []
         self._shapes: list[_Shape] = []
         self._pictures: list[RawItem] = []
-        self._page_box = Box(*page.get_bbox())
-        self._count = 0
+        self._page, self._page_box = page, Box(*page.get_bbox())
+        self._unexamined: list[tuple[int, int]] = []
+        self._count = self._segments = 0
         for index in range(c.FPDFPage_CountObjects(page)):
             self._add(c.FPDFPage_GetObject(page, index), pdfium.PdfMatrix(), 0)
         self._painted = Bands(self._paints)
@@ -52,6 +57,9 @@ class Graphics:
         kind = c.FPDFPageObj_GetType(thing)
         if kind == c.FPDF_PAGEOBJ_TEXT:
             self._orders[_address(thing)] = self._count
+            return
+        if kind == c.FPDF_PAGEOBJ_PATH and self._segments > MOST_SEGMENTS:
+            self._unexamined.append(_size(thing))
             return
         own = c.FS_MATRIX()
         c.FPDFPageObj_GetMatrix(thing, own)
@@ -74,6 +82,10 @@ class Graphics:
         color, alpha = _fill(path)
         is_filled = bool(fill_mode.value and alpha)
         if not (is_filled or is_stroked.value):
+            return
+        self._segments += c.FPDFPath_CountSegments(path)
+        if self._segments > MOST_SEGMENTS:
+            self._unexamined.append(_size(path))
             return
         outlines = list(_outlines(path, matrix))
         for points in outlines:
@@ -108,15 +120,37 @@ class Graphics:
             )
         paints = [paint for _, paint in self._painted.touching(Box(x, y, x, y))]
         order = self._orders.get(address, self._count)
-        if any(paint.color and paint.order > order for paint in paints):
-            return True
-        ground = max(paints, default=Paint(0, WHITE), key=lambda paint: paint.order).color
+        top = max(paints, default=Paint(0, WHITE), key=lambda paint: paint.order)
+        covers = [paint.color for paint in paints if paint.color and paint.order > order]
+        if covers:
+            return covers[-1] in self._colors_in(box)
         # Invisible text on a picture is what text recognition read there.
-        return ground is not None and self._inks[address] in (None, ground)
+        if top.color is None or self._inks[address] not in (None, top.color):
+            return False
+        return not paints or self._colors_in(box) <= {top.color}
+
+    def _colors_in(self, box: Box) -> set[tuple[int, ...]]:
+        """A sample of what is really shown, since a fill may be clipped, or be a gradient."""
+        bitmap = self._bitmap
+        x, y = box.centre
+        shown = set()
+        for share in (-0.4, -0.2, 0, 0.2, 0.4):
+            column, row = bitmap.get_posconv(self._page).to_bitmap(x + share * box.width, y)
+            if 0 <= column < bitmap.width and 0 <= row < bitmap.height:
+                start = row * bitmap.stride + column * bitmap.n_channels
+                shown.add(tuple(bitmap.buffer[start : start + 3]))
+        return shown
+
+    @cached_property
+    def _bitmap(self) -> Any:
+        scale = RENDERED_SIZE / max(*self._page.get_size(), 1)
+        return self._page.render(scale, draw_annots=False, may_draw_forms=False, rev_byteorder=True)
 
     def raw(self, words: list[Box]) -> Iterator[RawItem]:
         """The pictures, and the shapes that are not rules, bullets or the ground of some text."""
         yield from self._pictures
+        if self._unexamined:
+            yield "shape", _digest(self._unexamined), "", self._page_box
         written = Bands((box, None) for box in words) if self._shapes else Bands[None]([])
         rings = Bands(
             (Box.around(each.points), None) for each in self._shapes if not each.is_rectangle
@@ -130,15 +164,28 @@ class Graphics:
             if is_dot and all(ring.width <= box.width + 2 for ring, _ in rings.touching(box)):
                 continue  # within a ring it is a chosen radio button
             outline = [(round(x - box.left), round(y - box.bottom)) for x, y in shape.points]
-            yield "shape", repr(outline), "", box
+            yield "shape", _digest(outline), "", box
 
 
 def picture_digest(image: Any) -> str:
-    """Of the decoded data, which stays the same when a file is compressed anew."""
-    size = c.FPDFImageObj_GetImageDataDecoded(image, None, 0)
-    data = ctypes.create_string_buffer(size)
-    c.FPDFImageObj_GetImageDataDecoded(image, data, size)
+    """Of the decoded data, which compressing the file anew keeps. That is too slow for scans."""
+    width, height = ctypes.c_uint(), ctypes.c_uint()
+    c.FPDFImageObj_GetImagePixelSize(image, width, height)
+    is_large = width.value * height.value > MOST_DECODED_PIXELS
+    read = c.FPDFImageObj_GetImageDataRaw if is_large else c.FPDFImageObj_GetImageDataDecoded
+    data = ctypes.create_string_buffer(read(image, None, 0))
+    read(image, data, len(data))
     return sha256(data).hexdigest()
+
+
+def _digest(points: list[tuple[int, int]]) -> str:
+    return sha256(repr(points).encode()).hexdigest()
+
+
+def _size(thing: Any) -> tuple[int, int]:
+    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
+    c.FPDFPageObj_GetBounds(thing, left, bottom, right, top)
+    return round(right.value - left.value), round(top.value - bottom.value)
 
 
 def _address(thing: Any) -> int:
