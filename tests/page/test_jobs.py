@@ -95,6 +95,7 @@ def test_answers_that_are_not_sure_are_marked_and_a_minimum_fails_them(page):
     press(result, "Not sure (1)")
     expect(result.locator(".entry-head")).to_have_text([re.compile("Passed Not sure Line 3")])
     unfold(view, "Options")
+    expect(menu(view, "Profile")).to_have_value("")
     view.get_by_label("Minimum probability").fill("99")
     expect(press(view, CHECK)).to_contain_text("1 of 2 answers passed")
     assert [(row["passed"], row["sure"]) for row in saved_rows(result)][1] == ("false", "false")

@@ -85,7 +85,9 @@ export class ProfileMenu {
     const choices = profiles.map((profile, at) => [String(at), profile.name ?? profile])
       .filter(([at]) => this.takesFiles || !(profiles[at] instanceof File));
     if (this.takesFiles) choices.push([FROM_FILE, "From a file…"]);
-    replace(this.menu, [...select([["", "None"], ...choices], this.menu.value).options]);
+    const chosen = this.menu.value;
+    replace(this.menu, [...select([["", "None"], ...choices]).options]);
+    this.menu.value = chosen; // options that are moved one by one would leave the last one selected
     this.elements[0].hidden = choices.length === 0;
   }
 

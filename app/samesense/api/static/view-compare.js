@@ -97,11 +97,10 @@ function saved(pair, outcomes) {
 function verdictView({ score, verdict, probability, sure }, asked) {
   return html("div", {},
     html("p", { class: "outcome" },
-      html("span", { class: "score" }, figure(score)), html("span", { class: "quiet" }, "of 5"), verdict && badge(verdict),
-      notSureBadge({ sure })),
+      html("span", { class: "score" }, figure(score)), html("span", { class: "quiet" }, "of 5"), verdict && badge(verdict)),
     quiet(VERDICTS[verdict]?.meaning ?? `“${choiceName(asked)}” gives a score but no verdict.`),
     probability !== null && quiet(`Chance that people would call them the same: ${chance(probability)}.`),
-    sure === false && html("p", {}, "This is a best guess. Read both texts before you act on it."));
+    sure === false && html("p", {}, notSureBadge({ sure }), " This is a best guess. Read both texts before you act on it."));
 }
 
 function scaleView({ score, verdict }) {

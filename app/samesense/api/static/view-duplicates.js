@@ -76,7 +76,7 @@ function groupsView(summary, asked, answer) {
     downloads(answer.files, ["Download the sheet", "Download the report"]),
     answer.possible.length > 0 && html("section", { "aria-label": "Possible duplicates" },
       html("h3", {}, "Possible duplicates"),
-      quiet("These rows are kept, for you to decide. The likeliest come first. To drop them too, set a lower minimum probability under Options."),
+      quiet("These rows are kept, for you to decide. The likeliest come first. To count them as duplicates, set a lower minimum probability under Options."),
       longList(answer.possible, possible),
       answer.possible_count > answer.possible.length && quiet(`The page shows ${answer.possible.length} of these. The sheet has them all.`)),
     answer.possible.length > 0 && answer.groups.length > 0 && html("h3", {}, "Duplicates"),
