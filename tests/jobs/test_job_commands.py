@@ -227,11 +227,15 @@ def test_fit_writes_a_profile_that_the_other_commands_use(run):
 
 
 def test_fit_prints_before_and_after_and_the_doubtful_labels(run):
-    result = run("fit", "answers.csv", "--task", "answer", "--max-error", 0.05, "-o", "p.json")
-    assert all(
-        text in result.stdout for text in ("line 4: labelled yes", "Before", "Nothing is pro")
-    )
+    result = run("fit", "answers.csv", "--task", "answer", "-o", "p.json")
+    assert all(text in result.stdout for text in ("line 4: labelled yes", "Before"))
     assert json.loads(Path("p.json").read_text())["promise"] is None
+
+
+def test_a_promise_that_cannot_be_made_fails_and_writes_no_profile(run):
+    result = run("fit", "answers.csv", "--task", "answer", "--max-error", 0.05, "-o", "p.json")
+    assert result.exit_code == 1 and "cannot be promised" in str(result.exception)
+    assert not Path("p.json").exists()
 
 
 def test_fit_suggests_the_rows_that_the_judge_is_unsure_of(run):

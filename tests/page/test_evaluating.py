@@ -222,7 +222,10 @@ def test_a_fitted_profile_is_downloaded_and_used_at_once_or_from_its_file(view):
     unfold(view, "Options for fitting")
     view.get_by_label("Largest share of wrong passes").fill("5")
     choose_file(view, "terms.csv", "blorp,invoice,yes\n", at=1)
-    expect(press(view, "Fit a profile")).to_contain_text("Nothing is promised")
+    expect(press(view, "Fit a profile")).to_have_count(0)
+    expect(error_of(view)).to_contain_text("cannot be promised, so no profile was made")
+    view.get_by_label("Largest share of wrong passes").fill("")
+    press(view, "Fit a profile")
     name, content = save(view, "Download the profile")
     assert json.loads(content)["glossary"] == [{"a": "blorp", "b": "invoice", "same": True}]
 

@@ -18,7 +18,7 @@ export function evaluate(form, part, info) {
   const skipField = checkbox(CONTROLS.skip_bad_rows, skip);
   const methodFields = html("div", { class: "contents" }, methods.elements);
   const precision = new PercentField("Precision wanted, in %", "Finds the score above which this share of passes is right.", 1, 100);
-  const maxError = new PercentField("Largest share of wrong passes, in %", "The profile promises it, if there are enough labels.", 0.01, 99);
+  const maxError = new PercentField("Largest share of wrong passes, in %", "The profile promises it. If your labels cannot back that, no profile is made.", 0.01, 99);
   const glossary = new Source({
     label: "Glossary, if you have one",
     formats: "Two terms on each row, then yes if they mean the same, or no",
