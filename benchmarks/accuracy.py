@@ -14,7 +14,7 @@ import numpy as np
 from models.judge.figures import balanced
 from models.judge.public import rows
 
-from samesense import Engine
+from samesense import Engine, SameSenseError
 from samesense.jobs import fit
 from samesense.jobs.mapping import in_batches
 from samesense.judge.policy import Odds, decide
@@ -140,10 +140,13 @@ def promise(engine: Engine, data: Path) -> Iterator[str]:
         errors, recalls = [], []
         for seed in range(RESAMPLINGS):
             cases, odds = zip(*Random(seed).choices(everything, k=1000), strict=True)
-            if (profile := fit.fit(cases, odds, start, max_error).profile).promise:
-                passed, yes = answers(profile, everything)
-                errors.append((~yes[passed]).mean())
-                recalls.append(passed[yes].mean())
+            try:
+                profile = fit.fit(cases, odds, start, max_error).profile
+            except SameSenseError:  # this draw allows no promise
+                continue
+            passed, yes = answers(profile, everything)
+            errors.append((~yes[passed]).mean())
+            recalls.append(passed[yes].mean())
         broken, recall = sum(error > max_error for error in errors), np.mean(recalls or [0])
         yield f"| {name} | {max_error} | {len(errors)} | {broken} | {recall:.2f} |"
 

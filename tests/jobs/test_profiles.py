@@ -2,23 +2,28 @@
 
 import json
 import random
+import re
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from server import running_server
+from server import SAMESENSE, running_server
 
 from samesense.errors import InvalidInputError
-from samesense.jobs.fit import Case
+from samesense.jobs.fit import Case, fit
 from samesense.jobs.fit.fitting import _folds
-from samesense.jobs.fit.promise import passes_needed, safe_threshold
+from samesense.jobs.fit.promise import passes_needed, safe_threshold, shortfall
+from samesense.judge.policy import Odds
 from samesense.judge.profile import Profile
+from samesense.options import Task
 
 FORMAT_1 = Path(__file__).parent.parent / "cases" / "profile-format-1.json"
 TERMS = [("MI", "heart attack", True), ("prod", "production", True), ("production", "live", False)]
 SHORT, LONG = "She had an MI last year.", "She had an heart attack last year."
+TWO_LABELS = "a,b,same\nIt rains.,It is raining.,yes\nI sing.,The rug is red.,no\n"
 THINGS = [
     "kettle",
     "lamp",
@@ -111,10 +116,66 @@ def test_fitting_learns_a_domain_and_its_file_holds_no_text(engine, fitted, tmp_
 def test_where_fitting_does_not_help_the_default_stays_and_wrong_labels_show(engine):
     rows = [(f"The {t} is red.", f"The {t} is red!", True) for t in THINGS]
     rows += [(f"I sold the {t}.", f"We need a new {t} soon.", t == "rug") for t in THINGS]
-    result = engine.fit(rows, max_error=0.05)
+    result = engine.fit(rows)
     assert (result.profile.weights, result.profile.promise) == (None, None)
     assert [place for place, _ in result.doubtful] == [len(THINGS) + THINGS.index("rug")]
-    assert "default's weights" in result.notes[0] and "It takes about" in result.notes[1]
+    assert "default's weights" in result.notes[0]
+
+
+def fit_on(passes, wrong_every, max_error):
+    """1,000 labels without the judge. The passes get ever less sure, and some are wrong."""
+    odds = [Odds(6 - 5 * n / passes if n < passes else -4, None, False) for n in range(1000)]
+    labels = [n < passes and n % wrong_every > 0 for n in range(1000)]
+    cases = [Case(f"a {n}", f"b {n}", label) for n, label in enumerate(labels)]
+    return fit(cases, odds, Profile(Task.DUPLICATE), max_error)
+
+
+def test_a_promise_that_the_labels_prove_is_made():
+    assert fit_on(500, 50, 0.15).profile.promise.max_error == 0.15
+
+
+@pytest.mark.parametrize(
+    ("passes", "wrong_every", "reason"),
+    [
+        (20, 50, r"It takes 19 passes without a mistake.* Label at least 1,\d00 rows"),
+        (500, 4, r"wrong too often: \d+ of \d+ \(2\d\.\d%\)"),
+        (500, 8, r"With 1,000 labels, that does not prove it.* Label about \d+,\d00 rows"),
+    ],
+)
+def test_a_promise_that_cannot_be_made_fails_with_its_reason(passes, wrong_every, reason):
+    with pytest.raises(InvalidInputError, match=f"15% wrong passes cannot be promised.*{reason}"):
+        fit_on(passes, wrong_every, 0.15)
+
+
+@given(st.lists(st.booleans(), min_size=1, max_size=300), st.sampled_from([0.01, 0.15, 0.5, 0.9]))
+def test_the_advice_is_always_for_more_labels_than_there_are(right, max_error):
+    reason = shortfall(np.linspace(1, 0.5, len(right)), np.array(right), max_error, 1000)
+    for advised in re.findall(r"([\d,]+) rows", reason):
+        assert int(advised.replace(",", "")) > 1000
+
+
+def test_more_labels_are_not_advised_when_the_few_passes_are_plainly_wrong():
+    right = np.array([True, False] * 10)
+    assert "wrong too often: 5 of 10" in shortfall(np.linspace(1, 0.5, 20), right, 0.01, 1000)
+
+
+def test_a_glossary_alone_allows_no_promise(engine):
+    with pytest.raises(InvalidInputError, match="A promise rests on labelled rows"):
+        engine.fit(glossary=TERMS, max_error=0.1)
+
+
+@pytest.mark.slow
+def test_without_its_promise_the_command_and_the_route_give_no_profile(server, tmp_path):
+    (rows := tmp_path / "rows.csv").write_text(TWO_LABELS)
+    command = [SAMESENSE, "fit", rows, "--max-error", "0.05", "-o", tmp_path / "profile.json"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, result.stdout, list(tmp_path.iterdir())) == (1, "", [rows])
+    assert "cannot be promised" in result.stderr
+    response = server.client.post(
+        "/fit", files={"file": ("rows.csv", TWO_LABELS)}, data={"max_error": 0.05}
+    )
+    assert response.status_code == 422
+    assert response.json()["error"] in result.stderr
 
 
 @given(st.lists(st.tuples(st.integers(0, 90), st.integers(0, 90)), min_size=2, max_size=25))

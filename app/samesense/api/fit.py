@@ -38,7 +38,9 @@ router = APIRouter(tags=["Evaluate"], responses=documented_errors())
 class FitForm(SheetForm, PairFields, AnswerFields, LabelFields):
     text: str | None = pasted(EXAMPLE_CSV)
     task: Task = Task.MEANING
-    max_error: float | None = optional("Promise that at most this share of passes is wrong.")
+    max_error: float | None = optional(
+        "Promise that at most this share of passes is wrong. If that cannot be, the answer is 422."
+    )
     glossary: OtherUpload = Field(
         default=None, description="A table of terms, with the columns a, b and same."
     )

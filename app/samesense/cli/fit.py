@@ -39,7 +39,9 @@ def fit(
     ] = Task.MEANING,
     max_error: Annotated[
         float | None,
-        typer.Option(metavar="SHARE", help="Promise that at most this share of passes is wrong."),
+        typer.Option(
+            metavar="SHARE", help="Promise that at most this share of passes is wrong, or fail."
+        ),
     ] = None,
     glossary: Annotated[
         Path | None,
@@ -88,7 +90,7 @@ def fit(
     with stopping_cleanly(), replacing(output) as written:
         fitted = fit_profile(cases, _observe(cases, start), start, max_error)
         written.write(fitted.profile.to_json())
-    lines = _describe(fitted, gold, cases) if gold else list(fitted.notes)
+    lines = _describe(fitted, gold, cases) if gold else []
     terms = counted(len(start.glossary.entries), "glossary row")
     lines.append(f"Wrote {output}, for the task {task}, with {terms}. Use it with --profile.")
     print("\n".join(map(printable, lines)))

@@ -11,12 +11,11 @@ from scipy.sparse.csgraph import connected_components
 
 from samesense.errors import InvalidInputError
 from samesense.jobs.fit.cases import Case
-from samesense.jobs.fit.promise import CONFIDENCE, passes_needed, safe_threshold
+from samesense.jobs.fit.promise import CONFIDENCE, safe_threshold, shortfall
 from samesense.jobs.fit.regression import fit_weights
 from samesense.judge.policy import Odds, decide
 from samesense.judge.profile import Profile, Promise
 from samesense.options import Task
-from samesense.wording import counted
 
 Places = NDArray[np.intp]
 Chances = NDArray[np.float64]
@@ -49,10 +48,15 @@ class Fit:
 def fit(
     cases: Sequence[Case], odds: Sequence[Odds], start: Profile, max_error: float | None
 ) -> Fit:
-    """`start` has the task and the glossary, and `odds` are what `observe` gave with it."""
+    """`start` has the task and the glossary, and `odds` are what `observe` gave with it.
+
+    Raises if `max_error` cannot be promised: a profile without the promise would pass for one with.
+    """
     check_max_error(max_error)
     if not cases:
-        return Fit(start, notes=("Nothing is promised without labels.",) * bool(max_error))
+        if max_error:
+            raise _no_promise(max_error, "A promise rests on labelled rows. Give some.")
+        return Fit(start)
     yes = np.array([bool(case.same) for case in cases])
     if yes.all() or not yes.any():
         raise InvalidInputError(
@@ -78,8 +82,6 @@ def fit(
             trial, profile, np.setdiff1d(everything, fitted_on), max_error
         )
         notes.append(note)
-        if not profile.promise and _helps(before[1], after[1], yes):
-            profile, notes = trial.fitted(everything), [n for n in notes if "default's" not in n]
     chances = (after if profile.weights else before)[1]
     doubt = np.where(yes, 1 - chances, chances)
     doubtful = [(int(p), float(chances[p])) for p in np.argsort(-doubt) if doubt[p] >= SURELY_WRONG]
@@ -164,14 +166,21 @@ def _helps(before: Chances, after: Chances, yes: NDArray[np.bool_]) -> bool:
     return bool(gains.sum() > doubt * np.sqrt(gains @ gains))
 
 
+def _no_promise(max_error: float, reason: str) -> InvalidInputError:
+    return InvalidInputError(
+        f"At most {100 * max_error:g}% wrong passes cannot be promised, so no profile was made. "
+        + reason
+    )
+
+
 def _with_promise(
     trial: _Trial, profile: Profile, held: Places, max_error: float
 ) -> tuple[Profile, str]:
     (passed, chances), yes = trial.answers(profile, held), trial.yes[held]
     threshold = safe_threshold(chances[passed], yes[passed], max_error)
     if threshold is None:
-        reason = _shortfall(chances[passed], yes[passed], max_error, len(trial.yes))
-        return profile, f"Nothing is promised: {reason}"
+        reason = shortfall(chances[passed], yes[passed], max_error, len(trial.yes))
+        raise _no_promise(max_error, reason)
     recall = round(float((passed & (chances >= threshold))[yes].mean()), 4)
     promise = Promise(max_error=max_error, confidence=CONFIDENCE, recall=recall)
     return replace(profile, threshold=threshold, promise=promise), (
@@ -179,20 +188,3 @@ def _with_promise(
         f"on data like this. A pair needs a probability of {threshold:g}. That finds {recall:.0%} "
         f"of the yes rows, against {passed[yes].mean():.0%} without the promise."
     )
-
-
-def _shortfall(
-    chances: NDArray[np.float64], yes: NDArray[np.bool_], max_error: float, rows: int
-) -> str:
-    """How many labels it would take, if the surer half of the passes stays as right as it is."""
-    surer = yes[np.argsort(-chances)][: (len(yes) + 1) // 2]
-    error = float((~surer).mean()) if len(surer) else 0.0
-    if error >= max_error and (~surer).sum() > 2:
-        return (
-            f"even of the surer half of the passes, {error:.0%} are wrong. "
-            "Allow a larger error, or check the labels."
-        )
-    error = min(error, max_error / 2)
-    mistakes = next(m for m in range(1, 10_000) if m >= error * passes_needed(max_error, m))
-    needed = rows * passes_needed(max_error, mistakes) / max(1, len(surer))
-    return f"{counted(rows, 'label')} are too few. It takes about {int(float(f'{needed:.2g}')):,}."
