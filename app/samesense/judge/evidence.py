@@ -1,7 +1,7 @@
 """Reads two texts, passage by passage. All that is slow happens here."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -24,6 +24,10 @@ LONGEST_PAIR = 400  # pieces: the longest that the model was trained on
 SENTENCE_END = re.compile(r"[.!?\n]")
 FEWEST_REPEATED = 20  # words
 LONGEST_NOISE = 200  # characters; a longer run of few letters is compared as written
+# The subword tokens that the model reads of one text: of prose, and of what only looks like it.
+MOST_SUBWORDS, MOST_GIBBERISH_SUBWORDS = 300, 80
+# Mean lengths in characters. Prose has about 4 to a subword token, and 6 to a word.
+SHORTEST_MEAN_SUBWORD, LONGEST_MEAN_WORD = 2.4, 30
 # Below this cosine the judge is not asked. The encoder misreads shorter texts, such as "14 days".
 FAR_BELOW, FEWEST_WORDS_IF_FAR = 0.2, 5
 
@@ -86,7 +90,9 @@ class Reader:
                 continue
             for passage in passages:
                 checkpoint()
-                if passage.differs and not _is_noise(texts := texts_of(a, b, passage)):
+                if passage.differs and not _is_noise(
+                    texts := texts_of(a, b, passage), self.model.length
+                ):
                     wanted[number, passage] = texts
             if task is Task.DUPLICATE and len(passages) > 1 and self._fits(a.text, b.text):
                 wanted[number, whole_of(a, b)] = texts_of(a, b, whole_of(a, b))
@@ -172,10 +178,10 @@ def _is_far(a: Analysis, b: Analysis, passages: list[Passage]) -> bool:
     return is_one and fewest >= FEWEST_WORDS_IF_FAR and cosine(a, b, passages[0]) < FAR_BELOW
 
 
-def _is_noise(texts: tuple[str, str]) -> bool:
-    """Not prose: a few words over and over, or a long run of emoji or digits.
+def _is_noise(texts: tuple[str, str], count_subwords: Callable[[str], int]) -> bool:
+    """Not prose: a few words over and over, or a long run of emoji, digits or random letters.
 
-    The model misreads the first, and would take very long over the second.
+    The model misreads the first. The rest has many subword tokens, and its time is quadratic.
     """
     for text in texts:
         words, letters = text.split(), sum(c.isascii() and c.isalpha() for c in text)
@@ -185,6 +191,10 @@ def _is_noise(texts: tuple[str, str]) -> bool:
             and not SENTENCE_END.search(text[:-1])
         )
         if is_repetitive or 2 * letters < len(text) > LONGEST_NOISE:
+            return True
+        subwords = count_subwords(text)
+        is_prose = SHORTEST_MEAN_SUBWORD * subwords <= len(text) <= LONGEST_MEAN_WORD * len(words)
+        if subwords > (MOST_SUBWORDS if is_prose else MOST_GIBBERISH_SUBWORDS):
             return True
     return False
 
