@@ -5,6 +5,8 @@ import string
 
 import pytest
 
+from samesense.analysis.folding import fold
+
 LENGTH = 2_400
 SENTENCE = (
     "The tenant, who has lived in the flat above the bakery since the spring of last year, must "
@@ -51,6 +53,15 @@ def test_noise_is_compared_as_written(engine, tokens_read, name):
     assert not engine.compare(a, b, links=False).same
     assert engine.compare(a, a, links=False).same
     assert sum(tokens_read) < LENGTH / 4  # half of what two texts of prose have
+
+
+@pytest.mark.parametrize("character", ["½", "ﷺ", "²"])
+def test_folding_does_not_multiply_the_length_of_a_text(character):
+    assert len(fold(character * 20_000).text) < 24_000
+
+
+def test_every_fraction_of_a_long_recipe_is_folded():
+    assert fold("Stir in 1½ cups of flour and bake. " * 500).text.count("1 1/2") == 500
 
 
 def test_a_long_sentence_of_prose_is_still_read(engine, tokens_read):

@@ -10,6 +10,9 @@ from anyascii import anyascii
 
 # spaCy's tokenizer is quadratic in the length of a run without spaces.
 LONGEST_RUN = 200
+# Some characters fold to many, as ½ does to four. A text full of them would outgrow the limit on
+# its length, so beyond this growth they stay as they are.
+FREE_GROWTH, GROWTH_SHARE = 1_000, 0.1  # characters, and of the text's length
 NEEDS_FOLDING = re.compile(rf"[^ -~]|  |[!-~]{{{LONGEST_RUN}}}")
 LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
 FLAG_TAGS = range(0xE0020, 0xE0080)  # invisible, yet they tell one regional flag from another
@@ -28,10 +31,12 @@ def fold(text: str) -> Folded:
     characters: list[str] = []
     starts: list[int] = []
     ends: list[int] = []
-    run = 0
+    run, most_growth = 0, FREE_GROWTH + GROWTH_SHARE * len(text)
     for place, original in enumerate(text):
         last = characters[-1] if characters else " "
         replacement = _fold_character(original)
+        if len(replacement) > 1 and len(characters) - place > most_growth:
+            replacement = original
         if unicodedata.category(original) == "Mn" and last.isascii():
             replacement = ""  # an accent; in other scripts such marks are vowels, and stay
         if not replacement and ends and not last.isspace():
