@@ -3,33 +3,39 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from samesense import wordlists
 from samesense.analysis.english import is_foreign
 from samesense.analysis.rewriting import Rewritten
-from samesense.judge.calibration import WORD, calibrated, measure
+from samesense.judge.answer_lists import IsSynonym, list_gap
+from samesense.judge.answer_rules import SENTENCEWISE_FROM, Ruling
+from samesense.judge.answer_sentences import sentence_pairs
+from samesense.judge.answer_values import gives_the_value, shared_bounds
+from samesense.judge.answer_words import sentence_cosines, sentences, share_of_words
+from samesense.judge.calibration import calibrated, measure
+from samesense.judge.doubts import Doubt
 from samesense.judge.evidence import LONGEST_PAIR, Reader, Reading, cosine, texts_of, whole_of
 from samesense.judge.glossary import Glossary
 from samesense.judge.passages import Passage
 from samesense.judge.policy import Odds
+from samesense.judge.vetoes import disagreeing_values
 from samesense.options import Task
 from samesense.result import Difference
-from samesense.text import Analysis
+from samesense.text import Analysis, Span
 from samesense.turns import checkpoint
 
 LONGEST_QUESTION = 60  # words; of a longer one the end is read, where the asking is
-LONGEST_REFERENCE = 170  # pieces
+LONGEST_REFERENCE, LONGEST_SENTENCE = 170, 256  # subword tokens
 PARAGRAPH_FROM = 50  # words of a reference; it then has several points, and calibrates otherwise
 PARAGRAPH = "paragraph"
 SAME_FACT_FROM = 0.6  # the cosine of two sentences
 LONGEST_PLAIN_ANSWER = 3  # sentences
 LONGEST_READ_WHOLE, ASIDE_FROM = 8, 0.5  # sentences; and how much less close than the closest
+MOST_VALUE_PAIRS = 5_000  # with more, equal values keep their spellings: it would take too long
 LONGEST_NAME = 5  # tokens
 LETTERS = re.compile(r"[^\W\d_]{4,}")
 
@@ -44,10 +50,16 @@ class Marked(NamedTuple):
     odds: Odds
     vetoes: list[Difference]
     sentence: range  # the tokens of the answer's sentence that is closest to the reference
+    span: Span  # that sentence
+    reference_tokens: int
     is_foreign: bool
+    doubts: set[Doubt]
 
 
-def mark(attempts: Sequence[Attempt], reader: Reader, glossary: Glossary) -> list[Marked]:
+def mark(
+    attempts: Sequence[Attempt], reader: Reader, glossary: Glossary, is_synonym: IsSynonym
+) -> list[Marked]:
+    """The judge's logit for each attempt, with all that speaks against a pass."""
     excerpts = [_Excerpts(attempt, reader.model.length) for attempt in attempts]
     outputs = iter(reader.model.read([texts for each in excerpts for texts in each.inputs]))
     marks = []
@@ -56,23 +68,34 @@ def mark(attempts: Sequence[Attempt], reader: Reader, glossary: Glossary) -> lis
         whole = whole_of(answer, reference)
         measures = measure(output, cosine(answer, reference, whole), answer.text, reference.text)
         measures |= {
-            "reference_words": _share_of_words(reference.text, answer.text, question),
+            "reference_words": share_of_words(reference.text, answer.text, question),
             "answer_length": math.log(1 + len(answer.tokens)),
         }
         is_paragraph = len(reference.text.split()) >= PARAGRAPH_FROM
-        # A paragraph has many values, and a right answer need not have them all.
+        logit = calibrated(PARAGRAPH if is_paragraph else Task.ANSWER, measures)
         vetoes = [] if is_paragraph else reader.vetoes(answer, reference, whole, glossary)
-        vetoes = [veto for veto in vetoes if not _is_given(veto, question)]
+        ruling = Ruling(logit, vetoes)
+        if len(reference.text.split()) >= SENTENCEWISE_FROM:
+            ruling.weigh_sentences(sentence_pairs(answer, reference, reader))
+        if is_paragraph:
+            ruling.weigh_paragraph_values(list(disagreeing_values(answer, reference, whole)))
+        has_one_value = len(reference.values) == 1 and not is_paragraph
+        ruling.weigh_bounds(shared_bounds(answer, reference), is_only_value=has_one_value)
+        gap = list_gap(answer.text, reference.text, question, is_synonym)
+        ruling.weigh_list(gap, is_paragraph=is_paragraph)
+        ruling.weigh_value(is_given=gives_the_value(answer, reference))
+        ruling.weigh_overlap(measures)
+        vetoes = [veto for veto in dict.fromkeys(ruling.vetoes) if not _is_given(veto, question)]
         # A few words are most often a name, which belongs to no language.
         is_sentence = len(answer.tokens) > LONGEST_NAME or answer.text.endswith(".")
         foreign = (
             is_sentence
             and is_foreign(answer.text)
-            and _share_of_words(answer.text, reference.text, "") < 1
+            and share_of_words(answer.text, reference.text) < 1
         )
-        value = calibrated(PARAGRAPH if is_paragraph else Task.ANSWER, measures)
-        odds = Odds(value, Reading(output, measures), bool(vetoes) or foreign)
-        marks.append(Marked(odds, vetoes, own.closest, foreign))
+        odds = Odds(ruling.logit, Reading(output, measures), bool(vetoes) or foreign)
+        span, size = answer.span(own.closest.start, own.closest.stop), len(reference.tokens)
+        marks.append(Marked(odds, vetoes, own.closest, span, size, foreign, ruling.doubts))
     return marks
 
 
@@ -82,12 +105,15 @@ class _Excerpts:
     def __init__(self, attempt: Attempt, length: Callable[[str], int]) -> None:
         answer, reference, question = attempt
         question = " ".join(question.split()[-LONGEST_QUESTION:])[-8 * LONGEST_QUESTION :]
-        own, other = _sentences(answer), _sentences(reference)
+        question = _clipped(question, length)
+        own, other = sentences(answer), sentences(reference)
         whole = whole_of(answer, reference)
-        said = [texts_of(answer, reference, Passage(places, whole.b))[0] for places in own]
+        said = [answer.span(indices.start, indices.stop).text for indices in own]
+        if len(answer.values) * len(reference.values) <= MOST_VALUE_PAIRS:
+            said = [texts_of(answer, reference, Passage(indices, whole.b))[0] for indices in own]
         wanted = [reference.span(places.start, places.stop).text for places in other]
-        self.cosines = _directions(answer) @ _directions(reference).T
-        shared = np.array([_share_of_words(reference.text, text, question) for text in said])
+        self.cosines = sentence_cosines(answer, reference)
+        shared = np.array([share_of_words(reference.text, text, question) for text in said])
         closeness = self.cosines.max(axis=1) + shared
         self.closest = own[int(closeness.argmax())]
 
@@ -106,40 +132,22 @@ class _Excerpts:
             self.inputs.append((focus, target, question))
 
 
-def _excerpt(
-    sentences: list[str], weights: np.ndarray, room: int, length: Callable[[str], int]
-) -> str:
+def _excerpt(texts: list[str], weights: np.ndarray, room: int, length: Callable[[str], int]) -> str:
     """The weightiest sentences that fit, in their own order. A repeat is read once."""
     chosen: dict[str, int] = {}
-    for place in np.argsort(-weights, kind="stable")[: np.isfinite(weights).sum()].tolist():
-        if sentences[place] not in chosen and (
-            (size := length(sentences[place])) <= room or not chosen
-        ):
-            chosen[sentences[place]] = place
+    for index in np.argsort(-weights, kind="stable")[: np.isfinite(weights).sum()].tolist():
+        text = texts[index] if chosen else _clipped(texts[index], length)
+        if text not in chosen and ((size := length(text)) <= room or not chosen):
+            chosen[text] = index
             room -= size
     return " ".join(sorted(chosen, key=chosen.__getitem__))
 
 
-def _sentences(text: Analysis) -> list[range]:
-    groups = (list(group) for _, group in groupby(text.tokens, lambda token: token.sentence))
-    return [range(tokens[0].i, tokens[-1].i + 1) for tokens in groups]
-
-
-def _directions(text: Analysis) -> np.ndarray:
-    assert text.encoding
-    vectors = text.encoding.sentences
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
-
-
-def _share_of_words(text: str, other: str, question: str) -> float:
-    """How many of a text's own content words the other has, by their first letters."""
-
-    def stems(words: str) -> set[str]:
-        found = WORD.findall(words.lower())
-        return {word[:5] for word in set(found) - wordlists.words("nltk-stop-words") or found}
-
-    own = stems(text) - stems(question) or stems(text)
-    return len(own & stems(other)) / max(1, len(own))
+def _clipped(text: str, length: Callable[[str], int]) -> str:
+    """A sentence of symbols can have thousands of tokens, and the model's memory is quadratic."""
+    while length(text) > LONGEST_SENTENCE:
+        text = text[: len(text) // 2]
+    return text
 
 
 def _is_given(veto: Difference, question: str) -> bool:

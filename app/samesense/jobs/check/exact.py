@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from samesense.analysis.values.agreement import Agreement, compare_values
 from samesense.jobs.check.reasons import agrees, quote, says_otherwise
+from samesense.judge.answer_values import only_value
 from samesense.judge.vetoes import DISAGREEING, kind_of_values, value_span
 from samesense.result import Difference, Kind
 from samesense.text import Analysis, Span
@@ -33,14 +34,6 @@ FINAL_LETTER = re.compile(rf"(?i:option )?{LETTER}(?!,? (?:or|and) \(?[A-J]\b)(?
 SECOND_THOUGHT = re.compile(
     r"\b(?:or|not|but|however|actually|wait|sorry|wrong|correction)\b", re.I
 )
-REFUSAL = re.compile(
-    r"\b(?:i (?:do not|don'?t|cannot|can'?t|could not|couldn'?t|am unable to|am not able to) "
-    r"(?:know|help|answer|say|tell|find|provide|assist)|i(?:'?m| am) (?:not sure|unable)|no idea"
-    r"|(?:n't|not) enough information)",
-    re.I,
-)
-UNKNOWABLE = re.compile(r"\b(?:un(?:known|answerable)|no (?:comment|answer)|cannot be)", re.I)
-GOES_ON = re.compile(r"\b(?:but|however|though|although)\b(?! i\b)|[.;:!\n] *\w", re.I)
 ANSWER_KEYS = ("final_answer", "answer", "result")
 
 
@@ -48,6 +41,7 @@ class Exact(NamedTuple):
     passed: bool
     reason: str
     differences: tuple[Difference, ...] = ()
+    sure: bool = True
 
 
 def same_words(claim: str, reference: str) -> Exact | None:
@@ -57,22 +51,6 @@ def same_words(claim: str, reference: str) -> Exact | None:
         return [word if len(word) == 2 else word.casefold() for word in words]
 
     return Exact(True, agrees(reference)) if spelt(claim) == spelt(reference) != [] else None
-
-
-def refusal(claim: str, reference: str) -> Exact | None:
-    """A claim that only declines. Its "not" could otherwise pass for a no."""
-    found = REFUSAL.search(claim := claim.replace("’", "'"))
-    if not found or REFUSAL.search(reference) or UNKNOWABLE.search(reference):
-        return None
-    if len(claim[: found.start()].split()) > LONGEST_BARE_REPLY or GOES_ON.search(
-        claim, found.end()
-    ):
-        return None
-    if POLARITY.match(claim) or reference.lower() in claim[: found.start()].lower():
-        return None
-    return Exact(
-        False, f"The answer declines to answer, where the reference is {quote(reference)}."
-    )
 
 
 def parse_json(text: str) -> dict[str, Any] | list[Any] | None:
@@ -97,10 +75,13 @@ def json_answer(claim: str) -> str | None:
     return given if isinstance(given, str) else json.dumps(given)
 
 
+def wanted_json(reference: str) -> dict[str, Any] | list[Any] | None:
+    """The object or list that a reference is."""
+    return parse_json(reference) if reference.lstrip("`json \n").startswith(("{", "[")) else None
+
+
 def same_json(answer: str, reference: str) -> Exact | None:
-    is_json = reference.lstrip("`json \n").startswith(("{", "["))
-    wanted, given = parse_json(reference) if is_json else None, parse_json(answer)
-    if wanted is None or given is None:
+    if (wanted := wanted_json(reference)) is None or (given := parse_json(answer)) is None:
         return None
     try:
         problem = next(_json_differences(given, wanted, ""), None)
@@ -187,8 +168,8 @@ def same_value(claim: Analysis, reference: Analysis, boxed: int | None) -> Exact
 
     `boxed` is where the last boxed answer starts in the claim.
     """
-    wanted = _only_value(reference)
-    given = wanted and (_only_value(claim) or _final_value(claim, boxed))
+    wanted = only_value(reference)
+    given = wanted and (only_value(claim) or _final_value(claim, boxed))
     if not (wanted and given):
         return None
     agreement = compare_values(given, wanted)
@@ -199,14 +180,6 @@ def same_value(claim: Analysis, reference: Analysis, boxed: int | None) -> Exact
     spans = value_span(claim, given), value_span(reference, wanted)
     difference = Difference(kind_of_values(given, wanted), *spans)
     return Exact(False, says_otherwise(difference), (difference,))
-
-
-def _only_value(text: Analysis) -> Value | None:
-    if len(text.values) != 1:
-        return None
-    [value] = text.values
-    rest = text.tokens[: value.first] + text.tokens[value.stop :]
-    return value if all(token.text in ".!" for token in rest) else None
 
 
 def _final_value(claim: Analysis, boxed: int | None) -> Value | None:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 
 from samesense.jobs.check.result import Point
+from samesense.judge.answer_words import share_of_words
 from samesense.result import Difference, Kind
 
 LONGEST_QUOTE = 80
 VALUE_KINDS = (Kind.NUMBER, Kind.TIME, Kind.IDENTIFIER)
 BLANK = "The answer is blank."
+TAKEN_BACK = "The answer takes back what it says."
 NOT_ENGLISH = "The answer does not look like English, so it can only pass word for word."
 
 
@@ -37,6 +39,11 @@ def above_minimum(finding: str, probability: float, minimum: float) -> str:
         f"It is doubtful that the answer {finding}, but its probability of {probability:g} "
         f"reaches your minimum of {minimum:g}."
     )
+
+
+def mentions(text: str, reference: str) -> bool:
+    """Whether the text has most of the reference's words."""
+    return share_of_words(reference, text) > 0.5
 
 
 def says_otherwise(difference: Difference) -> str:

@@ -1,0 +1,122 @@
+"""Finds the items of a reference's list that an answer leaves out."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from samesense import wordlists
+from samesense.judge.answer_words import STEM_LETTERS, stems
+from samesense.judge.calibration import WORD
+from samesense.text import Span
+
+LONGEST_ITEM = 5  # words
+LONGEST_REFERENCE = 600  # characters; in a longer one a list is a detail
+SEPARATOR = re.compile(r"[,;]? (?P<last>and|or|&|plus) |[,;] |\n(?:[-*•] |\d{1,2}[.)] )?", re.I)
+STRETCH = re.compile(r"(?:[^.:!?]|(?<=\d)\.|[.:](?=\S))+")
+EXAMPLES = re.compile(
+    r"\b(?:such as|for example|e\.g|like|including|etc|any (?:one|two|three)?\b|either|among)", re.I
+)
+ASKS_FOR_SOME = re.compile(
+    r"\b(?:(?:name|give|list|state|identify|mention) (?:an?|one|two|three|any|at least)"
+    r"|one of|examples?|some|(?:what|which) is (?:an?|one))\b",
+    re.I,
+)
+
+SUMS_UP = re.compile(r"\b(?:every\w{0,5}|all (?:the )?(?:others?|rest)|through|etc)\b", re.I)
+# What opens so is a clause or an aside, and the commas around it make no list.
+CLAUSE = re.compile(
+    r"\W{0,5}(?:if|when|because|while|which|who|that|then|but|so|it|they|we|you|there|this"
+    r"|is|are|was|were|particularly|especially|about|at|as|not|however)\b",
+    re.I,
+)
+PREAMBLE = re.compile(r"\W{0,5}(?:if|when|since|because|although|while|according|yes|no)\b", re.I)
+
+IsSynonym = Callable[[str, str], bool]
+
+
+class Gap(NamedTuple):
+    """A list of which the answer has some items and lacks others."""
+
+    items: int
+    missing: list[Span]
+    others: int  # items that only the answer lists, which may be the missing ones in other words
+    is_open: bool  # it gives choices or examples, only some are asked for, or the answer sums up
+
+
+def list_gap(answer: str, reference: str, question: str, is_synonym: IsSynonym) -> Gap | None:
+    """Of the reference's longest list, if it has one."""
+    if len(reference) > LONGEST_REFERENCE or not (lists := _lists(reference)):
+        return None
+    items = max(lists, key=len)
+    if len(items) == 2 and not _is_bare_pair(items, reference):
+        return None
+    said = _content_words(answer)
+    words = [_content_words(item.text) for item in items]
+    missing = []
+    for item, own in zip(items, words, strict=True):
+        # In "red wine and white wine", "wine" names neither item.
+        telling = own.difference(*(other for other in words if other is not own)) or own
+        if not (_matches(telling, said, is_synonym) or stems(item.text) <= stems(question)):
+            missing.append(item)
+    if not 0 < len(missing) < len(items):
+        return None
+    wanted, known = set[str]().union(*words), _content_words(f"{reference} {question}")
+    others = 0
+    for listed in _lists(answer, needs_conjunction=False):
+        own_words = [_content_words(item.text) for item in listed]
+        if any(_matches(each, wanted, is_synonym) for each in own_words):
+            others += sum(not _matches(each, known, is_synonym) for each in own_words)
+    has_choices = " or " in reference[items[0].start : items[-1].end]
+    is_open = has_choices or EXAMPLES.search(reference) or ASKS_FOR_SOME.search(question)
+    is_open = is_open or SUMS_UP.search(answer)
+    return Gap(len(items), missing, others, bool(is_open))
+
+
+def _is_bare_pair(items: list[Span], reference: str) -> bool:
+    """Most of a sentence's "and"s join clauses. Two names, or all that it says, are a list."""
+    are_names = all(not item.text.islower() for item in items)
+    return are_names or len(reference.split()) <= 2 * LONGEST_ITEM
+
+
+def _lists(text: str, *, needs_conjunction: bool = True) -> list[list[Span]]:
+    found = []
+    for stretch in STRETCH.finditer(text):
+        cuts = list(SEPARATOR.finditer(text, *stretch.span()))
+        starts = [stretch.start(), *(cut.end() for cut in cuts)]
+        ends = [*(cut.start() for cut in cuts), stretch.end()]
+        parts = [list(WORD.finditer(text, x, y)) for x, y in zip(starts, ends, strict=True)]
+        first = 0
+        for index, cut in enumerate(cuts, 1):
+            if index > 1 and len(parts[index - 1]) > LONGEST_ITEM:  # prose, up to its last words
+                first = index - 1
+            # Two commas without "and" may be an address, but three are a list.
+            is_bare = cut[0][0] == "\n" or index - first >= 3 or not needs_conjunction
+            if cut["last"] or (is_bare and index == len(cuts)):
+                if index - first > 1 and PREAMBLE.match(text, starts[first]):
+                    first += 1
+                if not any(CLAUSE.match(text, start) for start in starts[first + 1 : index + 1]):
+                    found.append(_items(text, parts[first : index + 1]))
+                first = index
+    return [items for items in found if len(items) > 1]
+
+
+def _items(text: str, parts: list[list[re.Match[str]]]) -> list[Span]:
+    """The first and last part run into their sentence, so they are cut to the others' length."""
+    size = max(map(len, parts[1:-1]), default=min(map(len, parts)))
+    if not 0 < size <= LONGEST_ITEM:
+        return []
+    cut = [parts[0][-size:], *parts[1:-1], parts[-1][: size + 1]]
+    offsets = [(words[0].start(), words[-1].end()) for words in cut if words]
+    return [Span(start, end, text[start:end]) for start, end in offsets]
+
+
+def _content_words(text: str) -> set[str]:
+    found = set(WORD.findall(text.lower()))
+    letters = {word for word in found if len(word) == 1} - {"a", "s"}  # as in vitamin D
+    return (found - wordlists.words("nltk-stop-words")) | letters or found
+
+
+def _matches(words: set[str], others: set[str], is_synonym: IsSynonym) -> bool:
+    if {word[:STEM_LETTERS] for word in words} & {word[:STEM_LETTERS] for word in others}:
+        return True
+    return any(is_synonym(word, other) for word in words for other in others)

@@ -1,0 +1,96 @@
+"""The rules by which sentences, bounds, values and lists overrule the judge on an answer."""
+
+from dataclasses import dataclass, field
+
+from samesense.judge.answer_lists import Gap
+from samesense.judge.answer_sentences import SentencePair
+from samesense.judge.answer_values import Bounds
+from samesense.judge.calibration import Measures
+from samesense.judge.doubts import Doubt
+from samesense.result import Difference, Kind
+from samesense.text import Span
+
+SENTENCEWISE_FROM = 20  # words of a reference that is also compared sentence by sentence
+SAME_FACT_FROM = 0.7  # the cosine of two sentences
+RESTATED_FROM = 0.7  # their share of common words
+CONFLICT_FROM, DOUBTFUL_FROM = 2.0, 0.0  # the judge's logit of a conflict between them
+PLAIN_CONFLICT_FROM = 4.0  # that logit, for sentences that are less close
+FEWEST_ITEMS = 3  # "and" between only two may join the parts of one name or thought
+SYNONYM_FROM = 0.45  # the lexicon's closeness of two words
+UNRELATED_BELOW = 0.25  # the cosine of an answer that has none of the reference's words
+LIKELY = 1.0  # the logit of a pass by a rule that is not always right
+HOPELESS_BELOW = -3.0  # the judge's logit that no such rule raises
+
+
+@dataclass
+class Ruling:
+    """Starts as the judge's logit and the general vetoes. Each method applies one rule."""
+
+    logit: float
+    vetoes: list[Difference]
+    doubts: set[Doubt] = field(default_factory=set)
+
+    def weigh_sentences(self, pairs: list[SentencePair]) -> None:
+        """A sentence that restates one of the reference's must not change what it says."""
+        for pair in pairs:
+            is_close = pair.cosine >= SAME_FACT_FROM
+            is_restated = is_close and pair.shared_words >= RESTATED_FROM
+            conflicts = pair.conflict >= CONFLICT_FROM
+            is_denied = pair.one_denies and (is_close or pair.conflict >= PLAIN_CONFLICT_FROM)
+            if pair.changed_values and (is_close or conflicts or pair.has_units):
+                self.vetoes += pair.changed_values
+            elif pair.other_values and pair.is_edited:
+                self.vetoes += pair.other_values
+            elif conflicts and (is_restated or is_denied):
+                self.vetoes += pair.other_values or [pair.whole]
+            elif (
+                pair.changed_values
+                or pair.other_values
+                or pair.conflict >= DOUBTFUL_FROM
+                or (pair.one_denies and is_restated)
+                or pair.is_edited
+            ):
+                self.doubts.add(Doubt.SENTENCE_CONFLICT)
+
+    def weigh_paragraph_values(self, vetoes: list[Difference]) -> None:
+        """A paragraph has many values, and a right answer need not have them all."""
+        if vetoes:
+            self.doubts.add(Doubt.SENTENCE_CONFLICT)
+
+    def weigh_bounds(self, bounds: list[Bounds], *, is_only_value: bool) -> None:
+        """Opposite bounds disagree, unless one is denied: "nobody under 13" is "at least 13"."""
+        for each in bounds:
+            if each.are_opposite and each.one_is_denied:
+                self.vetoes = [v for v in self.vetoes if not _overlap(v.b, each.difference.b)]
+                self.doubts.add(Doubt.BOUND)
+                if is_only_value:
+                    self.logit = max(self.logit, LIKELY)
+            elif each.are_opposite and not each.is_loose:
+                self.vetoes.append(each.difference)
+            elif each.are_opposite or each.one_is_denied:
+                self.doubts.add(Doubt.BOUND)
+
+    def weigh_list(self, gap: Gap | None, *, is_paragraph: bool) -> None:
+        """An answer must have every item, unless the list is open or only a detail."""
+        if not gap or is_paragraph:
+            return
+        is_whole_list = gap.items >= FEWEST_ITEMS and not gap.is_open
+        if is_whole_list and len(gap.missing) > gap.others:
+            self.vetoes += [Difference(Kind.ADDITION, None, item) for item in gap.missing]
+        else:
+            self.doubts.add(Doubt.MISSING_ITEM)
+
+    def weigh_value(self, *, is_given: bool) -> None:
+        """The judge may overlook a right value among many other words."""
+        if is_given and HOPELESS_BELOW < self.logit < 0:
+            self.logit = LIKELY
+            self.doubts.add(Doubt.OVERRULED)
+
+    def weigh_overlap(self, measures: Measures) -> None:
+        """The judge takes any short text without a rival in it for another name of the answer."""
+        if not measures["reference_words"] and measures["cosine"] < UNRELATED_BELOW:
+            self.doubts.add(Doubt.UNRELATED)
+
+
+def _overlap(one: Span | None, other: Span | None) -> bool:
+    return bool(one and other and one.start < other.end and other.start < one.end)

@@ -1,0 +1,19 @@
+"""What speaks against passing an answer, though not enough to fail it."""
+
+from enum import StrEnum, auto
+
+
+class Doubt(StrEnum):
+    """With any of these, a pass is not sure."""
+
+    NON_ANSWER = auto()  # a placeholder or an error message, which this reference leaves room for
+    ABSTAINS = auto()  # the answer or the reference abstains, at least in part
+    SECOND_THOUGHTS = auto()  # the answer corrects itself, or wavers
+    LOOP = auto()  # a part of the answer repeats itself
+    CUT_OFF = auto()  # the answer ends in the middle of a sentence
+    NOT_JSON = auto()  # the reference is JSON, and the answer is not
+    SENTENCE_CONFLICT = auto()  # a sentence of a long reference may have been changed
+    BOUND = auto()  # a value may be bounded from the other side
+    MISSING_ITEM = auto()  # the answer may lack an item of the reference's list
+    UNRELATED = auto()  # the two share no word, and the encoder finds them far apart
+    OVERRULED = auto()  # the answer has the reference's value, and the judge would fail it
