@@ -1,5 +1,6 @@
 """Finds the items of a reference's list that an answer leaves out."""
 
+import operator
 import re
 from collections.abc import Callable
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from samesense.text import Span
 
 LONGEST_ITEM = 5  # words
 LONGEST_REFERENCE = 600  # characters; in a longer one a list is a detail
+MOST_WORDS = 150  # different ones in an answer; among more, looking for synonyms takes too long
+MOST_LISTED = 20  # of the answer's lists, and of the items of each
 SEPARATOR = re.compile(r"[,;]? (?P<last>and|or|&|plus) |[,;] |\n(?:[-*•] |\d{1,2}[.)] )?", re.I)
 STRETCH = re.compile(r"(?:[^.:!?]|(?<=\d)\.|[.:](?=\S))+")
 EXAMPLES = re.compile(
@@ -50,7 +53,9 @@ def list_gap(answer: str, reference: str, question: str, is_synonym: IsSynonym) 
     items = max(lists, key=len)
     if len(items) == 2 and not _is_bare_pair(items, reference):
         return None
-    said = _content_words(answer)
+    said, question = _content_words(answer), question[-LONGEST_REFERENCE:]
+    if len(said) > MOST_WORDS:
+        is_synonym = operator.eq
     words = [_content_words(item.text) for item in items]
     missing = []
     for item, own in zip(items, words, strict=True):
@@ -62,8 +67,8 @@ def list_gap(answer: str, reference: str, question: str, is_synonym: IsSynonym) 
         return None
     wanted, known = set[str]().union(*words), _content_words(f"{reference} {question}")
     others = 0
-    for listed in _lists(answer, needs_conjunction=False):
-        own_words = [_content_words(item.text) for item in listed]
+    for listed in _lists(answer, needs_conjunction=False)[:MOST_LISTED]:
+        own_words = [_content_words(item.text) for item in listed[:MOST_LISTED]]
         if any(_matches(each, wanted, is_synonym) for each in own_words):
             others += sum(not _matches(each, known, is_synonym) for each in own_words)
     has_choices = " or " in reference[items[0].start : items[-1].end]

@@ -87,11 +87,12 @@ def abstention(text: str, question: str = "") -> Abstention:
     others = [clause for clause, match in found if not match]
     if any(GUESS.search(clause) and not COURTESY.search(clause) for clause in others):
         return Abstention.WITH_GUESS
-    news = [word for word in FIGURE_OR_NAME.findall(text) if word.lower() not in question.lower()]
+    asked = question.lower()
+    news = {word for word in set(FIGURE_OR_NAME.findall(text)) if word.lower() not in asked}
     has_remarks = any(not COURTESY.search(clause) for clause in others) or any(
         GUESS.search(clause, match.end()) for clause, match in found if match
     )
-    is_news = bool(question) and bool(set(news) - {"AI"})
+    is_news = bool(question) and bool(news - {"AI"})
     return Abstention.WITH_REMARKS if has_remarks or is_news else Abstention.WHOLE
 
 
