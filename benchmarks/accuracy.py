@@ -1,28 +1,28 @@
-"""Prints the accuracy tables of docs/duplicates.md and docs/profiles.md.
+"""Prints the accuracy jobs' tables of docs/sure.md and docs/profiles.md.
 
-python -m benchmarks.accuracy DATA [search] [curve] [promise]
+python -m benchmarks.accuracy DATA [cache] [dedupe] [diff] [curve] [promise]
 """
 
 import sys
-import tempfile
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 
 import numpy as np
-from models.judge.figures import balanced
+from models.judge import caches
+from models.judge.figures import balanced, embeddings
 from models.judge.public import rows
 
 from samesense import Engine, SameSenseError
 from samesense.jobs import fit
+from samesense.jobs.diff import Block, Document, find_changes
 from samesense.jobs.mapping import in_batches
 from samesense.judge.policy import Odds, decide
-from samesense.judge.profile import Profile
+from samesense.judge.profile import DEFAULT, Profile
 from samesense.options import Task
-from samesense.settings import Settings
 
-FALSE_HITS = 0.05
+CACHES = ("hint3-curekart", "hint3-sofmattress", "banking77")
 SIZES, DRAWS = (50, 200, 500, 1000), 5
 POOL = 1_500  # rows from which the labels are drawn
 RESAMPLINGS = 100
@@ -37,58 +37,75 @@ PROMISES = (("quora", 0.2), ("scientsbank", 0.2))
 Observed = list[tuple[fit.Case, Odds]]
 
 
-def search(engine: Engine, data: Path) -> Iterator[str]:
-    labelled = rows(data / "duplicates/quora.dev.jsonl")
-    pairs, yes = [(r["a"], r["b"]) for r in labelled], np.array([r["same"] for r in labelled])
-    direct = np.array([r.same for r in engine.compare_many(pairs, task="duplicate", explain=False)])
-    yield "| Way | Balanced accuracy |\n|---|---|"
-    yield f"| Each pair judged directly | {balanced(direct, yes):.3f} |"
+def cache(engine: Engine, data: Path) -> Iterator[str]:
+    """Beside the cosine, whose threshold is set to serve as many of the same queries."""
+    yield "| Cache | Asked | Served | Wrong | Cosine's wrong | Every yes: served, wrong |"
+    yield "|---|---|---|---|---|---|"
+    lists = {name: caches.load(data, f"{name}.dev") for name in CACHES}
+    played = {name: _play(engine, each) for name, each in lists.items()}
+    played["together"] = np.concatenate(list(played.values()))
+    played["half of the intents"] = _play(engine, lists["banking77"].with_half_of_the_intents())
+    for name, queries in played.items():
+        served, passed = queries[queries["is_served"]], queries[queries["has_yes"]]
+        nearest = np.sort(queries, order="cosine")[-len(served) :]
+        yield (
+            f"| {name} | {len(queries):,} | {len(served) / len(queries):.1%} "
+            f"| {1 - served['is_right'].mean():.1%} | {1 - nearest['is_nearest_right'].mean():.1%} "
+            f"| {len(passed) / len(queries):.1%}, {1 - passed['is_right'].mean():.1%} |"
+        )
 
-    texts = list(dict.fromkeys(text for pair in pairs for text in pair))
-    group = dict(zip(texts, texts, strict=True))
-    for found in engine.duplicates(texts):
-        group |= {texts[each.index]: texts[found.keep] for each in found.duplicates}
-    together = np.array([group[a] == group[b] for a, b in pairs])
-    yield f"| As one list | {balanced(together, yes):.3f} |"
 
-    stored = list(dict.fromkeys(a for a, _ in pairs))
-    with tempfile.TemporaryDirectory() as folder:
-        engine.settings = Settings(database=f"{folder}/cache.sqlite")
-        questions = engine.collection("questions")
-        questions.put_many(enumerate(stored))
-        matches = [questions.match(b).candidates for _, b in pairs]
-    hits = [candidates[0] for candidates in matches]
-    passing = [{each.text for each in own if each.probability >= 0.5} for own in matches]
-    is_found = np.array([a in own for own, (a, _) in zip(passing, pairs, strict=True)])
-    yield f"| As a cache: the own question passes as a candidate | {balanced(is_found, yes):.3f} |"
-    # Only a hit on a pair's own question has a label.
-    own = np.array(
-        [hit.probability * (hit.text == a) for hit, (a, _) in zip(hits, pairs, strict=True)]
-    )
-    yield f"| As a cache: the own question is the match | {balanced(own >= 0.5, yes):.3f} |"
-    another = np.array([hit.probability >= 0.5 for hit in hits]) & (own == 0)
-    yield f"True pairs whose match is another stored question: {another[yes].mean():.3f}"
+def _play(engine: Engine, queries: caches.Cache) -> np.ndarray:
+    """A record for each asked query."""
+    stored, asked = (embeddings(engine, [query["text"] for query in side]) for side in queries)
+    records = []
+    for query, found, cosines in zip(
+        queries.asked, caches.look_up(engine, queries), asked @ stored.T, strict=True
+    ):
+        best, nearest = found.candidates[0], queries.stored[cosines.argmax()]
+        is_right = [caches.is_right(query, intent) for intent in (best.data, nearest["intent"])]
+        records.append((bool(found), best.probability >= 0.5, cosines.max(), *is_right))
+    return np.rec.fromrecords(records, names="is_served,has_yes,cosine,is_right,is_nearest_right")
 
-    def vectors(texts: list[str]) -> np.ndarray:
-        encode = engine.resources.encoder.encode
-        found = np.array([each.total for batch in in_batches(texts, 256) for each in encode(batch)])
-        return found / np.linalg.norm(found, axis=1, keepdims=True)
 
-    likeness = vectors([b for _, b in pairs]) @ vectors(stored).T
-    is_own = [
-        stored[place] == a for place, (a, _) in zip(likeness.argmax(axis=1), pairs, strict=True)
-    ]
-    for name, found in (("judge", own), ("cosine", likeness.max(axis=1) * is_own)):
-        lowest = np.quantile(found[~yes], 1 - FALSE_HITS)
-        share = (found[yes] > lowest).mean()
-        yield f"True hits of the {name} at {FALSE_HITS:.0%} false ones: {share:.3f}"
+def dedupe(engine: Engine, data: Path) -> Iterator[str]:
+    """Not every true duplicate is linked, so the last column is an upper bound on the mistakes."""
+    issues = rows(data / "duplicates/hadoop-issues.dev.jsonl")
+
+    def is_confirmed(x: dict, y: dict) -> bool:
+        return x["text"].strip() == y["text"].strip() or caches.is_right(x, y["intent"])
+
+    yield "| Acts on | Rows | Dropped | Possible | Dropped, but neither linked nor identical |"
+    yield "|---|---|---|---|---|"
+    for name, line in (("a sure yes", None), ("every yes", 0.5)):
+        found = engine.duplicates([issue["text"] for issue in issues], min_probability=line)
+        pairs = [(issues[g.keep], issues[each.index]) for g in found for each in g.duplicates]
+        wrong = sum(not is_confirmed(*pair) for pair in pairs)
+        yield f"| {name} | {len(issues):,} | {len(pairs)} | {len(found.possible)} | {wrong} |"
+
+
+def diff(engine: Engine, data: Path) -> Iterator[str]:
+    """Each revision is two documents of one paragraph."""
+    revisions = rows(data / "edits/argrewrite.dev.jsonl")
+    yield "| Revisions | Count | The same meaning | Not sure | A sure change |"
+    yield "|---|---|---|---|---|"
+    for name, same in (("of the surface", True), ("of the content", False)):
+        found = [
+            find_changes(engine, *(Document([Block(row[side])]) for side in "ab"), DEFAULT)
+            for row in revisions
+            if row["same"] == same
+        ]
+        passed = np.mean([each.same_meaning for each in found])
+        changed = np.mean([any(c.alters_meaning and c.sure for c in d.changes) for d in found])
+        unsure = 1 - passed - changed
+        yield f"| {name} | {len(found)} | {passed:.1%} | {unsure:.1%} | {changed:.1%} |"
 
 
 def task_of(name: str) -> Task:
     return Task.ANSWER if SETS[name][0].startswith("answers") else Task.DUPLICATE
 
 
-@cache
+@lru_cache
 def observed(engine: Engine, data: Path, name: str) -> tuple[Observed, Observed]:
     def cases(path: str) -> list[fit.Case]:
         return [
@@ -153,7 +170,7 @@ def promise(engine: Engine, data: Path) -> Iterator[str]:
 
 def main(data: str, *chosen: str) -> None:
     engine = Engine.load()
-    for table in (search, curve, promise):
+    for table in (cache, dedupe, diff, curve, promise):
         if not chosen or table.__name__ in chosen:
             for line in table(engine, Path(data)):
                 print(line, flush=True)

@@ -6,18 +6,20 @@ from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
 
+from samesense.analysis.lexicon import lexicon_of
 from samesense.explain.differences import explain
-from samesense.explain.lexicon import lexicon_of
 from samesense.explain.links import ChunkAligner
 from samesense.explain.rewordings import stated_share
-from samesense.judge.evidence import Evidence, Reader, reader_of
+from samesense.judge.evidence import Evidence
 from samesense.judge.judgement import judge
+from samesense.judge.policy import LINES
 from samesense.judge.profile import judge_revision
+from samesense.judge.reader import Reader, reader_of
 from samesense.method import Method, Wishes
 from samesense.resources import catalogue
 from samesense.result import Comparison, Coverage, Link, Verdict
 from samesense.text import Analysis, Need
-from samesense.wordlists import lists_revision
+from samesense.wordlists import lists_revision, short_hash
 
 # The models give the same bits on x86 processors. Another family may round differently.
 PROCESSOR = "x86" if platform.machine() in ("x86_64", "AMD64") else "other"
@@ -38,6 +40,7 @@ class Hybrid(Method):
             "spacy": catalogue.SPACY.label,
             "wordnet": catalogue.WORDNET.revision,
             "weights": lists_revision(),
+            "lines": short_hash(LINES),
             "aligner": self._aligner.revision,
             "processor": PROCESSOR,
         }
@@ -63,6 +66,8 @@ class Hybrid(Method):
             breakdown=judgement.breakdown,
             same=judgement.same,
             sure=judgement.sure,
+            unexplained=len(evidence.unexplained),
+            cosine=round(evidence.cosine, 4),
             probability=judgement.probability,
         )
         if judgement.verdict is Verdict.UNRELATED or not (wishes.explain or wishes.links):

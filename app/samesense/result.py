@@ -151,6 +151,9 @@ class Comparison:
     probability: float | None = None  # that people would say yes
     rewordings: tuple[Rewording, ...] = ()
     sure: bool | None = None  # whether `same` can be acted on without a person looking
+    # For the jobs that are stricter than a comparison is.
+    unexplained: int = 0  # changed words with no synonym, other form or equal value
+    cosine: float = 0.0  # of the two texts' embeddings
 
     @property
     def a_covers_b(self) -> bool:

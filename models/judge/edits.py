@@ -8,7 +8,7 @@ from random import Random
 
 from models.judge.example import Example, as_duplicates, with_verdict
 
-from samesense.explain.lexicon import Lexicon
+from samesense.analysis.lexicon import Lexicon
 
 PEOPLE = (
     "sister brother mother father son husband friend colleague boss partner cousin landlord "

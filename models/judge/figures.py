@@ -17,6 +17,7 @@ from samesense.evaluation.decisions import calibration_gaps
 from samesense.files.options import ReadOptions
 from samesense.files.sources import read_sources
 from samesense.jobs.mapping import in_batches
+from samesense.judge.policy import Decision
 
 COSINE_PASSES_FROM = 0.8
 DUPLICATES = ("quora", "mrpc", "parade", "amazon-google", "walmart-amazon")
@@ -24,26 +25,43 @@ ANSWERS = ("evouna-nq", "scientsbank", "kpqa", "saf")
 GRADED = ("sts2012/test", "stsb/sts-test.csv")
 
 
+def embeddings(engine: Engine, texts: list[str]) -> np.ndarray:
+    """The sentence encoder's, each of length 1."""
+    batches = in_batches((text.strip() or "?" for text in texts), 256)
+    found = np.array([e.total for batch in batches for e in engine.resources.encoder.encode(batch)])
+    return found / np.linalg.norm(found, axis=1, keepdims=True)
+
+
 def cosines(engine: Engine, pairs: list[tuple[str, str]]) -> np.ndarray:
-    found = []
-    for batch in in_batches(pairs, 256):
-        encoded = engine.resources.encoder.encode(
-            [text.strip() or "?" for p in batch for text in p]
-        )
-        vectors = np.array([each.total / np.linalg.norm(each.total) for each in encoded])
-        found += (vectors[::2] * vectors[1::2]).sum(axis=1).tolist()
-    return np.array(found)
+    own, other = (embeddings(engine, list(texts)) for texts in zip(*pairs, strict=True))
+    return (own * other).sum(axis=1)
 
 
 def balanced(passed: np.ndarray, yes: np.ndarray) -> float:
     return (passed[yes].mean() + (~passed[~yes]).mean()) / 2
 
 
-def row(name: str, yes: list[bool], answers: list[tuple[bool, float]], *peers: np.ndarray) -> str:
-    labels, (passed, chances) = np.array(yes), map(np.array, zip(*answers, strict=True))
+def row(name: str, yes: list[bool], decisions: list[Decision], *peers: np.ndarray) -> str:
+    labels, (passed, chances, _) = np.array(yes), map(np.array, zip(*decisions, strict=True))
     figures = [balanced(each, labels) for each in (passed, *peers)]
     figures += [passed[~labels].mean(), calibration_gaps(chances, labels)["calibration_error"]]
-    return f"| {name} | {len(labels):,} | " + " | ".join(f"{each:.3f}" for each in figures) + " |"
+    return f"| {name} | {len(labels):,} | " + " | ".join(f"{each:.4f}" for each in figures) + " |"
+
+
+def sure_rows(results: dict[str, tuple[list[bool], list[Decision]]]) -> Iterator[str]:
+    """For each set, and for all but PAWS together."""
+    yield "\n| Set | Sure | Then right | Sure yes: true, false pairs | Sure no: true, false pairs |"
+    yield "|---|---|---|---|---|"
+    pooled = [own for name, own in results.items() if name != "paws"]
+    together = [y for yes, _ in pooled for y in yes], [d for _, own in pooled for d in own]
+    for name, (yes, decisions) in (results | {"together": together}).items():
+        labels, (same, _, sure) = np.array(yes), map(np.array, zip(*decisions, strict=True))
+        shares = [
+            f"{(sure & answer)[labels].mean():.1%}, {(sure & answer)[~labels].mean():.1%}"
+            for answer in (same, ~same)
+        ]
+        right = (same == labels)[sure].mean()
+        yield f"| {name} | {sure.mean():.1%} | {right:.1%} | {' | '.join(shares)} |"
 
 
 def scores(engine: Engine, data: Path) -> Iterator[str]:
@@ -73,28 +91,33 @@ def pairs(engine: Engine, data: Path) -> Iterator[str]:
         sets[name] = [
             (r["a"], r["b"], r["same"]) for r in public.rows(data / f"duplicates/{name}.dev.jsonl")
         ]
+    results = {}
     for name, labelled in sets.items():
         texts = [(a, b) for a, b, _ in labelled]
         task = "duplicate" if name in DUPLICATES else "meaning"
-        answers = [
-            (r.same, r.probability) for r in engine.compare_many(texts, task=task, explain=False)
-        ]
+        compared = engine.compare_many(texts, task=task, explain=False)
+        decisions = [Decision(each.same, each.probability, each.sure) for each in compared]
+        results[name] = [same for *_, same in labelled], decisions
         peer = cosines(engine, texts) >= COSINE_PASSES_FROM
-        yield row(name, [same for *_, same in labelled], answers, peer)
+        yield row(name, *results[name], peer)
+    yield from sure_rows(results)
 
 
 def answers(engine: Engine, data: Path) -> Iterator[str]:
     yield "| Set | Answers | Check | Contains | Cosine | Wrong ones passed | Calibration error |"
     yield "|---|---|---|---|---|---|---|"
+    results = {}
     for name in ANSWERS:
         rows = public.rows(data / f"answers/{name}.dev.jsonl")
         checks = engine.check_each((r["answer"], r["references"], r["question"]) for r in rows)
         contains = [any(t.lower() in r["answer"].lower() for t in r["references"]) for r in rows]
         each = iter(cosines(engine, [(r["answer"], t) for r in rows for t in r["references"]]))
         closest = np.array([max([next(each) for _ in r["references"]]) for r in rows])
-        found = [(check.passed, check.probability) for check in checks]
+        decisions = [Decision(each.passed, each.probability, each.sure) for each in checks]
+        results[name] = [r["correct"] for r in rows], decisions
         peers = np.array(contains), closest >= COSINE_PASSES_FROM
-        yield row(name, [r["correct"] for r in rows], found, *peers)
+        yield row(name, *results[name], *peers)
+    yield from sure_rows(results)
 
 
 def main(data: str, *chosen: str) -> None:

@@ -12,7 +12,7 @@ from models.judge.example import Example
 from models.judge.replies import among_others, replies, turned_causes, two_guesses
 from models.overlap import pair_key, reported_keys
 
-from samesense.explain.lexicon import Lexicon
+from samesense.analysis.lexicon import Lexicon
 from samesense.resources.store import Resources
 from samesense.settings import Settings
 

@@ -47,6 +47,7 @@ def main(data: str, work: str = "build/judge") -> None:
     for step in (
         ["samesense", "download"],
         ["models.judge.calibrate", data],
+        ["models.judge.lines", data],
         ["models.judge.figures", data],
     ):
         subprocess.run([sys.executable, "-m", *step], check=True)

@@ -37,7 +37,7 @@ def rows(count, tag):
 def unanswered(server, body, path="/evaluate"):
     """Sends a request and leaves, without its answer, when the block ends."""
     content = json.dumps(body).encode()
-    head = f"POST {path} HTTP/1.1\r\nhost: test\r\ncontent-length: {len(content)}\r\n\r\n"
+    head = f"POST {path} HTTP/1.1\r\nhost: localhost\r\ncontent-length: {len(content)}\r\n\r\n"
     with socket.create_connection(("127.0.0.1", server.port)) as connection:
         connection.sendall(head.encode() + content)
         yield
@@ -105,7 +105,9 @@ def test_a_single_pair_is_served_in_the_middle_of_a_long_one(small, path, fields
 
 def test_a_body_that_stalls_is_given_up(small):
     with socket.create_connection(("127.0.0.1", small.port), timeout=PATIENCE) as connection:
-        connection.sendall(b"POST /align HTTP/1.1\r\nhost: test\r\ncontent-length: 99\r\n\r\n{")
+        connection.sendall(
+            b"POST /align HTTP/1.1\r\nhost: localhost\r\ncontent-length: 99\r\n\r\n{"
+        )
         assert connection.recv(4096).startswith(b"HTTP/1.1 422")
 
 

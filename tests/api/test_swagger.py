@@ -1,15 +1,12 @@
 """Swagger UI in a real browser, against a server with a key."""
 
 import pytest
-from browser import MISSING, find_chromium, running_browser
-from programs import missing
+from browser import running_browser
 from server import PATIENCE
 
 
 @pytest.fixture
 def page():
-    if not find_chromium():
-        missing(MISSING)
     with running_browser() as browser:
         page = browser.new_page()
         page.set_default_timeout(PATIENCE * 1000 / 3)

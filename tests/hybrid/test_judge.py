@@ -61,7 +61,8 @@ def test_task_and_explain_change_only_their_own_fields(engine, pair):
         answer = engine.compare(*pair, links=False, **options).to_dict()
         return {name: value for name, value in answer.items() if name not in fields}
 
-    assert without("same", "probability", task="duplicate") == without("same", "probability")
+    decided = "same", "sure", "probability"
+    assert without(*decided, task="duplicate") == without(*decided)
     assert without(explain=False) == without() | {"differences": [], "rewordings": []}
 
 

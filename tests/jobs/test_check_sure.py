@@ -4,6 +4,7 @@ from samesense.errors import InvalidInputError
 from samesense.jobs.check import AnswerCase, check_each
 
 TRIAL = AnswerCase("You get a fortnight to try it.", "The trial lasts 14 days.", "How long is it?")
+VAGUE = AnswerCase("Vapour gathers.", "The vapour cools and condenses.", "Why do clouds form?")
 CLOUDS = "Water boils off from the sea. High up, the vapour condenses into clouds."
 CONDENSES = "Vapour condenses to form clouds."
 
@@ -29,7 +30,8 @@ def test_a_higher_minimum_fails_an_answer_and_the_reason_says_so(engine):
 
 
 def test_a_lower_minimum_passes_an_answer_but_not_surely(engine):
-    outcome = check(engine, AnswerCase("Vienna", "Salzburg"), 0)
+    assert not check(engine, VAGUE).passed
+    outcome = check(engine, VAGUE, 0)
     assert (outcome.passed, outcome.sure) == (True, False)
     assert outcome.reason.endswith("reaches your minimum of 0.")
 
@@ -53,6 +55,8 @@ def test_a_pass_with_points_is_sure_if_they_all_are(engine):
     assert (outcome.passed, outcome.sure) == (True, True)
     assert outcome.to_dict()["points"][0]["sure"] is True
     outcome = check(engine, AnswerCase("14 days", "14 days", points=["two weeks", "15 days"]), 0)
+    assert [point.covered for point in outcome.points] == [True, False]  # no line lifts a veto
+    outcome = check(engine, VAGUE._replace(points=[VAGUE.answer, VAGUE.references]), 0)
     assert (outcome.passed, outcome.sure) == (True, False)
     assert [point.sure for point in outcome.points] == [True, False]
 

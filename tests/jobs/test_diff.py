@@ -16,14 +16,13 @@ from pathlib import Path
 import docx
 import pypdfium2
 import pytest
-from browser import MISSING, find_chromium, running_browser
+from browser import running_browser
 from documents import outline, read
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from programs import missing
 
 from samesense import Engine, SameSenseError
 from samesense.evaluation.diff_report import render_diff
@@ -78,8 +77,6 @@ def test_the_format_is_no_change(engine, policies, old, new):
 @pytest.mark.slow
 @pytest.mark.parametrize("style", ["font: 10pt serif; columns: 2", "font: 13pt sans-serif"])
 def test_a_page_printed_by_a_browser_is_no_change(engine, style):
-    if not find_chromium():
-        missing(MISSING)
     towns = ["Leeds", "Bergen", "Porto", "Graz", "Lyon", "Turku", "Ghent", "Split", "Cork"]
     draw = random.Random(0).sample
     sentences = (

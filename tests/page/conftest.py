@@ -1,7 +1,6 @@
 import pytest
-from browser import MISSING, find_chromium, running_browser
+from browser import running_browser
 from playwright.sync_api import expect
-from programs import missing
 from server import PATIENCE
 
 expect.set_options(timeout=PATIENCE * 1000 / 3)
@@ -9,8 +8,6 @@ expect.set_options(timeout=PATIENCE * 1000 / 3)
 
 @pytest.fixture(scope="module")  # no longer: Playwright holds the thread's event loop
 def browser():
-    if not find_chromium():
-        missing(MISSING)
     with running_browser() as running:
         yield running
 

@@ -1,9 +1,10 @@
 """The differences behind a judgement."""
 
+from samesense.analysis.lexicon import Lexicon
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.checks import find_conflicts
 from samesense.explain.kinds.unstated import describe_unstated, kind_of_extra_sentence
-from samesense.explain.lexicon import Lexicon
+from samesense.explain.overlooked import describe_overlooked
 from samesense.explain.pairing import Pairing, Perspective, pair_items
 from samesense.explain.rewordings import find_rewordings, overlaps
 from samesense.explain.statement import Statement
@@ -35,7 +36,7 @@ def explain(
     """Each changed word stands in one of the two lists, unless the texts are unrelated."""
     if judgement.verdict is Verdict.UNRELATED:
         return [], []
-    differences = [judgement.reordered] if judgement.reordered else []
+    differences = [judgement.veto] if judgement.veto else []
     rewordings = []
     for ruling in judgement.rulings:
         checkpoint()
@@ -46,6 +47,8 @@ def explain(
         if ruling.part.reading and ruling.verdict is not Verdict.UNRELATED:
             pairing = pair_items(Statement(a, passage.a, lexicon), Statement(b, passage.b, lexicon))
             found = passage_differences(pairing, ruling.verdict, ruling.part.vetoes)
+        if ruling.overlooked:
+            found = by_decisiveness(describe_overlooked(a, b, ruling.overlooked, found))
         if not found and ruling.verdict is not Verdict.EQUIVALENT:
             found = [_whole_passage(a, b, ruling, lexicon)]
         differences += found

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from samesense import wordlists
-from samesense.explain.lexicon import Lexicon
+from samesense.analysis.lexicon import Lexicon
 from samesense.text import Analysis, Token
 from samesense.value import Value
 

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
+from samesense.analysis.lexicon import SAME, STRANGERS, WordRelation
 from samesense.analysis.values.agreement import Agreement, compare_values
 from samesense.explain.items import Item, Sort
-from samesense.explain.lexicon import SAME, STRANGERS, WordRelation
 from samesense.explain.statement import Statement
 
 WEAKEST_EDGE = 0.3

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samesense import wordlists
+from samesense.analysis.lexicon import Entry, Lexicon
 from samesense.explain.items import Item, Sort, every_token, find_items
-from samesense.explain.lexicon import Entry, Lexicon
 from samesense.text import Analysis, Span, Token
 
 CLAUSE_DEPS = frozenset({"ROOT", "advcl", "relcl", "ccomp", "acl", "parataxis", "csubj", "pcomp"})

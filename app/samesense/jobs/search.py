@@ -13,10 +13,10 @@ from samesense.analysis.rewriting import Rewritten
 from samesense.engine import Comparer, Pair
 from samesense.errors import SameSenseError
 from samesense.jobs.mapping import in_batches
-from samesense.judge.evidence import Reader, reader_of
 from samesense.judge.passages import match_passages
-from samesense.judge.policy import Decision
+from samesense.judge.policy import Decision, decide_in_search
 from samesense.judge.profile import Profile
+from samesense.judge.reader import Reader, reader_of
 from samesense.options import Task
 
 Bytes = NDArray[np.int8]
@@ -79,7 +79,7 @@ def judge_pairs(engine: Comparer, pairs: Sequence[Pair], profile: Profile) -> li
     for outcome in engine.compare_each(pairs, task=task, profile=profile, explain=False):
         if isinstance(outcome, SameSenseError):
             raise outcome
-        answers.append(Decision(bool(outcome.same), outcome.probability or 0.0, bool(outcome.sure)))
+        answers.append(decide_in_search(outcome, profile))
     return answers
 
 

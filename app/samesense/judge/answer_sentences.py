@@ -12,8 +12,8 @@ from rapidfuzz.distance import Indel
 from samesense.analysis.values.agreement import Agreement, compare_values
 from samesense.judge.answer_words import sentence_cosines, sentences, stems
 from samesense.judge.calibration import WORD
-from samesense.judge.evidence import LONGEST_PAIR, Reader, texts_of
 from samesense.judge.passages import Passage
+from samesense.judge.reader import LONGEST_PAIR, Reader, texts_of
 from samesense.judge.vetoes import DISAGREEING, disagreeing_values
 from samesense.result import Difference, Kind
 from samesense.text import Analysis, Span

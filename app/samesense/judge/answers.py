@@ -12,16 +12,17 @@ from rapidfuzz.distance import OSA
 from samesense.analysis.english import is_foreign
 from samesense.analysis.rewriting import Rewritten
 from samesense.judge.answer_lists import IsSynonym, list_gap
-from samesense.judge.answer_rules import SENTENCEWISE_FROM, Ruling
 from samesense.judge.answer_sentences import sentence_pairs
 from samesense.judge.answer_values import gives_the_value, shared_bounds
 from samesense.judge.answer_words import sentence_cosines, sentences, share_of_words
 from samesense.judge.calibration import calibrated, measure
 from samesense.judge.doubts import Doubt
-from samesense.judge.evidence import LONGEST_PAIR, Reader, Reading, cosine, texts_of, whole_of
+from samesense.judge.evidence import Reading, cosine, whole_of
 from samesense.judge.glossary import Glossary
 from samesense.judge.passages import Passage
 from samesense.judge.policy import Odds
+from samesense.judge.policy.answers import SENTENCEWISE_FROM, Ruling
+from samesense.judge.reader import LONGEST_PAIR, Reader, texts_of
 from samesense.judge.vetoes import disagreeing_values
 from samesense.options import Task
 from samesense.result import Difference
@@ -77,6 +78,7 @@ def mark(
         ruling = Ruling(logit, vetoes)
         if len(reference.text.split()) >= SENTENCEWISE_FROM:
             ruling.weigh_sentences(sentence_pairs(answer, reference, reader))
+        ruling.weigh_wording(reader.wording(answer, reference, whole), answer, reference)
         if is_paragraph:
             ruling.weigh_paragraph_values(list(disagreeing_values(answer, reference, whole)))
         has_one_value = len(reference.values) == 1 and not is_paragraph
@@ -93,7 +95,10 @@ def mark(
             and is_foreign(answer.text)
             and share_of_words(answer.text, reference.text) < 1
         )
-        odds = Odds(ruling.logit, Reading(output, measures), bool(vetoes) or foreign)
+        odds = Odds(ruling.logit, Reading(output, measures), bool(vetoes))
+        if foreign:
+            odds = odds._replace(value=0.0, vetoed=True)
+            ruling.doubts.add(Doubt.NOT_ENGLISH)
         span, size = answer.span(own.closest.start, own.closest.stop), len(reference.tokens)
         marks.append(Marked(odds, vetoes, own.closest, span, size, foreign, ruling.doubts))
     return marks

@@ -13,6 +13,8 @@ class Doubt(StrEnum):
     CUT_OFF = auto()  # the answer ends in the middle of a sentence
     NOT_JSON = auto()  # the reference is JSON, and the answer is not
     SENTENCE_CONFLICT = auto()  # a sentence of a long reference may have been changed
+    REPLACED = auto()  # another name, unit or operative word stands in the reference's place
+    NOT_ENGLISH = auto()  # the judge cannot read the answer, so its failure is not sure
     BOUND = auto()  # a value may be bounded from the other side
     MISSING_ITEM = auto()  # the answer may lack an item of the reference's list
     UNRELATED = auto()  # the two share no word, and the encoder finds them far apart

@@ -1,35 +1,22 @@
-"""Reads two texts, passage by passage. All that is slow happens here."""
+"""What the judge, the vetoes and the word alignment have found in two texts."""
 
 import re
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
-from samesense.analysis.values.agreement import Agreement, compare_values
 from samesense.judge import vetoes
-from samesense.judge.calibration import Measures, measure
-from samesense.judge.glossary import Glossary
-from samesense.judge.model import PairModel
+from samesense.judge.calibration import Measures
+from samesense.judge.changes import WordChange, Wording
+from samesense.judge.code import code_difference
 from samesense.judge.outputs import Output
-from samesense.judge.passages import Passage, match_passages
-from samesense.options import Task
-from samesense.resources.store import Resources
+from samesense.judge.passages import Passage
+from samesense.judge.phrases import Phrase, WordClass, is_title
 from samesense.result import Difference
-from samesense.text import Analysis, Need
-from samesense.turns import checkpoint
+from samesense.text import Analysis
 
-LONGEST_PAIR = 400  # pieces: the longest that the model was trained on
-SENTENCE_END = re.compile(r"[.!?\n]")
-FEWEST_REPEATED = 20  # words
-LONGEST_NOISE = 200  # characters; a longer run of few letters is compared as written
-# The subword tokens that the model reads of one text: of prose, and of what only looks like it.
-MOST_SUBWORDS, MOST_GIBBERISH_SUBWORDS = 300, 80
-# Mean lengths in characters. Prose has about 4 to a subword token, and 6 to a word.
-SHORTEST_MEAN_SUBWORD, LONGEST_MEAN_WORD = 2.4, 30
-# Below this cosine the judge is not asked. The encoder misreads shorter texts, such as "14 days".
-FAR_BELOW, FEWEST_WORDS_IF_FAR = 0.2, 5
+DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
@@ -43,6 +30,7 @@ class Part:
     passage: Passage
     reading: Reading | None = None  # only of a passage that differs, and is text
     vetoes: list[Difference] = field(default_factory=list)
+    wording: Wording = field(default_factory=Wording)
 
 
 @dataclass(frozen=True)
@@ -51,10 +39,7 @@ class Evidence:
     b: Analysis
     parts: list[Part]
     whole: Reading | None  # of several passages at once, for `duplicate`, where they fit
-
-    @cached_property
-    def is_far(self) -> bool:
-        return _is_far(self.a, self.b, [part.passage for part in self.parts])
+    is_far: bool = False  # so unlike that they were not read
 
     @cached_property
     def cosine(self) -> float:
@@ -64,99 +49,83 @@ class Evidence:
     def is_not_english(self) -> bool:
         return vetoes.is_not_english(self.a, self.b)
 
-
-class Reader:
-    needs = Need.TAGS | Need.VALUES | Need.ENCODING
-
-    def __init__(self, resources: Resources) -> None:
-        self._resources = resources
+    @cached_property
+    def code_difference(self) -> Difference | None:
+        return code_difference(self.a.text, self.b.text)
 
     @cached_property
-    def model(self) -> PairModel:
-        return PairModel(self._resources.pair_model)
+    def are_titles(self) -> bool:
+        return is_title(self.a) and is_title(self.b)
 
-    def read(
-        self,
-        pairs: Sequence[tuple[Analysis, Analysis]],
-        task: Task,
-        glossary: Glossary,
-        *,
-        both_ways: bool = False,
-    ) -> list[Evidence]:
-        cuts = [match_passages(a, b) for a, b in pairs]
-        wanted: dict[tuple[int, Passage], tuple[str, str]] = {}
-        for number, ((a, b), passages) in enumerate(zip(pairs, cuts, strict=True)):
-            if _is_far(a, b, passages):
-                continue
-            for passage in passages:
-                checkpoint()
-                if passage.differs and not _is_noise(
-                    texts := texts_of(a, b, passage), self.model.length
-                ):
-                    wanted[number, passage] = texts
-            if task is Task.DUPLICATE and len(passages) > 1 and self._fits(a.text, b.text):
-                wanted[number, whole_of(a, b)] = texts_of(a, b, whole_of(a, b))
-        outputs = self.model.compare(list(wanted.values()), both_ways=both_ways)
-        readings = {
-            (number, passage): Reading(
-                output, measure(output, cosine(*pairs[number], passage), *texts)
-            )
-            for ((number, passage), texts), output in zip(wanted.items(), outputs, strict=True)
-        }
-        return [
-            Evidence(
-                a,
-                b,
-                [
-                    Part(p, readings.get((number, p)), self.vetoes(a, b, p, glossary))
-                    for p in passages
-                ],
-                readings.get((number, whole_of(a, b))),
-            )
-            for number, ((a, b), passages) in enumerate(zip(pairs, cuts, strict=True))
-        ]
+    @cached_property
+    def changes(self) -> list[WordChange]:
+        return [change for part in self.parts for change in part.wording.changes]
 
-    def vetoes(
-        self, a: Analysis, b: Analysis, passage: Passage, glossary: Glossary
-    ) -> list[Difference]:
-        checkpoint()
-        if not passage.differs:
-            return []
-        spans = a.span(passage.a.start, passage.a.stop), b.span(passage.b.start, passage.b.stop)
-        return vetoes.vetoes(a, b, passage, self.is_known) + glossary.clashes(*spans)
+    @cached_property
+    def unexplained(self) -> list[Phrase]:
+        return [phrase for change in self.changes for phrase in change.phrases]
 
-    def is_known(self, word: str) -> bool:
-        return self._resources.vectors.row(word) is not None
+    @property
+    def only_change(self) -> WordChange | None:
+        """The one change in texts that are otherwise word for word the same."""
+        is_word_for_word = all(part.wording.is_word_for_word for part in self.parts)
+        return self.changes[0] if is_word_for_word and len(self.changes) == 1 else None
 
-    def _fits(self, a: str, b: str) -> bool:
-        is_short = len(a) + len(b) < 8 * LONGEST_PAIR
-        return is_short and self.model.length(a) + self.model.length(b) <= LONGEST_PAIR
+    @property
+    def has_unshared_number(self) -> bool:
+        """Whether an unexplained value has digits that only one text has."""
+        shared = set(DIGITS.findall(self.a.text)) & set(DIGITS.findall(self.b.text))
+        values = (phrase for phrase in self.unexplained if phrase.value)
+        return any(not shared.issuperset(DIGITS.findall(phrase.text)) for phrase in values)
+
+    @property
+    def asks_another_question(self) -> bool:
+        """Whether a question word was replaced, or was added to a question for a yes or a no."""
+        in_a = _question_words(self.a, [phrase for each in self.changes for phrase in each.a])
+        in_b = _question_words(self.b, [phrase for each in self.changes for phrase in each.b])
+        if in_a and in_b:
+            return True
+        without = self.b if in_a else self.a
+        return bool((in_a | in_b) - {"how"}) and without.tokens[0].pos == "AUX"
+
+    @property
+    def kept(self) -> int:
+        """The phrases that both texts have in the same order, in the passages that differ."""
+        return sum(part.wording.kept for part in self.parts)
+
+    @property
+    def has_other_tense(self) -> bool:
+        """Whether one text speaks of something as done, and the other of the same as to be done."""
+        (done_a, open_a), (done_b, open_b) = _verbs(self.a), _verbs(self.b)
+        return bool((done_a - done_b) & (open_b - open_a) or (done_b - done_a) & (open_a - open_b))
+
+    @property
+    def size(self) -> int:
+        """In tokens, of both texts."""
+        return sum(part.passage.size for part in self.parts)
+
+
+def _question_words(text: Analysis, phrases: list[Phrase]) -> set[str]:
+    """Without a "when" or a "where" that follows a word, and so only joins two clauses."""
+    found = set()
+    for phrase in phrases:
+        index = phrase.tokens[0].i
+        joins = phrase.key in ("when", "where") and index and text.tokens[index - 1].text.isalnum()
+        if phrase.word_class is WordClass.QUESTION and not joins:
+            found.add(phrase.key)
+    return found
+
+
+def _verbs(text: Analysis) -> tuple[set[str], set[str]]:
+    """The lemmas of the verbs that stand in the past, and of those that do not."""
+    return (
+        {token.lemma for token in text.tokens if token.tag in ("VBD", "VBN")},
+        {token.lemma for token in text.tokens if token.tag in ("VB", "VBP", "VBZ")},
+    )
 
 
 def whole_of(a: Analysis, b: Analysis) -> Passage:
     return Passage(range(len(a.tokens)), range(len(b.tokens)))
-
-
-def texts_of(a: Analysis, b: Analysis, passage: Passage) -> tuple[str, str]:
-    """What the model reads. It cannot convert units, so equal values get b's spelling."""
-    checkpoint()
-    own, other = a.span(passage.a.start, passage.a.stop), b.span(passage.b.start, passage.b.stop)
-    spellings = [
-        (value, vetoes.value_span(b, value).text) for value in b.values if value.first in passage.b
-    ]
-    text = own.text
-    for value in reversed([v for v in a.values if v.first in passage.a][: vetoes.MOST_VALUES]):
-        span = vetoes.value_span(a, value)
-        equal = [
-            spelling
-            for twin, spelling in spellings[: vetoes.MOST_VALUES]
-            if compare_values(value, twin) is Agreement.SAME
-            and not (value.detached or twin.detached)
-        ]
-        # "A monthly fee" would not read well as "a per month fee".
-        if equal and span.text not in equal and not value.canonical.startswith("per "):
-            text = text[: span.start - own.start] + equal[0] + text[span.end - own.start :]
-    return text, other.text
 
 
 def cosine(a: Analysis, b: Analysis, passage: Passage) -> float:
@@ -169,37 +138,3 @@ def direction(text: Analysis, places: range) -> np.ndarray:
     first, last = text.tokens[places[0]].sentence, text.tokens[places[-1]].sentence
     total = text.encoding.sentences[first : last + 1].sum(axis=0)
     return np.asarray(total / np.linalg.norm(total))
-
-
-def _is_far(a: Analysis, b: Analysis, passages: list[Passage]) -> bool:
-    """So unlike that the cosine settles the pair."""
-    fewest = min(len(text.text.split()) for text in (a, b))
-    is_one = len(passages) == 1
-    return is_one and fewest >= FEWEST_WORDS_IF_FAR and cosine(a, b, passages[0]) < FAR_BELOW
-
-
-def _is_noise(texts: tuple[str, str], count_subwords: Callable[[str], int]) -> bool:
-    """Not prose: a few words over and over, or a long run of emoji, digits or random letters.
-
-    The model misreads the first. The rest has many subword tokens, and its time is quadratic.
-    """
-    for text in texts:
-        words, letters = text.split(), sum(c.isascii() and c.isalpha() for c in text)
-        is_repetitive = (
-            len(words) >= FEWEST_REPEATED
-            and 2 * len(set(words)) < len(words)
-            and not SENTENCE_END.search(text[:-1])
-        )
-        if is_repetitive or 2 * letters < len(text) > LONGEST_NOISE:
-            return True
-        subwords = count_subwords(text)
-        is_prose = SHORTEST_MEAN_SUBWORD * subwords <= len(text) <= LONGEST_MEAN_WORD * len(words)
-        if subwords > (MOST_SUBWORDS if is_prose else MOST_GIBBERISH_SUBWORDS):
-            return True
-    return False
-
-
-@lru_cache(1)
-def reader_of(resources: Resources) -> Reader:
-    """One reader for all its users, since it remembers the pieces of recent words."""
-    return Reader(resources)

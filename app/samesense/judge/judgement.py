@@ -1,15 +1,20 @@
 """From the evidence to the verdict, the score and the probability."""
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from samesense.judge.calibration import calibrated, chance, terms, words_of
+from samesense.judge.calibration import terms, words_of
+from samesense.judge.changes import REPLACEMENTS, Nature, WordChange
 from samesense.judge.evidence import Evidence, Part, Reading
 from samesense.judge.outputs import VERDICTS
-from samesense.judge.policy import CERTAIN, UNLIKELY, Odds, decide
+from samesense.judge.policy import (
+    decide,
+    decisive_changes,
+    meaning_logit,
+    odds_of,
+    whole_text_veto,
+)
 from samesense.judge.profile import DEFAULT, Profile
-from samesense.judge.vetoes import reordered_steps
 from samesense.options import Task
 from samesense.result import Difference, Term, Verdict
 
@@ -26,14 +31,13 @@ SAME_WORDS_FLOOR = 4.9
 TOPIC_SCALE = 3.0  # what sentences without a counterpart earn at a cosine of 1
 SAME_TOPIC_FROM = 0.25  # the cosine of texts that have no passage in common
 OTHER_STATEMENT = (Verdict.RELATED, Verdict.UNRELATED)
-LIKENESS_GAIN = 1.0  # the most that it adds to the log-odds of a duplicate
-LONGEST_ASIDE = 12  # tokens on both sides of a greeting or a signature
 
 
 class Ruling(NamedTuple):
     part: Part
     verdict: Verdict
     breakdown: tuple[Term, ...]
+    overlooked: tuple[WordChange, ...] = ()  # what made the verdict, against the judge
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ class Judgement:
     probability: float
     sure: bool
     rulings: list[Ruling]
-    reordered: Difference | None
+    veto: Difference | None  # one that rests on the whole texts, not on a passage
 
     @property
     def score(self) -> float:
@@ -55,42 +59,18 @@ def judge(evidence: Evidence, task: Task, profile: Profile = DEFAULT) -> Judgeme
     odds = {each: odds_of(evidence, each) for each in {task, Task.MEANING}}
     answers = {each: decide(own, each, profile) for each, own in odds.items()}
     is_equivalent = answers[Task.MEANING][0]
-    # If the whole fails without a veto, as under a profile, then its weakest passage does.
-    weakest = None if odds[Task.MEANING].vetoed else min(evidence.parts, key=_meaning_odds)
+    # A profile may fail texts whose passages all pass by default. The weakest one then fails.
+    weakest = None if odds[Task.MEANING].vetoed else min(evidence.parts, key=meaning_logit)
     rulings = [
         _rule(evidence, part, is_equivalent or (part is not weakest and _passes(evidence, part)))
         for part in evidence.parts
     ]
-    reordered = _reordered(evidence)
+    veto = whole_text_veto(evidence)
     verdict, breakdown = rulings[0].verdict, rulings[0].breakdown
-    if len(rulings) > 1:
-        verdict = _overall(evidence, rulings, is_equivalent, bool(reordered))
+    if len(rulings) > 1 or veto:
+        verdict = _overall(evidence, rulings, is_equivalent, bool(veto))
         breakdown = _overall_terms(evidence, rulings, verdict)
-    return Judgement(verdict, breakdown, *answers[task], rulings, reordered)
-
-
-def odds_of(evidence: Evidence, task: Task) -> Odds:
-    if evidence.is_far:
-        return Odds(-CERTAIN, None, vetoed=False)
-    parts = evidence.parts
-    vetoed = bool(evidence.is_not_english or _reordered(evidence) or any(p.vetoes for p in parts))
-    weakest = min(parts, key=_meaning_odds)
-    if task is Task.MEANING or weakest.passage.identical:
-        return Odds(_meaning_odds(weakest), weakest.reading, vetoed)
-    # A changed statement counts however much else agrees; a changed signature does not.
-    changed = [
-        part.reading
-        for part in parts
-        if part.reading and part.passage.size > LONGEST_ASIDE
-        if part.reading.output.odds(Verdict.CONFLICT) > 0
-    ]
-    options = [Odds(_duplicate_odds(each), each, vetoed) for each in changed]
-    if evidence.whole:
-        options.append(Odds(_duplicate_odds(evidence.whole), evidence.whole, vetoed))
-    else:
-        share = sum(p.passage.size * _duplicate_chance(p) for p in parts) / _size(evidence)
-        options.append(Odds(math.log((share + 1e-3) / (1.001 - share)), weakest.reading, vetoed))
-    return min(options, key=lambda option: option.value)
+    return Judgement(verdict, breakdown, *answers[task], rulings, veto)
 
 
 def total(breakdown: tuple[Term, ...]) -> float:
@@ -98,35 +78,9 @@ def total(breakdown: tuple[Term, ...]) -> float:
     return min(cap.value, max(floor.value, sum(term.value for term in parts)))
 
 
-def _meaning_odds(part: Part) -> float:
-    if part.reading:
-        return calibrated(Task.MEANING, part.reading.measures)
-    return CERTAIN if part.passage.identical else UNLIKELY
-
-
-def _duplicate_odds(reading: Reading) -> float:
-    """Likeness helps with loose duplicates, but must not pass a near miss that the model sees."""
-    own, conflict = reading.output.odds(Task.DUPLICATE), reading.output.odds(Verdict.CONFLICT)
-    return min(calibrated(Task.DUPLICATE, reading.measures), own + LIKENESS_GAIN, -conflict)
-
-
-def _duplicate_chance(part: Part) -> float:
-    if part.reading:
-        return chance(_duplicate_odds(part.reading))
-    return float(part.passage.identical)
-
-
 def _passes(evidence: Evidence, part: Part) -> bool:
-    return _meaning_odds(part) >= 0 and not part.vetoes and not evidence.is_not_english
-
-
-def _reordered(evidence: Evidence) -> Difference | None:
-    matched = [
-        part.passage
-        for part in evidence.parts
-        if part.passage.a and part.passage.b and _duplicate_chance(part) > 0.1
-    ]
-    return reordered_steps(evidence.a, evidence.b, matched) if len(matched) > 1 else None
+    is_vetoed = part.vetoes or decisive_changes(part) or evidence.is_not_english
+    return meaning_logit(part) >= 0 and not is_vetoed
 
 
 def _rule(evidence: Evidence, part: Part, passes: bool) -> Ruling:
@@ -143,6 +97,10 @@ def _rule(evidence: Evidence, part: Part, passes: bool) -> Ruling:
         return Ruling(part, verdict, breakdown)
     parts = [Term(*term) for term in terms("score", part.reading.measures).items()]
     score = sum(term.value for term in parts)
+    would_pass = meaning_logit(part) >= 0 and not (part.vetoes or evidence.is_not_english)
+    if would_pass and (overlooked := decisive_changes(part)):
+        verdict = _verdict_of_changes(overlooked)
+        return Ruling(part, verdict, (*parts, *_limits(*SCORES[verdict])), overlooked)
     verdict = Verdict.EQUIVALENT if passes else _likeliest(evidence, part, part.reading, score)
     floor, cap = SCORES[verdict]
     if passes and part.reading.measures["shared_words"] == 1:
@@ -156,12 +114,21 @@ def _likeliest(evidence: Evidence, part: Part, reading: Reading, score: float) -
     if score > SCORES[Verdict.UNRELATED][1] or reading.measures["shared_words"] >= 0.5:
         allowed = [each for each in allowed if each is not Verdict.UNRELATED] or [Verdict.RELATED]
     verdict = max(allowed or [Verdict.UNRELATED], key=reading.output.odds)
-    is_same_statement = verdict not in OTHER_STATEMENT or _meaning_odds(part) >= 0
+    is_same_statement = verdict not in OTHER_STATEMENT or meaning_logit(part) >= 0
     # The model may take a changed unit or code for another statement, though all else agrees.
     is_close = score > SCORES[Verdict.CONFLICT][1] or reading.measures["shared_words"] >= 0.75
     if part.vetoes and (is_same_statement or is_close or _only_vetoed_words_differ(evidence, part)):
         return Verdict.CONFLICT
     return Verdict.RELATED if is_same_statement and evidence.is_not_english else verdict
+
+
+def _verdict_of_changes(changes: tuple[WordChange, ...]) -> Verdict:
+    is_replaced = any(change.nature in (*REPLACEMENTS, Nature.PERSON) for change in changes)
+    if is_replaced or any(phrase.is_negation for change in changes for phrase in change.phrases):
+        return Verdict.CONFLICT
+    if not any(change.b for change in changes):
+        return Verdict.A_SAYS_MORE
+    return Verdict.RELATED if any(change.a for change in changes) else Verdict.B_SAYS_MORE
 
 
 def _only_vetoed_words_differ(evidence: Evidence, part: Part) -> bool:
@@ -172,12 +139,12 @@ def _only_vetoed_words_differ(evidence: Evidence, part: Part) -> bool:
 
 
 def _overall(
-    evidence: Evidence, rulings: list[Ruling], is_equivalent: bool, is_reordered: bool
+    evidence: Evidence, rulings: list[Ruling], is_equivalent: bool, is_vetoed: bool
 ) -> Verdict:
     if is_equivalent:
         return Verdict.EQUIVALENT
     verdicts = {ruling.verdict for ruling in rulings}
-    if is_reordered or Verdict.CONFLICT in verdicts:
+    if is_vetoed or Verdict.CONFLICT in verdicts:
         return Verdict.CONFLICT
     for verdict in (Verdict.A_SAYS_MORE, Verdict.B_SAYS_MORE):
         if verdicts - {Verdict.EQUIVALENT} == {verdict}:
@@ -199,14 +166,10 @@ def _overall_terms(evidence: Evidence, rulings: list[Ruling], verdict: Verdict) 
         else:
             alone += passage.size * TOPIC_SCALE * max(evidence.cosine, 0)
     return (
-        Term("matched_sentences", matched / _size(evidence)),
-        Term("other_sentences", alone / _size(evidence)),
+        Term("matched_sentences", matched / evidence.size),
+        Term("other_sentences", alone / evidence.size),
         *_limits(*SCORES[verdict]),
     )
-
-
-def _size(evidence: Evidence) -> int:
-    return sum(part.passage.size for part in evidence.parts)
 
 
 def _limits(floor: float, cap: float) -> tuple[Term, Term]:

@@ -1,19 +1,16 @@
-"""All that overrules the judge. A veto makes the answer no, in every task.
+"""Finds the differences that rule out a yes, however the rest of the texts is worded.
 
 1. Values that disagree.
 2. Another sign or operator in the same place.
 3. Letter case that carries meaning.
-4. Different unknown words or symbols in the same place.
-5. Steps in another order.
-6. Text that is not English.
-
-A profile's glossary may add terms that are never the same.
+4. Steps in another order.
+5. Text that is not English.
 """
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
@@ -49,18 +46,14 @@ class Word(NamedTuple):
     with_next: Span
 
 
-def vetoes(
-    a: Analysis, b: Analysis, passage: Passage, is_known: Callable[[str], bool]
-) -> list[Difference]:
-    """Vetoes 1 to 4, each as the difference that it rests on."""
+def vetoes(a: Analysis, b: Analysis, passage: Passage) -> list[Difference]:
+    """Those within one passage, each as the difference that it rests on."""
     own, other = _words(a, passage.a), _words(b, passage.b)
     return [
         *disagreeing_values(a, b, passage),
         *_other_signs(own, other),
         *_other_intervals(a, b, passage),
         *_other_case(own, other),
-        *_other_unknowns(own, other, is_known),
-        *_other_symbols(a, b, passage),
     ]
 
 
@@ -238,44 +231,6 @@ def _other_case(own: list[Word], other: list[Word]) -> Iterator[Difference]:
             )
             if key.isalpha() and any(map(str.istitle, forms)) and not is_plain:
                 yield Difference(Kind.IDENTIFIER, word.span, twin.span)
-
-
-def _other_unknowns(
-    own: list[Word], other: list[Word], is_known: Callable[[str], bool]
-) -> Iterator[Difference]:
-    """The model cannot know whether two strange words name one thing."""
-
-    def by_neighbours(words: list[Word], others: list[Word]) -> dict[tuple[str, str], Word]:
-        shared, keys = {w.text.lower() for w in others}, ["", *(w.text.lower() for w in words), ""]
-        return {
-            (keys[place], keys[place + 2]): word
-            for place, word in enumerate(words)
-            if keys[place + 1] not in shared and word.text.isalpha() and not is_known(word.text)
-        }
-
-    in_b = by_neighbours(other, own)
-    for neighbours, word in by_neighbours(own, other).items():
-        if neighbours in in_b:
-            yield Difference(Kind.SUBSTITUTION, word.span, in_b[neighbours].span)
-
-
-def _other_symbols(a: Analysis, b: Analysis, passage: Passage) -> Iterator[Difference]:
-    """Emoji and the like: each text has one that the other lacks."""
-
-    def symbols(text: Analysis, places: range) -> dict[str, Token]:
-        return {
-            character: token
-            for token in reversed(_outside_values(text, places))
-            if not token.text.isascii()
-            for character in token.text
-            if unicodedata.category(character) in ("So", "Lo") and character not in "®™©°"
-        }
-
-    own, other = symbols(a, passage.a), symbols(b, passage.b)
-    x = next((token for symbol, token in own.items() if symbol not in other), None)
-    y = next((token for symbol, token in other.items() if symbol not in own), None)
-    if x and y:
-        yield Difference(Kind.SUBSTITUTION, a.span(x.i, x.i + 1), b.span(y.i, y.i + 1))
 
 
 def reordered_steps(a: Analysis, b: Analysis, matched: Sequence[Passage]) -> Difference | None:

@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from samesense import wordlists
-from samesense.explain.lexicon import Entry, lexicon_of
+from samesense.analysis.lexicon import Entry, lexicon_of
 from samesense.resources.store import Resources
 from samesense.resources.wordnet import WORDNET_POS
 from samesense.text import Token

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from samesense.analysis.lexicon import lexicon_of
 from samesense.analysis.rewriting import Rewritten
 from samesense.engine import SLICE_CHARS, Comparer, ProfileChoice, as_profile, is_blank
 from samesense.errors import InvalidInputError, SameSenseError
-from samesense.explain.lexicon import lexicon_of
 from samesense.jobs.check import exact
 from samesense.jobs.check.claim import BOXED, claim_of, plain
 from samesense.jobs.check.comparand import Comparand, Sides, best
@@ -16,12 +16,12 @@ from samesense.jobs.check.conclusion import Concluder
 from samesense.jobs.check.limits import batches, release_memory, size_of, validated
 from samesense.jobs.check.result import AnswerCase, Check
 from samesense.jobs.check.screening import Screen
-from samesense.judge.answer_rules import SYNONYM_FROM
 from samesense.judge.answers import Attempt, mark, without_slips
 from samesense.judge.calibration import WORD
-from samesense.judge.evidence import Reader, reader_of
 from samesense.judge.policy import check_min_probability
+from samesense.judge.policy.answers import SYNONYM_FROM
 from samesense.judge.profile import Profile
+from samesense.judge.reader import Reader, reader_of
 from samesense.text import Analysis
 from samesense.turns import checkpoint
 

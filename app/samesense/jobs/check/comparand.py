@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from samesense.analysis.rewriting import Rewritten
 from samesense.jobs.check.exact import Exact
-from samesense.judge.answer_rules import LIKELY
 from samesense.judge.answers import Marked
 from samesense.judge.doubts import Doubt
 from samesense.judge.policy import CERTAIN, Odds
+from samesense.judge.policy.answers import LIKELY
 
 
 @dataclass

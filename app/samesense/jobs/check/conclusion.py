@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from samesense.analysis.lexicon import lexicon_of
 from samesense.engine import Comparer, is_blank
 from samesense.explain.differences import passage_differences
-from samesense.explain.lexicon import lexicon_of
 from samesense.explain.pairing import pair_items
 from samesense.explain.statement import Statement
 from samesense.jobs.check import reasons
 from samesense.jobs.check.comparand import Comparand, best
 from samesense.jobs.check.result import Check, Point
 from samesense.judge.answers import Marked
-from samesense.judge.evidence import Reader
 from samesense.judge.outputs import VERDICTS
 from samesense.judge.policy import Decision, decide
 from samesense.judge.profile import Profile
+from samesense.judge.reader import Reader
 from samesense.options import Task
 from samesense.result import Difference, Verdict
 from samesense.text import Need, Span

@@ -11,10 +11,9 @@ from samesense.errors import InvalidInputError, SameSenseError
 from samesense.jobs.check.checker import Checker
 from samesense.jobs.check.result import AnswerCase
 from samesense.jobs.mapping import in_batches
-from samesense.judge.evidence import Reader, reader_of
-from samesense.judge.judgement import odds_of
-from samesense.judge.policy import CERTAIN, Odds
+from samesense.judge.policy import CERTAIN, Odds, odds_of
 from samesense.judge.profile import Profile
+from samesense.judge.reader import Reader, reader_of
 from samesense.options import Task
 
 NO = Odds(-CERTAIN, None, True)

@@ -6,9 +6,11 @@ from samesense.judge.answer_lists import Gap
 from samesense.judge.answer_sentences import SentencePair
 from samesense.judge.answer_values import Bounds
 from samesense.judge.calibration import Measures
+from samesense.judge.changes import Nature, Wording
 from samesense.judge.doubts import Doubt
+from samesense.judge.policy.meaning import FEWEST_KEPT, decisive_replacements
 from samesense.result import Difference, Kind
-from samesense.text import Span
+from samesense.text import Analysis, Span
 
 SENTENCEWISE_FROM = 20  # words of a reference that is also compared sentence by sentence
 SAME_FACT_FROM = 0.7  # the cosine of two sentences
@@ -51,6 +53,18 @@ class Ruling:
                 or pair.is_edited
             ):
                 self.doubts.add(Doubt.SENTENCE_CONFLICT)
+
+    def weigh_wording(self, wording: Wording, answer: Analysis, reference: Analysis) -> None:
+        """The word-for-word rule. An answer may say more, so only replacements count."""
+        if not (changes := decisive_replacements(wording)):
+            return
+        # An answer says "you" where its reference says "I".
+        changes = tuple(change for change in changes if change.nature is not Nature.PRONOUN)
+        if wording.is_word_for_word and wording.kept >= FEWEST_KEPT:
+            spans = (change.spans(answer, reference) for change in changes)
+            self.vetoes = self.vetoes or [Difference(Kind.SUBSTITUTION, *each) for each in spans]
+        elif changes:
+            self.doubts.add(Doubt.REPLACED)
 
     def weigh_paragraph_values(self, vetoes: list[Difference]) -> None:
         """A paragraph has many values, and a right answer need not have them all."""

@@ -122,12 +122,12 @@ class Lexicon:
             if not (
                 one.antonyms.isdisjoint(other.family)
                 and one.opposed_senses.isdisjoint(other.neighbours)
-                and other.groups.isdisjoint(self._groups_of(one.antonyms))
+                and other.groups.isdisjoint(self.groups_of(one.antonyms))
             ):
                 return 0.5  # the opposite of a relative or of a synonym
         return 0.0
 
-    def _groups_of(self, words: Iterable[str]) -> list[int]:
+    def groups_of(self, words: Iterable[str]) -> list[int]:
         return [group for word in words for group in self._groups.get(word, ())]
 
     def _entry(self, *spellings: str) -> Entry:
@@ -155,7 +155,7 @@ class Lexicon:
         return Entry(
             frozenset(forms | {form.replace(" ", "") for form in forms}),
             bool(senses) or not self.listed.isdisjoint(forms),
-            frozenset(self._groups_of(forms)),
+            frozenset(self.groups_of(forms)),
             senses,
             common,
             common.union(*(sense.similar for sense in details)),

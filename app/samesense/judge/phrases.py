@@ -1,0 +1,253 @@
+"""Cuts a passage into phrases: its values, its words, and the set phrases that act as one word."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
+
+from samesense import wordlists
+from samesense.text import Analysis, Token
+from samesense.value import Value
+
+PUNCTUATION = frozenset(".,;:!?'\"`()[]{}-/\\*_•…|")
+LONGEST_ADDRESSEE = 3  # words after a greeting or a sign-off
+LONGEST_TITLE = 30  # tokens
+CLAUSE_TAGS = frozenset({"PRP", "PRP$", "WP", "WRB", "WDT", "MD"})
+NOUNS = ("NOUN", "PROPN")
+LONGEST_WITHOUT_MARK = 8  # tokens; in a longer title, the tagger often finds a pronoun or a verb
+MOST_SMALL_WORDS = 2  # in a title
+ADDRESSEES = frozenset({"team", "all", "there", "everyone", "folks", "guys", "support", "phone"})
+NOT = frozenset({"not"})
+
+
+class WordClass(StrEnum):
+    """The rows of `data/word-classes.txt` open with these names, and say what each is for."""
+
+    CONTENT = "content"
+    VALUE = "value"
+    SYMBOL = "symbol"
+    OPERATIVE = "operative"
+    MINOR = "minor"
+    QUESTION = "question"
+    PREPOSITION = "preposition"
+    PRONOUN = "pronoun"
+    LINK = "link"
+    LEGAL_FORM = "legal form"
+    GRAMMAR = "grammar"
+    DENIED = "denied"
+    GREETING = "greeting"
+    SIGN_OFF = "sign-off"
+
+
+@dataclass(eq=False)
+class Phrase:
+    tokens: tuple[Token, ...]
+    word_class: WordClass
+    key: str  # phrases with one key are word for word the same
+    meanings: frozenset[str] = frozenset()  # of a closed class: "required" for "must"
+    value: Value | None = None
+    has_telling_capital: bool = False  # one that neither a sentence's start nor a title explains
+    follows_number: bool = False
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(token.lower for token in self.tokens)
+
+    @property
+    def is_negation(self) -> bool:
+        return self.meanings == NOT
+
+    @property
+    def is_operative(self) -> bool:
+        """Whether it is an operative word, or a value."""
+        return self.word_class in (WordClass.OPERATIVE, WordClass.VALUE)
+
+    @property
+    def is_content(self) -> bool:
+        """Whether it says something of its own, which "get" and "want" hardly do."""
+        if self.word_class is WordClass.CONTENT:
+            token = self.tokens[0]
+            return token.pos in NOUNS or token.lemma not in wordlists.words("light-words")
+        return self.is_operative or self.word_class is WordClass.SYMBOL
+
+
+Run = tuple[Phrase, ...]
+
+
+class Listed(NamedTuple):
+    words: tuple[str, ...]
+    word_class: WordClass
+    meanings: frozenset[str]
+
+
+def find_phrases(text: Analysis, indices: range) -> list[Phrase]:
+    """The phrases of those tokens in order, without punctuation, greetings and sign-offs."""
+    values = {value.first: value for value in text.values if value.first in indices}
+    detached = {index for value in values.values() for index in value.detached}
+    tokens = text.tokens
+    capitals_tell = any(len(tokens[i].text) > 3 and tokens[i].text.islower() for i in indices)
+    phrases: list[Phrase] = []
+    index = indices.start
+    while index < indices.stop:
+        token, stop = tokens[index], index + 1
+        if value := values.get(index):
+            stop = value.stop
+            phrases.append(
+                Phrase(tokens[index:stop], WordClass.VALUE, value.canonical, value=value)
+            )
+        elif index in detached:
+            pass
+        elif listed := _listed_at(tokens, index, indices.stop, values):
+            stop = index + len(listed.words)
+            if listed.word_class in (WordClass.GREETING, WordClass.SIGN_OFF):
+                addressee = _addressee(tokens[stop : indices.stop], listed.word_class)
+                phrases += [
+                    Phrase((each,), WordClass.MINOR, each.lower)
+                    for each in addressee
+                    if each.text.isalnum()
+                ]
+                stop += len(addressee)
+            else:
+                phrases += _closed_class(tokens, range(index, stop), listed)
+        elif any(map(str.isalnum, token.text)):
+            phrases.append(_content_word(tokens, index, capitals_tell))
+        elif not PUNCTUATION.issuperset(token.text):
+            phrases.append(Phrase((token,), WordClass.SYMBOL, token.text))
+        if phrases and phrases[-1].tokens[0].i == index and _only_leads_in(tokens, phrases[-1]):
+            phrases.pop()
+        index = stop
+    if not phrases:  # a text such as "Thanks!" is compared by what it has
+        words = (tokens[i] for i in indices if tokens[i].text.isalnum())
+        return [Phrase((token,), WordClass.MINOR, token.lower) for token in words]
+    return phrases
+
+
+def is_title(text: Analysis) -> bool:
+    """Whether a text is a title or a name: it is short, and has nothing that marks a clause."""
+    tokens = text.tokens
+    if len(tokens) > LONGEST_TITLE or tokens[-1].text == "?":
+        return False
+    small = sum(token.pos in ("DET", "ADP", "AUX", "PRON") for token in tokens)
+    marks = sum(token.tag in CLAUSE_TAGS or token.pos == "AUX" for token in tokens)
+    may_have_mark = len(tokens) > LONGEST_WITHOUT_MARK and tokens[-1].text != "."
+    return small <= MOST_SMALL_WORDS and marks <= may_have_mark
+
+
+def opens_sentence(tokens: Sequence[Token], index: int) -> bool:
+    """Whether the token at that index is the first of its sentence."""
+    return index == 0 or tokens[index - 1].sentence != tokens[index].sentence
+
+
+def _content_word(tokens: Sequence[Token], index: int, capitals_tell: bool) -> Phrase:
+    token, before = tokens[index], _token_before(tokens, index)
+    has_capital = token.text != token.lower and (before is not None or token.pos == "PROPN")
+    return Phrase(
+        (token,),
+        WordClass.CONTENT,
+        token.lower,
+        has_telling_capital=capitals_tell and has_capital,
+        follows_number=before is not None and before.tag == "CD",
+    )
+
+
+def _only_leads_in(tokens: Sequence[Token], phrase: Phrase) -> bool:
+    """True of "For example," and "Instead," where they open a sentence."""
+    first, stop = phrase.tokens[0].i, phrase.tokens[-1].i + 1
+    has_comma = any(token.text == "," for token in tokens[stop : stop + 1])
+    return phrase.word_class is WordClass.MINOR and has_comma and opens_sentence(tokens, first)
+
+
+def _token_before(tokens: Sequence[Token], index: int) -> Token | None:
+    return None if opens_sentence(tokens, index) else tokens[index - 1]
+
+
+def _listed_at(
+    tokens: Sequence[Token], index: int, limit: int, values: dict[int, Value]
+) -> Listed | None:
+    """The longest entry of the closed classes that starts at a token."""
+    token = tokens[index]
+    if _is_look_alike(tokens, index):
+        return None
+    for entry in _entries_opening_with(token.lower, token.lemma):
+        own = tokens[index : min(limit, index + len(entry.words))]
+        if len(own) == len(entry.words) and all(
+            word in (each.lower, each.lemma) and each.i not in values
+            for word, each in zip(entry.words, own, strict=True)
+        ):
+            return entry
+    return None
+
+
+def _is_look_alike(tokens: Sequence[Token], index: int) -> bool:
+    """A name or a label that is spelt like a small word: the US, IT staff, plan A, size M."""
+    token, before = tokens[index], _token_before(tokens, index)
+    if not token.text.isupper() or len(token.text) > 3:
+        return False
+    if len(token.text) == 1:
+        is_last = not any(each.text.isalnum() for each in tokens[index + 1 : index + 2])
+        is_small_word = token.tag in ("PRP", "DT") and not is_last
+        return bool(before and before.text.isalnum()) and not is_small_word
+    return token.tag == "NNP" and token.lower in ("us", "it", "who")
+
+
+def _closed_class(tokens: Sequence[Token], indices: range, listed: Listed) -> Iterator[Phrase]:
+    own = tuple(tokens[indices.start : indices.stop])
+    key, meanings = " ".join(listed.words), listed.meanings
+    is_negated = indices.stop < len(tokens) and tokens[indices.stop].lower in (
+        "not",
+        "n't",
+        "never",
+    )
+    if listed.word_class is WordClass.DENIED:
+        yield Phrase(own, WordClass.OPERATIVE, "not", NOT)
+        yield Phrase(own, WordClass.OPERATIVE, key, meanings)
+    elif key in ("must", "shall") and is_negated:  # it forbids, where "not required" permits
+        yield Phrase(own, WordClass.OPERATIVE, f"{key} not", frozenset({"allowed"}))
+    elif key == "need" and not is_negated:  # only "need not" is a modal
+        yield Phrase(own, WordClass.CONTENT, own[0].lower)
+    elif key in ("n't", "nt"):
+        yield Phrase(own, listed.word_class, "not", meanings)
+    else:
+        yield Phrase(own, listed.word_class, "a" if key == "an" else key, meanings)
+
+
+def _addressee(following: Sequence[Token], courtesy: WordClass) -> Sequence[Token]:
+    """The name in "Hi Ana," or "Thanks, Ana". A greeting ends at a mark, a sign-off at the end."""
+    words = 0
+    for count, token in enumerate(following):
+        if token.text.isalnum():
+            words += 1
+            is_name = token.text != token.lower and not token.text.isupper()
+            if words > LONGEST_ADDRESSEE or not (is_name or token.lower in ADDRESSEES):
+                return ()
+        elif courtesy is WordClass.GREETING:
+            return following[:count]
+    return following if courtesy is WordClass.SIGN_OFF else ()
+
+
+@lru_cache(10_000)
+def _entries_opening_with(spelling: str, lemma: str) -> list[Listed]:
+    """The longest first."""
+    found = [
+        entry for word in dict.fromkeys((spelling, lemma)) for entry in _entries().get(word, ())
+    ]
+    return sorted(found, key=lambda entry: -len(entry.words))
+
+
+@cache
+def _entries() -> dict[str, list[Listed]]:
+    """The closed classes, by each entry's first word."""
+    labels = {"need": "operative:required"}
+    for entry, label in wordlists.labelled("markers").items():
+        name, _, meanings = label.partition(":")
+        if name == "question":
+            labels[entry] = label
+        elif name != "filler":
+            labels[entry] = f"operative:{'not' if name == 'negation' else meanings}"
+    by_first_word: dict[str, list[Listed]] = {}
+    for entry, label in (labels | wordlists.labelled("word-classes")).items():
+        name, _, meanings = label.partition(":")
+        listed = Listed(tuple(entry.split()), WordClass(name), frozenset(meanings.split()))
+        by_first_word.setdefault(listed.words[0], []).append(listed)
+    return by_first_word

@@ -1,0 +1,46 @@
+"""Every rule and threshold that decides a yes, a no or `sure`. docs/sure.md describes them.
+
+A yes needs two witnesses: the judge, and the word alignment of `judge/alignment.py`. The modules
+outside this package report facts, and those inside weigh them:
+
+    reading      what the judge is not asked about
+    meaning      the word-for-word rule, and the doubts about a yes
+    duplicates   the same for duplicates
+    pairs        both, with the vetoes, as the odds of a yes
+    answers      the rules for an answer and its reference
+    decision     from odds to `same` and `sure`; searches, documents and `min_probability`
+"""
+
+from samesense.judge.policy.decision import (
+    CERTAIN,
+    LINES,
+    Decision,
+    Odds,
+    check_min_probability,
+    decide,
+    decide_in_search,
+    is_rewording,
+    lines,
+    search_score,
+    should_act,
+)
+from samesense.judge.policy.meaning import decisive_changes, meaning_logit
+from samesense.judge.policy.pairs import odds_of, whole_text_veto
+
+__all__ = [
+    "CERTAIN",
+    "LINES",
+    "Decision",
+    "Odds",
+    "check_min_probability",
+    "decide",
+    "decide_in_search",
+    "decisive_changes",
+    "is_rewording",
+    "lines",
+    "meaning_logit",
+    "odds_of",
+    "search_score",
+    "should_act",
+    "whole_text_veto",
+]

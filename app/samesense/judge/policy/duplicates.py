@@ -1,0 +1,118 @@
+"""The task `duplicate`, which forgives more than `meaning` does."""
+
+import math
+
+from samesense.judge.calibration import calibrated, chance
+from samesense.judge.changes import ADDITIONS, REPLACEMENTS, Nature, WordChange
+from samesense.judge.evidence import Evidence, Part, Reading
+from samesense.judge.policy.decision import CERTAIN, LEANING
+from samesense.judge.policy.meaning import decisive_changes, decisive_replacements, meaning_logit
+from samesense.options import Task
+from samesense.result import Verdict
+
+SIMILARITY_GAIN = 1.0  # the most that similarity adds to the judge's own logit
+LONGEST_ASIDE = 12  # tokens on both sides of a greeting or a signature
+TOPIC_ONLY_BELOW, FEWEST_IF_TOPIC_ONLY = 0.6, 4  # the cosine, and the unexplained phrases
+LONGEST_ACCESSORY = 3  # words, as in "Screen protector for"
+ASKERS = frozenset({"i", "you", "we"})
+WAYS_TO_ASK = frozenset({"allowed", "advised", "required", "some"})
+
+
+def duplicate_logit(evidence: Evidence) -> tuple[float, Reading | None]:
+    """The logit of a duplicate before any veto, with the reading that decided it."""
+    parts = evidence.parts
+    weakest = min(parts, key=meaning_logit)
+    if weakest.passage.identical:
+        return CERTAIN, None
+    # A changed statement counts however much else agrees; a changed signature does not.
+    conflicts = [
+        part.reading
+        for part in parts
+        if part.reading and part.passage.size > LONGEST_ASIDE
+        if part.reading.output.odds(Verdict.CONFLICT) > 0
+    ]
+    options: list[tuple[float, Reading | None]] = [
+        (_judged_duplicate(reading), reading) for reading in (*conflicts, evidence.whole) if reading
+    ]
+    if not evidence.whole:
+        share = sum(p.passage.size * duplicate_probability(p) for p in parts) / evidence.size
+        options.append((math.log((share + 1e-3) / (1.001 - share)), weakest.reading))
+    logit, reading = min(options, key=lambda option: option[0])
+
+    if evidence.are_titles and all(p.wording.has_same_content and p.wording.kept for p in parts):
+        return max(logit, LEANING), reading  # as with and without "Inc."
+    if not evidence.are_titles and _shares_only_a_topic(evidence):
+        return min(logit, -LEANING), reading
+    return logit, reading
+
+
+def _judged_duplicate(reading: Reading) -> float:
+    """Similarity helps with loose duplicates, but must not pass a near miss that the judge sees."""
+    own, conflict = reading.output.odds(Task.DUPLICATE), reading.output.odds(Verdict.CONFLICT)
+    return min(calibrated(Task.DUPLICATE, reading.measures), own + SIMILARITY_GAIN, -conflict)
+
+
+def duplicate_probability(part: Part) -> float:
+    """Of one passage, before any veto."""
+    if part.reading:
+        return chance(_judged_duplicate(part.reading))
+    return float(part.passage.identical)
+
+
+def _shares_only_a_topic(evidence: Evidence) -> bool:
+    """Neither the words nor the cosine bear the judge out."""
+    count = len(evidence.unexplained)
+    is_mostly_unexplained = count >= FEWEST_IF_TOPIC_ONLY and count > 2 * evidence.kept
+    return is_mostly_unexplained and len(evidence.parts) == 1 and evidence.cosine < TOPIC_ONLY_BELOW
+
+
+def decisive_for_duplicates(evidence: Evidence) -> list[WordChange]:
+    """The word-for-word rule, without the changes that duplicates often have."""
+    changed = [part for part in evidence.parts if not part.passage.identical]
+    found = [change for part in changed for change in decisive_replacements(part.wording)]
+    only = evidence.only_change
+    if evidence.are_titles:
+        found += [only] if only and _makes_another_product(only) else []
+    elif not any(part.passage.differs for part in changed):  # whole sentences were added
+        found += [change for change in evidence.changes if change.nature in ADDITIONS]
+    elif only and only.nature in (*ADDITIONS, Nature.EXTRA_WORD) and not only.is_label:
+        found += [change for part in changed for change in decisive_changes(part)]
+    return [change for change in found if not _is_manner_of_asking(change)]
+
+
+def _makes_another_product(change: WordChange) -> bool:
+    """One more word does, as "Pro" and "Case for". Sellers add codes, makers and whole phrases."""
+    if change.is_label or change.nature not in (*ADDITIONS, Nature.EXTRA_WORD):
+        return False
+    first = change.phrases[0]
+    may_be_longer = first.tokens[0].i == 0 or change.nature is Nature.LIST_ITEM
+    is_short = len(change.phrases) <= (LONGEST_ACCESSORY if may_be_longer else 1)
+    return is_short and first.text.isalpha() and not first.meanings
+
+
+def _is_manner_of_asking(change: WordChange) -> bool:
+    """Of words such as these: how do I, how do you, how can I, what are some."""
+    if change.nature is Nature.PRONOUN:
+        return all(phrase.meanings <= ASKERS for phrase in change.phrases)
+    content = [phrase for phrase in change.phrases if phrase.is_content]
+    return change.nature in ADDITIONS and all(phrase.meanings & WAYS_TO_ASK for phrase in content)
+
+
+def doubts_duplicate(evidence: Evidence) -> bool:
+    """Duplicates nearly always have unexplained words, so only some sorts of them count."""
+    changes = [change for change in evidence.changes if not _is_manner_of_asking(change)]
+    phrases = [phrase for change in changes for phrase in change.phrases]
+    # Shared sentences, such as a conversation's earlier turns, lift the probability and the cosine.
+    needs_every_word = evidence.are_titles or len(evidence.parts) > 1
+    if needs_every_word and any(phrase.is_content for phrase in phrases):
+        return True
+    if any(change.nature in (*REPLACEMENTS, Nature.EXCHANGE) for change in changes):
+        return True
+    if any(phrase.is_negation for phrase in phrases) or evidence.has_unshared_number:
+        return True
+    if evidence.asks_another_question or (changes and not evidence.kept):
+        return True
+    if evidence.has_other_tense and not any(change.alters_content for change in changes):
+        return True  # "Cancel my order" and "Is my order cancelled?" differ in nothing else
+    only = evidence.only_change
+    return only is not None and only in changes and only.alters_content

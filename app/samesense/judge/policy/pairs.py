@@ -1,0 +1,56 @@
+"""From the evidence on two texts to the odds of a yes, with every veto applied."""
+
+from samesense.judge.changes import REPLACEMENTS, Nature
+from samesense.judge.evidence import Evidence
+from samesense.judge.policy.decision import CERTAIN, Odds
+from samesense.judge.policy.duplicates import (
+    decisive_for_duplicates,
+    doubts_duplicate,
+    duplicate_logit,
+    duplicate_probability,
+)
+from samesense.judge.policy.meaning import decisive_changes, doubts_meaning, meaning_logit
+from samesense.judge.vetoes import reordered_steps
+from samesense.options import Task
+from samesense.result import Difference
+
+SAME_STEP_FROM = 0.1  # the probability from which two passages are one step of some instructions
+
+
+def odds_of(evidence: Evidence, task: Task) -> Odds:
+    """What the evidence says of two texts, before any profile."""
+    if evidence.is_not_english:  # the judge would miss even a negation
+        return Odds(0.0, None, vetoed=True, in_doubt=True)
+    if evidence.is_far:
+        return Odds(-CERTAIN, None, vetoed=False)
+    if task is Task.MEANING:
+        weakest = min(evidence.parts, key=meaning_logit)
+        logit, reading = meaning_logit(weakest), weakest.reading
+        changes = [change for part in evidence.parts for change in decisive_changes(part)]
+        in_doubt = doubts_meaning(evidence)
+    else:
+        logit, reading = duplicate_logit(evidence)
+        changes = decisive_for_duplicates(evidence)
+        in_doubt = doubts_duplicate(evidence)
+
+    # Duplicates may spell a name in two ways, as in Bob and Robert.
+    firm = REPLACEMENTS if task is Task.MEANING else REPLACEMENTS - {Nature.NAME}
+    if whole_text_veto(evidence) or any(change.nature in firm for change in changes):
+        return Odds(logit, reading, vetoed=True)
+    if any(part.vetoes for part in evidence.parts):
+        # Loose duplicates often differ in a value that does not matter, such as a seller's code.
+        is_loose = task is Task.DUPLICATE and len(evidence.changes) > 1
+        return Odds(logit, reading, vetoed=True, in_doubt=is_loose)
+    # People often let an addition or a name pass, so that no is sure only if the judge agrees.
+    return Odds(logit, reading, vetoed=bool(changes), in_doubt=in_doubt or bool(changes))
+
+
+def whole_text_veto(evidence: Evidence) -> Difference | None:
+    """Code that differs, or steps in another order. Neither shows within one passage."""
+    steps = [
+        part.passage
+        for part in evidence.parts
+        if part.passage.a and part.passage.b and duplicate_probability(part) > SAME_STEP_FROM
+    ]
+    reordered = reordered_steps(evidence.a, evidence.b, steps) if len(steps) > 1 else None
+    return evidence.code_difference or reordered
