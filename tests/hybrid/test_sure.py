@@ -121,6 +121,7 @@ def test_synonyms_phrases_forms_and_equal_values_explain_a_change(engine, a, b):
         ("How do I export contacts?", "How do I export contacts and calendars?"),
         ("user: Is it open?\nassistant: Yes.", "user: Is it open?\nassistant: Yes.\nuser: Thanks"),
         ("What does `ls -r` do?", "What does `ls -R` do?"),
+        ("Please ask for the blarnix valve now.", "We urgently request the blornix valve today."),
         ("Why is userId undefined?", "Why is userID undefined?"),
         ("Run this:\nif x:\n    x = 2\n    print(x)", "Run this:\nif x:\n    x = 2\nprint(x)"),
     ],

@@ -353,3 +353,12 @@ def test_the_exit_status_tells_a_failure_from_a_change():
 def test_compare_points_to_diff_for_files():
     done = samesense("compare", CASES / "policy.md", CASES / "policy.pdf", "-m", "overlap")
     assert "samesense diff" in done.stderr
+
+
+def test_other_indentation_of_code_is_a_change(engine, tmp_path):
+    for name, indent in (("old.md", "    "), ("new.md", "")):
+        code = f"for x in xs:\n    total += x\n{indent}print(total)"
+        (tmp_path / name).write_text(f"Run this.\n\n```python\n{code}\n```\n")
+    [change] = engine.diff(tmp_path / "old.md", tmp_path / "new.md").changes
+    assert (change.alters_meaning, change.sure) == (True, False)
+    assert (change.old.text[-7:], change.new.text[-7:]) == ("0, 4, 4", "0, 4, 0")

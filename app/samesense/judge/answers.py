@@ -37,6 +37,7 @@ SAME_FACT_FROM = 0.6  # the cosine of two sentences
 LONGEST_PLAIN_ANSWER = 3  # sentences
 LONGEST_READ_WHOLE, ASIDE_FROM = 8, 0.5  # sentences; and how much less close than the closest
 MOST_VALUE_PAIRS = 5_000  # with more, equal values keep their spellings: it would take too long
+LONGEST_ALIGNED = 300  # tokens of both texts; longer ones are compared sentence by sentence
 LONGEST_NAME = 5  # tokens
 LETTERS = re.compile(r"[^\W\d_]{4,}")
 
@@ -78,7 +79,8 @@ def mark(
         ruling = Ruling(logit, vetoes)
         if len(reference.text.split()) >= SENTENCEWISE_FROM:
             ruling.weigh_sentences(sentence_pairs(answer, reference, reader))
-        ruling.weigh_wording(reader.wording(answer, reference, whole), answer, reference)
+        if whole.size <= LONGEST_ALIGNED:
+            ruling.weigh_wording(reader.wording(answer, reference, whole), answer, reference)
         if is_paragraph:
             ruling.weigh_paragraph_values(list(disagreeing_values(answer, reference, whole)))
         has_one_value = len(reference.values) == 1 and not is_paragraph

@@ -17,6 +17,7 @@ class Nature(Enum):
     # One thing in the place of another.
     VALUE = auto()  # a number, a unit, a code or a symbol
     NAME = auto()
+    UNKNOWN = auto()  # words or symbols that the models have never seen
     PRONOUN = auto()
     PERSON = auto()  # a common noun for one, such as "tenant"
     OPERATIVE = auto()
@@ -27,7 +28,7 @@ class Nature(Enum):
 
 ADDITIONS = frozenset({Nature.QUALIFIER, Nature.LIST_ITEM, Nature.CLAUSE})
 REPLACEMENTS = frozenset(
-    {Nature.VALUE, Nature.NAME, Nature.PRONOUN, Nature.OPERATIVE, Nature.OPPOSITE}
+    {Nature.VALUE, Nature.NAME, Nature.UNKNOWN, Nature.PRONOUN, Nature.OPERATIVE, Nature.OPPOSITE}
 )
 
 

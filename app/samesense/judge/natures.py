@@ -12,6 +12,7 @@ from samesense.judge.thesaurus import Thesaurus
 from samesense.text import Analysis
 from samesense.value import ValueKind
 
+LONGEST_REPLACEMENT = 8  # phrases of both sides; more are a rewording, of no one nature
 LONGEST_MEASURES = 4  # phrases of both sides, each with a number and a unit
 # These count only where one stands in the place of another.
 SMALL = (WordClass.PREPOSITION, WordClass.PRONOUN, WordClass.LINK, WordClass.LEGAL_FORM)
@@ -62,23 +63,32 @@ class Describer(NamedTuple):
             return Nature.OPERATIVE
         if classes == {WordClass.PRONOUN}:
             return Nature.OTHER if any("it" in p.meanings for p in x + y) else Nature.PRONOUN
-        if any(words.may_be_variant(p, q) for p, q in product(x, y)):
-            return Nature.OTHER
-        if _words_of(x) and _words_of(x) == _words_of(y):
-            return Nature.OTHER
-        if len(x) == len(y) == 1 and _is_less_precise(x[0], y[0]):
+        # A preposition only goes with its verb, as in "goes" and "comes from".
+        x, y = (tuple(p for p in run if p.word_class not in SMALL) or run for run in (x, y))
+        ends = (x[0], y[0]), (x[-1], y[-1])
+        if any(words.are_unknown(p, q) for p, q in ends):
+            return Nature.UNKNOWN
+        if len(x + y) > LONGEST_REPLACEMENT or _may_be_the_same(x, y, words):
             return Nature.OTHER
         if len(x + y) <= LONGEST_MEASURES and both(words.is_measure):
             return Nature.VALUE
-        if len(x) == len(y) == 1 and words.are_opposed(x[0], y[0]):
+        is_one_word = len(x) == len(y) == 1
+        if is_one_word and words.are_opposed(x[0], y[0]):
             return Nature.OPPOSITE
-        if len(x) == len(y) == 1 and words.may_be_synonyms(x[0], y[0]):
+        if is_one_word and words.may_be_synonyms(x[0], y[0]):
             return Nature.OTHER
         if all(map(words.is_name, x + y)):
             return Nature.NAME
-        if len(x) == len(y) == 1 and both(words.is_person):
-            return Nature.PERSON
-        return Nature.OTHER
+        return Nature.PERSON if is_one_word and both(words.is_person) else Nature.OTHER
+
+
+def _may_be_the_same(x: Run, y: Run, thesaurus: Thesaurus) -> bool:
+    """An abbreviation, a misspelling, other punctuation or less precision. None is sure to be."""
+    if any(thesaurus.may_be_variant(p, q) for p, q in product(x, y)):
+        return True
+    if _words_of(x) and _words_of(x) == _words_of(y):
+        return True
+    return len(x) == len(y) == 1 and _is_less_precise(x[0], y[0])
 
 
 def _is_limit(text: Analysis, run: Run) -> bool:

@@ -117,6 +117,16 @@ class Thesaurus:
         is_tagged = token.pos == "PROPN" and token.text.istitle() and not is_common
         return phrase.has_telling_capital or is_tagged or self._lexicon.is_name(phrase.key)
 
+    def are_unknown(self, x: Phrase, y: Phrase) -> bool:
+        """Whether both are words without a vector, or both emoji and the like."""
+        if x.word_class is y.word_class is WordClass.SYMBOL:
+            return not (x.key.isascii() or y.key.isascii())
+        return all(
+            each.key.isalpha()
+            and not (each.meanings or each.follows_number or self._is_known(each))
+            for each in (x, y)
+        )
+
     def is_person(self, phrase: Phrase) -> bool:
         """Whether it is a common noun for a person, such as "tenant"."""
         token, wordnet = phrase.tokens[0], self._resources.wordnet

@@ -1,6 +1,7 @@
 """The parts of an HTML page that are not text: pictures, embedded content, links and scripts."""
 
 import re
+import textwrap
 from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import suppress
@@ -52,6 +53,8 @@ class RawReader:
             yield from self._link(_opening(element), target)
         elif tag == "abbr" and element.get("title"):
             yield Raw(RawKind.HIDDEN, element.get("title"))
+        elif tag == "pre":
+            yield from _indentation("".join(element.itertext()))
         elif tag == "select":
             yield Raw(RawKind.CHOICES, ", ".join(map(_opening, element.iter("option"))))
         elif tag == "nav":
@@ -99,6 +102,14 @@ def hidden(element: Any) -> Iterator[Raw]:
     """The text of an element that is out of sight. A script may show it, as in a tab."""
     if text := " ".join(" ".join(element.xpath(f".//text()[{UNSEEN_TEXT}]")).split()):
         yield Raw(RawKind.HIDDEN, text)
+
+
+def _indentation(code: str) -> Iterator[Raw]:
+    """The words of code are read as text, which loses how far each line is indented."""
+    lines = [line for line in textwrap.dedent(code).splitlines() if line.strip()]
+    depths = [len(line) - len(line.lstrip()) for line in lines]
+    if any(depths):
+        yield Raw(RawKind.INDENTATION, str(depths), f"Lines indented by {str(depths)[1:-1]}")
 
 
 def _opening(element: Any) -> str:

@@ -56,6 +56,7 @@ class RawKind(StrEnum):
     SCRIPT = "Script"
     STYLE = "Style that may hide text"
     SHAPE = "Shape"
+    INDENTATION = "Indentation of code"
 
 
 @dataclass(frozen=True, slots=True)

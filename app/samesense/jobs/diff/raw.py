@@ -25,6 +25,7 @@ BOUND_TO_FORMAT = {
     RawKind.SCRIPT,
     RawKind.STYLE,
     RawKind.SHAPE,
+    RawKind.INDENTATION,
 }
 PAGE_COUNTER = re.compile(r"[-–—|·•,]? ?\bpage \d+(?: ?(?:of|/) ?\d+)?", re.IGNORECASE)
 ANCHOR_LENGTH, LONGEST_SHOWN = 60, 500  # characters

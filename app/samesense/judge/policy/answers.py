@@ -60,7 +60,8 @@ class Ruling:
             return
         # An answer says "you" where its reference says "I".
         changes = tuple(change for change in changes if change.nature is not Nature.PRONOUN)
-        if wording.is_word_for_word and wording.kept >= FEWEST_KEPT:
+        is_unknown = any(change.nature is Nature.UNKNOWN for change in changes)
+        if is_unknown or (wording.is_word_for_word and wording.kept >= FEWEST_KEPT):
             spans = (change.spans(answer, reference) for change in changes)
             self.vetoes = self.vetoes or [Difference(Kind.SUBSTITUTION, *each) for each in spans]
         elif changes:

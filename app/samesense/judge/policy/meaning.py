@@ -14,6 +14,9 @@ MOST_UNEXPLAINED = 2  # phrases in a sure yes for the task `meaning`
 
 def decisive_replacements(wording: Wording) -> tuple[WordChange, ...]:
     """The changes, if each puts another value, name, party or operative word in a place."""
+    # The judge cannot know whether two strange words name one thing, whatever else has changed.
+    if unknown := tuple(change for change in wording.changes if change.nature is Nature.UNKNOWN):
+        return unknown
     natures = [change.nature for change in wording.changes]
     if len(natures) > MOST_DECISIVE or not REPLACEMENTS.issuperset(natures):
         return ()
