@@ -190,7 +190,7 @@ def test_a_possible_duplicate_of_another_lists_row_names_that_list(run):
 
 
 def test_a_possible_duplicate_stays_text_in_the_sheet_the_terminal_and_the_report(run):
-    Path("odd.csv").write_text(f"title\n={ORDER} <x>\x1b\n={ORDER}  <x>\x1b\n")
+    Path("odd.csv").write_text(f"title\n={ORDER} <x>\x1b\n={ORDER.lower()} <x>\x1b\n")
     result = run("dedupe", "odd.csv", "--report", "groups.html", "--min-probability", 1)
     assert column(result, "possible_duplicate_of")[1].startswith(f"'={ORDER}")
     assert "\x1b" not in result.stderr and "<x>" not in Path("groups.html").read_text()
