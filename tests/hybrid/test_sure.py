@@ -85,6 +85,8 @@ def test_added_content_is_not_the_same(engine, form, added, kind):
         ("Only managers may approve refunds.", "Managers may only approve refunds."),
         ("The firm will check the accounts.", "The firm will audit the accounts."),
         ("Late fees will be charged.", "Late fees would be charged."),
+        ("We do not keep your records.", "We no longer keep your records."),
+        ("The boats were not able to sail.", "The boats were never able to sail."),
         ("Tickets cost from $5.", "Tickets cost $5."),
         ("Dear Ms Holt, your lease is renewed.", "Dear Ms Varga, your lease is renewed."),
     ],

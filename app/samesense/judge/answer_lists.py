@@ -37,7 +37,7 @@ PREAMBLE = re.compile(r"\W{0,5}(?:if|when|since|because|although|while|according
 IsSynonym = Callable[[str, str], bool]
 
 
-class Gap(NamedTuple):
+class ListGap(NamedTuple):
     """A list of which the answer has some items and lacks others."""
 
     items: int
@@ -46,7 +46,7 @@ class Gap(NamedTuple):
     is_open: bool  # it gives choices or examples, only some are asked for, or the answer sums up
 
 
-def list_gap(answer: str, reference: str, question: str, is_synonym: IsSynonym) -> Gap | None:
+def list_gap(answer: str, reference: str, question: str, is_synonym: IsSynonym) -> ListGap | None:
     """Of the reference's longest list, if it has one."""
     if len(reference) > LONGEST_REFERENCE or not (lists := _lists(reference)):
         return None
@@ -74,7 +74,7 @@ def list_gap(answer: str, reference: str, question: str, is_synonym: IsSynonym) 
     has_choices = " or " in reference[items[0].start : items[-1].end]
     is_open = has_choices or EXAMPLES.search(reference) or ASKS_FOR_SOME.search(question)
     is_open = is_open or SUMS_UP.search(answer)
-    return Gap(len(items), missing, others, bool(is_open))
+    return ListGap(len(items), missing, others, bool(is_open))
 
 
 def _is_bare_pair(items: list[Span], reference: str) -> bool:

@@ -21,7 +21,7 @@ from samesense.judge.evidence import Reading, cosine, whole_of
 from samesense.judge.glossary import Glossary
 from samesense.judge.passages import Passage
 from samesense.judge.policy import Odds
-from samesense.judge.policy.answers import SENTENCEWISE_FROM, Ruling
+from samesense.judge.policy.answers import SENTENCEWISE_FROM, AnswerRuling
 from samesense.judge.reader import LONGEST_PAIR, Reader, texts_of
 from samesense.judge.vetoes import disagreeing_values
 from samesense.options import Task
@@ -76,7 +76,7 @@ def mark(
         is_paragraph = len(reference.text.split()) >= PARAGRAPH_FROM
         logit = calibrated(PARAGRAPH if is_paragraph else Task.ANSWER, measures)
         vetoes = [] if is_paragraph else reader.vetoes(answer, reference, whole, glossary)
-        ruling = Ruling(logit, vetoes)
+        ruling = AnswerRuling(logit, vetoes)
         if len(reference.text.split()) >= SENTENCEWISE_FROM:
             ruling.weigh_sentences(sentence_pairs(answer, reference, reader))
         if whole.size <= LONGEST_ALIGNED:

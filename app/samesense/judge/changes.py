@@ -52,6 +52,8 @@ class WordChange(NamedTuple):
     def alters_content(self) -> bool:
         """Whether it adds content, drops it, or puts other content in its place."""
         is_replaced = all(any(phrase.is_content for phrase in side) for side in (self.a, self.b))
+        if is_replaced and all(phrase.is_negation for phrase in self.phrases):
+            return False
         return is_replaced or self.nature in (*ADDITIONS, Nature.EXTRA_WORD)
 
 

@@ -57,6 +57,8 @@ class Describer(NamedTuple):
             return any(map(test, x)) and any(map(test, y))
 
         words, classes = self.thesaurus, {phrase.word_class for phrase in x + y}
+        if all(phrase.is_negation for phrase in x + y):  # "never" for "not" often says the same
+            return Nature.OTHER
         if WordClass.OPERATIVE in classes and classes <= {WordClass.OPERATIVE, WordClass.LINK}:
             return Nature.OPERATIVE
         if classes == {WordClass.PREPOSITION} and (_is_limit(self.a, x) or _is_limit(self.b, y)):

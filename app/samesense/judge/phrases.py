@@ -56,7 +56,7 @@ class Phrase:
 
     @property
     def is_negation(self) -> bool:
-        return self.meanings == NOT
+        return self.meanings >= NOT
 
     @property
     def is_operative(self) -> bool:
@@ -194,11 +194,8 @@ def _is_look_alike(tokens: Sequence[Token], index: int) -> bool:
 def _closed_class(tokens: Sequence[Token], indices: range, listed: Listed) -> Iterator[Phrase]:
     own = tuple(tokens[indices.start : indices.stop])
     key, meanings = " ".join(listed.words), listed.meanings
-    is_negated = indices.stop < len(tokens) and tokens[indices.stop].lower in (
-        "not",
-        "n't",
-        "never",
-    )
+    following = tokens[indices.stop : indices.stop + 1]
+    is_negated = any(token.lower in ("not", "n't", "never") for token in following)
     if listed.word_class is WordClass.DENIED:
         yield Phrase(own, WordClass.OPERATIVE, "not", NOT)
         yield Phrase(own, WordClass.OPERATIVE, key, meanings)

@@ -57,6 +57,8 @@ class Thesaurus:
             return compare_values(x.value, y.value) is Agreement.SAME
         if x.value or y.value:
             return False
+        if x.is_negation and y.is_negation:
+            return x.meanings == y.meanings
         if x.meanings and y.meanings:
             return not x.meanings.isdisjoint(y.meanings)
         p, q = x.tokens[0], y.tokens[0]
@@ -65,11 +67,10 @@ class Thesaurus:
             return False
         if DEGREES.get(p.tag) != DEGREES.get(q.tag):  # "higher" is not "highest"
             return False
-        if x.text == y.text or not set(self._synonym_rows((x,))).isdisjoint(
-            self._synonym_rows((y,))
-        ):
+        shared_rows = set(self._synonym_rows((x,))) & set(self._synonym_rows((y,)))
+        if x.text == y.text or shared_rows:
             return True
-        if not x.word_class is y.word_class is WordClass.CONTENT:
+        if {x.word_class, y.word_class} != {WordClass.CONTENT}:
             return False
         relation = self._relation(x, y)
         if self.is_same_word(x, y) or relation.listed:

@@ -1,4 +1,4 @@
-"""Every rule and threshold that decides a yes, a no or `sure`. docs/sure.md describes them.
+"""The rules and thresholds that decide a yes, a no and `sure`. docs/sure.md describes them.
 
 A yes needs two witnesses: the judge, and the word alignment of `judge/alignment.py`. The modules
 outside this package report facts, and those inside weigh them:
@@ -9,6 +9,9 @@ outside this package report facts, and those inside weigh them:
     pairs        both, with the vetoes, as the odds of a yes
     answers      the rules for an answer and its reference
     decision     from odds to `same` and `sure`; searches, documents and `min_probability`
+
+An answer that code can settle, such as JSON or a placeholder, never reaches the judge. That is
+decided in `jobs/check/exact.py` and `screening.py`.
 """
 
 from samesense.judge.policy.decision import (

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from samesense.judge.answer_lists import Gap
+from samesense.judge.answer_lists import ListGap
 from samesense.judge.answer_sentences import SentencePair
 from samesense.judge.answer_values import Bounds
 from samesense.judge.calibration import Measures
@@ -25,7 +25,7 @@ HOPELESS_BELOW = -3.0  # the judge's logit that no such rule raises
 
 
 @dataclass
-class Ruling:
+class AnswerRuling:
     """Starts as the judge's logit and the general vetoes. Each method applies one rule."""
 
     logit: float
@@ -85,7 +85,7 @@ class Ruling:
             elif each.are_opposite or each.one_is_denied:
                 self.doubts.add(Doubt.BOUND)
 
-    def weigh_list(self, gap: Gap | None, *, is_paragraph: bool) -> None:
+    def weigh_list(self, gap: ListGap | None, *, is_paragraph: bool) -> None:
         """An answer must have every item, unless the list is open or only a detail."""
         if not gap or is_paragraph:
             return

@@ -108,7 +108,9 @@ def doubts_duplicate(evidence: Evidence) -> bool:
         return True
     if any(change.nature in (*REPLACEMENTS, Nature.EXCHANGE) for change in changes):
         return True
-    if any(phrase.is_negation for phrase in phrases) or evidence.has_unshared_number:
+    denies_a = any(phrase.is_negation for change in changes for phrase in change.a)
+    denies_b = any(phrase.is_negation for change in changes for phrase in change.b)
+    if denies_a != denies_b or evidence.has_unshared_number:
         return True
     if evidence.asks_another_question or (changes and not evidence.kept):
         return True
