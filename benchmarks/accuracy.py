@@ -1,4 +1,4 @@
-"""Prints the accuracy jobs' tables of docs/sure.md and docs/profiles.md.
+"""Prints the accuracy jobs' tables of docs/accuracy.md and docs/profiles.md.
 
 python -m benchmarks.accuracy DATA [cache] [dedupe] [diff] [curve] [promise]
 """

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from models.judge import figures, public
+from models.judge import caches, figures, public
 
 from samesense.evaluation.grading import grade
 from samesense.files.options import ReadOptions
 from samesense.files.sources import read_sources
+from samesense.judge.policy import is_rewording
 
 CASES = Path(__file__).parent.parent / "cases"
 
@@ -64,3 +65,21 @@ def test_checks_agree_with_people(engine, data):
     checks = engine.check_each((r["answer"], r["references"], r["question"]) for r in rows)
     passed = np.array([check.passed for check in checks])
     assert figures.balanced(passed, np.array([row["correct"] for row in rows])) >= 0.88
+
+
+def test_a_change_of_content_is_seldom_taken_for_a_rewording(engine, data):
+    rows = public.rows(data / "edits/argrewrite.dev.jsonl")
+    results = engine.compare_many([(row["a"], row["b"]) for row in rows], explain=False)
+    reworded = np.array([is_rewording(result) for result in results])
+    same = np.array([row["same"] for row in rows])
+    assert reworded[~same].mean() <= 0.03 and reworded[same].mean() >= 0.25
+
+
+def test_a_cache_serves_few_answers_of_another_intent(engine, data):
+    cache = caches.load(data, "hint3-sofmattress.dev")
+    served = [
+        caches.is_right(query, found.match.data)
+        for query, found in zip(cache.asked, caches.look_up(engine, cache), strict=True)
+        if found
+    ]
+    assert np.mean(served) >= 0.9 and len(served) >= 0.08 * len(cache.asked)
