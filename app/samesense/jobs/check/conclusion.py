@@ -3,24 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from samesense.analysis.lexicon import lexicon_of
 from samesense.engine import Comparer, is_blank
-from samesense.explain.differences import passage_differences
-from samesense.explain.pairing import pair_items
-from samesense.explain.statement import Statement
 from samesense.jobs.check import reasons
 from samesense.jobs.check.comparand import Comparand, best
+from samesense.jobs.check.failure import explain_failure
 from samesense.jobs.check.result import Check, Point
-from samesense.judge.answers import Marked
-from samesense.judge.outputs import VERDICTS
 from samesense.judge.policy import Decision, decide
 from samesense.judge.profile import Profile
-from samesense.judge.reader import Reader
 from samesense.options import Task
-from samesense.result import Difference, Verdict
-from samesense.text import Need, Span
+from samesense.result import Difference
+from samesense.text import Span
 
-LONGEST_EXPLAINED = 120  # tokens of a reference
 # The characters that the points of one check may quote. Each could quote the whole answer.
 QUOTED_CHARS = 20_000
 
@@ -94,9 +87,7 @@ class Concluder:
         if each.exact:
             reason, differences = each.exact.reason, list(each.exact.differences)
         elif each.marked and not passed:
-            differences, conflicts = self._differences(each, each.marked)
-            reason = reasons.failure(each.claim.text, each.target.text, differences, conflicts)
-            reason = reasons.NOT_ENGLISH if each.marked.is_foreign else reason
+            reason, differences = explain_failure(self._engine, each, each.marked)
         if each.withdrawn and not passed and reasons.mentions(each.withdrawn, each.target.text):
             reason = reasons.TAKEN_BACK
         restored = (
@@ -104,25 +95,6 @@ class Concluder:
             for d in differences
         )
         return Check(passed, probability, reason, index, tuple(restored), sure=sure)
-
-    def _differences(self, each: Comparand, marked: Marked) -> tuple[list[Difference], bool]:
-        """Between the reference and the answer's closest sentence, and whether they conflict."""
-        assert marked.odds.reading
-        verdict = max(VERDICTS[2:], key=marked.odds.reading.output.odds)
-        is_long = marked.reference_tokens > LONGEST_EXPLAINED
-        if marked.vetoes or is_long or verdict is Verdict.UNRELATED:
-            return marked.vetoes, True
-        parsed = self._engine.analyse(
-            (each.claim.text, each.target.text), Reader.needs | Need.PARSE
-        )
-        answer, reference = parsed[each.claim.text], parsed[each.target.text]
-        lexicon = lexicon_of(self._engine.resources)
-        pairing = pair_items(
-            Statement(answer, marked.sentence, lexicon),
-            Statement(reference, range(len(reference.tokens)), lexicon),
-        )
-        found = passage_differences(pairing, verdict, [])
-        return found, verdict is Verdict.CONFLICT or len(found) == 1
 
 
 def _covering_span(each: Comparand, longest: int) -> Span:
