@@ -9,6 +9,7 @@ from typing import ClassVar
 from samesense.analysis.lexicon import lexicon_of
 from samesense.explain.differences import explain
 from samesense.explain.links import ChunkAligner
+from samesense.explain.links.conflicts import with_conflicts
 from samesense.explain.rewordings import stated_share
 from samesense.judge.evidence import Evidence
 from samesense.judge.judgement import judge
@@ -72,19 +73,16 @@ class Hybrid(Method):
         )
         if judgement.verdict is Verdict.UNRELATED or not (wishes.explain or wishes.links):
             return comparison
-        differences, rewordings = explain(a, b, judgement, lexicon_of(self.resources))
+        differences, rewordings, conflicts = explain(a, b, judgement, lexicon_of(self.resources))
         coverage = Coverage(
             stated_share(a, (each.a for each in differences)),
             stated_share(b, (each.b for each in differences)),
         )
+        links = with_conflicts(comparison.links, conflicts)
+        comparison = replace(comparison, coverage=coverage, links=links)
         if not wishes.explain:
-            return replace(comparison, coverage=coverage)
-        return replace(
-            comparison,
-            coverage=coverage,
-            differences=tuple(differences),
-            rewordings=tuple(rewordings),
-        )
+            return comparison
+        return replace(comparison, differences=tuple(differences), rewordings=tuple(rewordings))
 
     def _links(self, evidence: Evidence) -> tuple[Link, ...]:
         a, b = evidence.a, evidence.b

@@ -61,6 +61,9 @@ class Difference:
     @property
     def message(self) -> str:
         if self.a and self.b:
+            x, y = _indentation(self.a), _indentation(self.b)
+            if x != y and self.a.text.split() == self.b.text.split():
+                return f"{_quote(self.a)} has {x} in a, {y} in b"
             lead = "roles exchanged: " if self.kind is Kind.ROLE else ""
             return f"{lead}{_quote(self.a)} in a, {_quote(self.b)} in b"
         lead = "" if self.kind is Kind.ADDITION else f"{self.kind} "
@@ -201,6 +204,13 @@ class Comparison:
 def _quote(span: Span) -> str:
     text = " ".join(span.text.split())
     return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 3] + "..."
+
+
+def _indentation(span: Span) -> str:
+    indent = span.text[: len(span.text) - len(span.text.lstrip(" \t"))]
+    counts = (indent.count("\t"), "tab"), (indent.count(" "), "space")
+    parts = [f"{count} {name}{'s' * (count > 1)}" for count, name in counts if count]
+    return f"an indent of {' and '.join(parts)}" if parts else "no indent"
 
 
 def span_dict(span: Span) -> dict[str, Any]:

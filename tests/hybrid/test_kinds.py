@@ -107,3 +107,34 @@ def test_the_breakdown_gives_the_score(hybrid, a, b):
     terms = {term["name"]: term["value"] for term in answer["breakdown"]}
     floor, cap = terms.pop("floor"), terms.pop("cap")
     assert answer["score"] == pytest.approx(min(cap, max(floor, sum(terms.values()))), abs=1e-3)
+
+
+# Two texts, and the messages of all their differences.
+MESSAGES = """
+Bring a passport and a visa. | Bring a passport or a visa. | and in a, or in b
+A dog is running in the park. | An animal is running in the park. | dog in a, animal in b
+The children went to the museum. | The students went to the museum. | children in a, students in b
+You must not sign it. | You do not have to sign it. | must not in a, have to in b
+We may send you offers. | We send you offers. | may send in a, send in b
+Rest 2 hours after consuming it. | Rest 3 hours after eating it. | 2 hours in a, 3 hours in b
+Call us if you find a job. | Call us if you find a new job. | condition only in b: new
+"""
+
+
+@pytest.mark.parametrize(("a", "b", "message"), table(MESSAGES))
+def test_a_difference_quotes_what_changed(engine, a, b, message):
+    assert [each.message for each in engine.compare(a, b).differences] == [message]
+
+
+@pytest.mark.parametrize(
+    ("changed", "message"),
+    [
+        ("    a(x)\nb(x)", "b(x) has an indent of 4 spaces in a, no indent in b"),
+        ("\ta(x)\n\tb(x)", "a(x) has an indent of 4 spaces in a, an indent of 1 tab in b"),
+        ("    c(x)\n    b(x)", "a(x) in a, c(x) in b"),
+        ("    a(x)\n    b(x)\n    c(x)", "b(x) in a, b(x) c(x) in b"),
+    ],
+)
+def test_a_code_difference_shows_the_lines_that_differ(engine, changed, message):
+    a, b = (f"```\nfor x in xs:\n{body}\n```" for body in ("    a(x)\n    b(x)", changed))
+    assert engine.compare(a, b).differences[0].message == message

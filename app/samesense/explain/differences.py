@@ -1,13 +1,16 @@
 """The differences behind a judgement."""
 
+from typing import NamedTuple
+
 from samesense.analysis.lexicon import Lexicon
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.checks import find_conflicts
 from samesense.explain.kinds.unstated import describe_unstated, kind_of_extra_sentence
-from samesense.explain.overlooked import describe_overlooked
+from samesense.explain.overlooked import corrected, describe_overlooked
 from samesense.explain.pairing import Pairing, Perspective, pair_items
 from samesense.explain.rewordings import find_rewordings, overlaps
 from samesense.explain.statement import Statement
+from samesense.judge.changes import REPLACEMENTS
 from samesense.judge.judgement import Judgement, Ruling
 from samesense.judge.passages import Passage
 from samesense.result import Difference, Kind, Rewording, Verdict
@@ -28,16 +31,19 @@ DECISIVE_FIRST = (
     Kind.SUBSTITUTION,
     Kind.ADDITION,
 )
+UNSTATED = (Kind.CONDITION, Kind.SUBSTITUTION, Kind.ADDITION)
 
 
-def explain(
-    a: Analysis, b: Analysis, judgement: Judgement, lexicon: Lexicon
-) -> tuple[list[Difference], list[Rewording]]:
-    """Each changed word stands in one of the two lists, unless the texts are unrelated."""
-    if judgement.verdict is Verdict.UNRELATED:
-        return [], []
-    differences = [judgement.veto] if judgement.veto else []
-    rewordings = []
+class Explanation(NamedTuple):
+    differences: list[Difference]
+    rewordings: list[Rewording]
+    conflicts: list[Difference]  # the differences whose two sides exclude each other
+
+
+def explain(a: Analysis, b: Analysis, judgement: Judgement, lexicon: Lexicon) -> Explanation:
+    """Each changed word stands in a difference or a rewording. Not for unrelated texts."""
+    veto = [judgement.veto] if judgement.veto else []
+    differences, rewordings, conflicts = [], [], list(veto)
     for ruling in judgement.rulings:
         checkpoint()
         passage = ruling.part.passage
@@ -49,14 +55,34 @@ def explain(
             found = passage_differences(pairing, ruling.verdict, ruling.part.vetoes)
         if ruling.overlooked:
             found = by_decisiveness(describe_overlooked(a, b, ruling.overlooked, found))
+        elif found:
+            vetoed, changes = found[: len(ruling.part.vetoes)], ruling.part.wording.changes
+            found = list(dict.fromkeys(vetoed + corrected(a, b, changes, found)))
+        conflicts += _conflicts(a, b, ruling, found)
         if not found and ruling.verdict is not Verdict.EQUIVALENT:
             found = [_whole_passage(a, b, ruling, lexicon)]
         differences += found
         rewordings += find_rewordings(a, b, passage, pairing, found)
-    if not differences and judgement.verdict is not Verdict.EQUIVALENT:
+    if not (veto or differences) and judgement.verdict is not Verdict.EQUIVALENT:
         spans = (text.span(0, len(text.tokens)) for text in (a, b))
         differences = [Difference(Kind.SUBSTITUTION, *spans)]
-    return by_decisiveness(differences) if judgement.rulings[1:] else differences, rewordings
+    ordered = by_decisiveness(differences) if judgement.rulings[1:] else differences
+    return Explanation(veto + ordered, rewordings, conflicts)
+
+
+def _conflicts(
+    a: Analysis, b: Analysis, ruling: Ruling, found: list[Difference]
+) -> list[Difference]:
+    """A substitution conflicts if the verdict rests on it, or if it is of a decisive word."""
+    changes = [change for change in ruling.part.wording.changes if change.nature in REPLACEMENTS]
+    decisive = [Difference(Kind.SUBSTITUTION, *change.spans(a, b)) for change in changes]
+    decisive += ruling.part.vetoes + found[: ruling.verdict is Verdict.CONFLICT]
+    return [
+        each
+        for each in found
+        if each.kind is Kind.NEGATION
+        or (each.a and each.b and (each.kind not in UNSTATED or each in decisive))
+    ]
 
 
 def passage_differences(
@@ -64,9 +90,7 @@ def passage_differences(
 ) -> list[Difference]:
     if verdict is Verdict.EQUIVALENT:
         return []
-    named = []
-    if verdict is Verdict.CONFLICT:
-        named = by_decisiveness([each.difference(pairing) for each in find_conflicts(pairing)])
+    named = named_conflicts(pairing) if verdict is Verdict.CONFLICT else []
     # What a veto rests on is certain, so it comes first. A check may know its kind better.
     found = [next((d for d in named if (d.a, d.b) == (v.a, v.b)), v) for v in vetoes]
     found += [each for each in named if not any(overlaps(each, veto) for veto in vetoes)]
@@ -82,10 +106,19 @@ def passage_differences(
     if not (found or in_a or in_b):  # the dictionary's synonyms are not the same here
         in_a = pairing.a.leftovers * (verdict is not Verdict.B_SAYS_MORE)
         in_b = pairing.b.leftovers * (verdict is not Verdict.A_SAYS_MORE)
-    rest = by_decisiveness(describe_unstated(pairing, in_a, in_b))
+    rest = _telling(describe_unstated(pairing, in_a, in_b))
     if verdict is Verdict.CONFLICT and not found:
         rest[:1] = [_as_opposite(pairing, difference) for difference in rest[:1]]
     return found + rest
+
+
+def named_conflicts(pairing: Pairing, *, may_guess: bool = True) -> list[Difference]:
+    return _telling([each.difference(pairing) for each in find_conflicts(pairing, may_guess)])
+
+
+def _telling(differences: list[Difference]) -> list[Difference]:
+    """The same words on both sides tell nothing, whatever the parser made of them."""
+    return by_decisiveness([d for d in differences if not (d.a and d.b and d.a.text == d.b.text)])
 
 
 def by_decisiveness(differences: list[Difference]) -> list[Difference]:

@@ -1,8 +1,9 @@
-"""Describes the changed words that the judge passed, and the word-for-word rule did not."""
+"""Differences as the judge's word alignment sees them. It knows which word replaced which."""
 
 from collections.abc import Sequence
 
-from samesense.judge.changes import Nature, WordChange
+from samesense.explain.rewordings import meet
+from samesense.judge.changes import REPLACEMENTS, Nature, WordChange
 from samesense.judge.vetoes import kind_of_values
 from samesense.result import Difference, Kind
 from samesense.text import Analysis
@@ -16,6 +17,7 @@ KIND_OF_MEANINGS = (
     ({"all", "most", "many", "some", "few"}, Kind.QUANTIFIER),
 )
 VAGUE = (Kind.SUBSTITUTION, Kind.OPPOSITE, Kind.ADDITION)
+LONGEST_REPLACED = 2  # phrases of one side; more may be a rewriting
 
 
 def describe_overlooked(
@@ -25,14 +27,46 @@ def describe_overlooked(
     found = []
     for change in changes:
         own = Difference(_kind(change), *change.spans(a, b))
-        found.append(next((each for each in named if _covers(each, own)), own))
+        found.append(next((d for d in named if d.kind not in VAGUE and _holds(d, own)), own))
     return list(dict.fromkeys(found))
 
 
-def _covers(named: Difference, change: Difference) -> bool:
-    return named.kind not in VAGUE and all(
+def corrected(
+    a: Analysis, b: Analysis, changes: Sequence[WordChange], found: list[Difference]
+) -> list[Difference]:
+    """An addition that took other words' place is a substitution, and a synonym is none."""
+    seen = [Difference(Kind.SUBSTITUTION, *change.spans(a, b)) for change in changes]
+    for change, replaced in zip(changes, seen, strict=True):
+        touched = [each for each in found if _touches(each, replaced)]
+        are_added = all(each.kind is Kind.ADDITION and _holds(replaced, each) for each in touched)
+        if are_added and _is_replacement(change):
+            found = [replaced if each in touched else each for each in found]
+    # The first stays in any case: something must account for the verdict.
+    rest = [
+        each
+        for each in found[1:]
+        if each.kind is not Kind.SUBSTITUTION or any(_touches(each, change) for change in seen)
+    ]
+    return list(dict.fromkeys(found[:1] + rest))
+
+
+def _is_replacement(change: WordChange) -> bool:
+    """Of a known nature, or a few words for a few of the same part of speech."""
+    sides = change.a, change.b
+    return change.nature in REPLACEMENTS or (
+        all(0 < len(side) <= LONGEST_REPLACED for side in sides)
+        and len({side[-1].tokens[-1].pos.replace("PROPN", "NOUN") for side in sides}) == 1
+    )
+
+
+def _touches(one: Difference, other: Difference) -> bool:
+    return meet(one.a, other.a) or meet(one.b, other.b)
+
+
+def _holds(whole: Difference, part: Difference) -> bool:
+    return all(
         outer and outer.start <= inner.start and inner.end <= outer.end
-        for outer, inner in ((named.a, change.a), (named.b, change.b))
+        for outer, inner in ((whole.a, part.a), (whole.b, part.b))
         if inner
     )
 

@@ -39,6 +39,11 @@ class Edge(NamedTuple):
     def is_close(self) -> bool:
         return self.relation.closeness >= CLOSE and not self.relation.opposite
 
+    @property
+    def is_alike(self) -> bool:
+        """The match also joins leftovers that have nothing to do with each other."""
+        return self.cosine >= CLOSE or any(self.relation)
+
 
 @dataclass(frozen=True)
 class Perspective:
@@ -74,11 +79,11 @@ class Perspective:
         )
         return (balance > 0) - (balance < 0)
 
-    def shared_neighbours(self, edge: Edge) -> int:
-        """On how many sides, of two, both items have the same thing next to them."""
+    def shared_neighbours(self, own: list[Item], other: list[Item]) -> int:
+        """On how many sides, of two, both runs of items have the same thing next to them."""
         return sum(
-            self._corresponds(self.own.beside(edge.own, step), self.other.beside(edge.other, step))
-            for step in (-1, 1)
+            self._corresponds(self.own.beside(own[end], step), self.other.beside(other[end], step))
+            for end, step in ((0, -1), (-1, 1))
         )
 
     def _corresponds(self, own: Item | None, other: Item | None) -> bool:

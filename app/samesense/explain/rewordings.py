@@ -77,10 +77,11 @@ def _span(text: Analysis, run: range) -> Span:
 
 
 def overlaps(one: Difference, other: Difference) -> bool:
-    return all(
-        x and y and x.start < y.end and y.start < x.end
-        for x, y in ((one.a, other.a), (one.b, other.b))
-    )
+    return meet(one.a, other.a) and meet(one.b, other.b)
+
+
+def meet(one: Span | None, other: Span | None) -> bool:
+    return bool(one and other and one.start < other.end and other.start < one.end)
 
 
 def stated_share(text: Analysis, differing: Iterable[Span | None]) -> float:

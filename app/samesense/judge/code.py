@@ -20,6 +20,7 @@ INLINE_CODE = re.compile(
     r"|(?<!\S)-[A-Za-z]{1,4}\b|\b[a-z]{2,}[A-Z]\w*|\b[^\W_]+_\w+"
 )
 CODE_TOKEN = re.compile(r"\"[^\"\n]*\"|'[^'\n]*'|\w+|\S")
+LINE = re.compile(r"^.*\S", re.MULTILINE)
 NOT_CODE = re.compile(r"[\s\"'`]")
 
 
@@ -28,13 +29,30 @@ def code_difference(a: str, b: str) -> Difference | None:
     own, other = list(_blocks(a)), list(_blocks(b))
     only_a, only_b = _unmatched(own, other), _unmatched(other, own)
     if only_a and only_b:
-        return Difference(Kind.SUBSTITUTION, only_a[0], only_b[0])
+        return Difference(Kind.SUBSTITUTION, *_changed_lines(only_a[0], only_b[0]))
     own, other = _inline(a), _inline(b)
     spellings = {_loosely(span): span for span in _unmatched(other, own)}
     for span in _unmatched(own, other):
         if twin := spellings.get(_loosely(span)):
             return Difference(Kind.IDENTIFIER, span, twin)
     return None
+
+
+def _changed_lines(a: Span, b: Span) -> Iterator[Span]:
+    """From the first line that differs to the last, or one line if only its indentation does."""
+    own, other = _as_written(a), _as_written(b)
+    lines = [list(LINE.finditer(block.text)) for block in (a, b)]
+    # Each side keeps a line, also where the other has only gained some.
+    spare = min(len(own), len(other), *map(len, lines)) - 1
+    if spare < 0:
+        yield from (a, b)
+        return
+    first = next((i for i in range(spare) if own[i] != other[i]), spare)
+    last = next((i for i in range(spare - first) if own[~i] != other[~i]), spare - first)
+    is_indented = own[first] != other[first] and own[first][1:] == other[first][1:]
+    for block, found in zip((a, b), lines, strict=True):
+        start, end = found[first].start(), found[first if is_indented else ~last].end()
+        yield Span(block.start + start, block.start + end, block.text[start:end])
 
 
 def _blocks(text: str) -> Iterator[Span]:

@@ -39,11 +39,11 @@ GUESSES: list[Check] = [
 ]
 
 
-def find_conflicts(pairing: Pairing) -> list[Finding]:
+def find_conflicts(pairing: Pairing, may_guess: bool) -> list[Finding]:
     findings = Findings(pairing)
     for check in CHECKS:
         check(findings)
     for guess in GUESSES:
-        if not findings.found:
+        if may_guess and not findings.found:
             guess(findings)
     return findings.found

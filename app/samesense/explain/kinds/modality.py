@@ -13,17 +13,26 @@ def check_modality(findings: Findings) -> None:
     if own and other:
         x = next((item for item in own if view.partner(item) in other), own[0])
         y = partner if (partner := view.partner(x)) in other else other[0]
-        findings.report(Kind.MODALITY, view, [x], [y])
+        findings.report(Kind.MODALITY, view, _with_not(view.own, x), _with_not(view.other, y))
 
 
 def guess_modality(findings: Findings) -> None:
     """Only one text has a modal."""
     for side in findings.pairing:
         for marker in _unechoed(findings, side):
-            verb = _predicate_twin(side, marker)
-            if verb and not side.own.is_question and not _is_implied(side, marker, verb):
-                findings.report(Kind.MODALITY, side, [marker], [verb])
+            verb = _predicate(side.own, marker)
+            twin = side.twin(verb)
+            if verb and twin and not side.own.is_question and not _is_implied(side, marker, twin):
+                # "May send" stands against "sends", and "may" alone against nothing.
+                own, other = [marker, verb], [twin]
+                if verb.head.pos != twin.head.pos:
+                    own, other = [marker], []
+                findings.report(Kind.MODALITY, side, own, other)
                 return
+
+
+def _with_not(statement: Statement, modal: Item) -> list[Item]:
+    return [modal, *(cue for cue in statement.negations if cue.first == modal.stop)]
 
 
 def _unechoed(findings: Findings, view: Perspective) -> list[Item]:
@@ -46,16 +55,15 @@ def _unechoed(findings: Findings, view: Perspective) -> list[Item]:
 
 def _meanings(statement: Statement, item: Item) -> frozenset[str]:
     """ "Must not", "may not" and "not allowed" all forbid; "does not have to" does not."""
-    is_denied_after = any(cue.first == item.stop for cue in statement.negations)
-    if is_denied_after and item.head.lower in ("must", "shall"):
+    if _with_not(statement, item)[1:] and item.head.lower in ("must", "shall"):
         return frozenset({"allowed", "advised"})
     return item.meanings
 
 
-def _predicate_twin(view: Perspective, marker: Item) -> Item | None:
-    following = (item for item in view.own.items if item.first >= marker.stop and item.is_content)
-    predicate = view.own.item_at.get(marker.head.head) if marker.head.dep == "aux" else None
-    return view.twin(predicate or next(following, None))
+def _predicate(statement: Statement, marker: Item) -> Item | None:
+    following = (item for item in statement.items if item.first >= marker.stop and item.is_content)
+    predicate = statement.item_at.get(marker.head.head) if marker.head.dep == "aux" else None
+    return predicate or next(following, None)
 
 
 def _is_implied(view: Perspective, marker: Item, verb: Item) -> bool:

@@ -153,6 +153,6 @@ def _report(findings: Findings, view: Perspective, denial: Denial) -> None:
     if cue.first and before.end == cue.head.start:  # the whole of "wasn't"
         cue = Item(cue.sort, before.i, cue.stop, cue.head, cue.key)
     denied = denial.focus or view.own.item_at.get(cue.stop)
-    focus = focus or view.partner(denied)
+    edge = view.edges.get(denied) if denied else None
     own = [cue, denied] if denied else [cue]
-    findings.report(Kind.NEGATION, view, own, [focus] if focus else [])
+    findings.report(Kind.NEGATION, view, own, [edge.other] if edge and edge.is_alike else [])

@@ -18,7 +18,7 @@ def check_opposites(findings: Findings) -> None:
             for edge in findings.contrasts
             if edge.relation.opposite == 1 or edge.relation.converse or edge.is_close
             if Sort.LINK not in (edge.own.sort, edge.other.sort)
-            or view.shared_neighbours(edge) == 2
+            or view.shared_neighbours([edge.own], [edge.other]) == 2
         ),
     )
 

@@ -1,7 +1,7 @@
 """Content that the other text does not state: substitutions, additions and conditions."""
 
 from samesense.explain.items import Item, Sort
-from samesense.explain.pairing import Pairing
+from samesense.explain.pairing import Pairing, Perspective
 from samesense.explain.statement import Statement
 from samesense.result import Difference, Kind
 from samesense.text import Span
@@ -9,6 +9,7 @@ from samesense.text import Span
 # These restrict a statement when they bring content that the other text lacks.
 RESTRICTING_WORDS = frozenset({"when", "until", "once", "excluding", "whenever"})
 BRIDGED = (Sort.LINK, Sort.PRONOUN, Sort.MODAL, Sort.QUANTIFIER, Sort.CONDITION, Sort.QUESTION)
+LONGEST_LOOSE_RUN = 4  # items; a longer run replaces another only between the same neighbours
 
 Run = list[Item]
 
@@ -18,10 +19,8 @@ def describe_unstated(pairing: Pairing, in_a: list[Item], in_b: list[Item]) -> l
     runs_a, runs_b = _runs(a, in_a), _runs(b, in_b)
     differences = []
     for run in runs_a:
-        partners = {pairing.a.partner(item) for item in run}
-        facing = next((other for other in runs_b if not partners.isdisjoint(other)), None)
-        if facing is None and len(runs_a) == len(runs_b) == 1:
-            facing = runs_b[0]
+        is_only = len(runs_a) == len(runs_b) == 1
+        facing = next((each for each in runs_b if _replaces(pairing.a, run, each, is_only)), None)
         if facing:
             runs_b.remove(facing)
             differences.append(Difference(Kind.SUBSTITUTION, a.span(*run), b.span(*facing)))
@@ -32,6 +31,17 @@ def describe_unstated(pairing: Pairing, in_a: list[Item], in_b: list[Item]) -> l
         kind, span = _one_sided(b, a, run)
         differences.append(Difference(kind, None, span))
     return list(dict.fromkeys(differences))
+
+
+def _replaces(view: Perspective, own: Run, other: Run, is_only: bool) -> bool:
+    """Whether two runs stand in one place, or are alike. `is_only`: nothing else differs."""
+    if any(item.is_content for item in own) != any(item.is_content for item in other):
+        return False
+    edges = [view.edges[item] for item in own if view.partner(item) in other]
+    longest = max(len(own), len(other))
+    is_likely = (edges or is_only) and longest <= LONGEST_LOOSE_RUN
+    is_in_place = view.shared_neighbours(own, other) >= (1 if is_likely else 2)
+    return is_in_place or 2 * sum(edge.is_alike for edge in edges) >= longest
 
 
 def _runs(statement: Statement, items: list[Item]) -> list[Run]:
@@ -58,7 +68,8 @@ def _one_sided(own: Statement, other: Statement, run: Run) -> tuple[Kind, Span]:
             marker.key in RESTRICTING_WORDS and not is_shared
         )
         if is_marker and not set(governed := _governed(own, marker)).isdisjoint(run):
-            return Kind.CONDITION, own.span(*governed, *run)
+            is_new = marker in run or all(item.key != marker.key for item in other.items)
+            return Kind.CONDITION, own.span(*governed, *run) if is_new else own.span(*run)
     sentence = [token for token in own.own_tokens if token.sentence == run[0].head.sentence]
     if len(sentence) < len(own.own_tokens) and {
         i for i in own.items_of(sentence) if i.is_content
