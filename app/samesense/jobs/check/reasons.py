@@ -49,14 +49,18 @@ def mentions(text: str, reference: str) -> bool:
 def says_otherwise(difference: Difference) -> str:
     assert difference.a and difference.b
     x, y = quote(difference.a.text), quote(difference.b.text)
+    if x == y:  # two long sentences, cut before they part
+        own, other = difference.a.text.split(), difference.b.text.split()
+        first = next((i for i, (p, q) in enumerate(zip(own, other, strict=False)) if p != q), 0)
+        x, y = (quote(" ".join(["...", *words[max(0, first - 2) :]])) for words in (own, other))
     if difference.kind in VALUE_KINDS:
         x, y = x.strip('"'), y.strip('"')
     return f"The answer says {x}, and the reference {y}."
 
 
-def failure(claim: str, reference: str, differences: Sequence[Difference], conflicts: bool) -> str:
-    """`conflicts`: the first difference is a conflict, and not only other wording."""
-    if conflicts and differences and differences[0].a and differences[0].b:
+def failure(claim: str, reference: str, differences: Sequence[Difference]) -> str:
+    """The differences must be certain, with the decisive one first."""
+    if differences and differences[0].a and differences[0].b:
         return says_otherwise(differences[0])
     if re.search(rf"(?<!\w){re.escape(reference.strip(' .'))}(?!\w)", claim, re.I):
         return f"The answer mentions {quote(reference)}, but does not settle on it."
