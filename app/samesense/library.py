@@ -33,15 +33,16 @@ class Engine(Comparer):
         references: str | Sequence[str] | None = None,
         question: str | None = None,
         points: Sequence[str] | None = None,
+        sources: str | Sequence[str] | None = None,
         *,
         profile: ProfileChoice = None,
         min_probability: float | None = None,
     ) -> Check:
-        """Whether the answer gives what one of the references gives, and makes all the points.
+        """Whether the answer agrees with a reference, makes every point and rests on the sources.
 
         With `min_probability`, it passes only from that probability on.
         """
-        case = answer, references, question, points
+        case = answer, references, question, points, sources
         [outcome] = self.check_each([case], profile=profile, min_probability=min_probability)
         if isinstance(outcome, SameSenseError):
             raise outcome

@@ -30,6 +30,7 @@ class Settings(BaseSettings):
     max_body_bytes: PositiveInt = 16 * MEGABYTE
     max_references: PositiveInt = 100
     max_points: PositiveInt = 100
+    max_sources: PositiveInt = 100
     max_check_chars: PositiveInt = 60_000
     max_duplicate_texts: PositiveInt = 20_000
     max_collection_items: PositiveInt = 1_000_000

@@ -17,6 +17,7 @@ def assert_answer(
     *,
     question: str | None = None,
     points: Sequence[str] | None = None,
+    sources: str | Sequence[str] | None = None,
     profile: ProfileChoice = None,
     min_probability: float | None = None,
 ) -> Check:
@@ -27,7 +28,13 @@ def assert_answer(
     """
     __tracebackhide__ = True  # pytest then shows the caller's line
     check = _engine().check(
-        answer, references, question, points, profile=profile, min_probability=min_probability
+        answer,
+        references,
+        question,
+        points,
+        sources,
+        profile=profile,
+        min_probability=min_probability,
     )
     if not check.passed:
         shown = answer[:LONGEST_SHOWN] + "..." * (len(answer) > LONGEST_SHOWN)

@@ -15,7 +15,6 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from samesense import Engine
 from samesense.jobs.fit import Case, observe
 from samesense.jobs.mapping import in_batches
-from samesense.judge.answers import PARAGRAPH, PARAGRAPH_FROM
 from samesense.judge.calibration import CALIBRATION, Measures
 from samesense.judge.profile import Profile
 from samesense.options import Task

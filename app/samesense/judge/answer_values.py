@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from samesense.analysis.values.agreement import Agreement, compare_values
-from samesense.judge.answer_sentences import NEGATION
 from samesense.result import Difference, Kind
 from samesense.text import Analysis, Span
 from samesense.value import Bound, Value, ValueKind
@@ -38,8 +37,8 @@ AFTER_VALUE = re.compile(
     re.I,
 )
 DENIAL = re.compile(
-    rf"{NEGATION.pattern}|\b(?:nobody|banned|barred|prohibited|forbidden|rejected|refused"
-    r"|ineligible|excluded|blocked|declined)\b",
+    r"n['’]t\b|\b(?:no|not|never|none|nothing|neither|cannot|without|nobody|banned|barred"
+    r"|prohibited|forbidden|rejected|refused|ineligible|excluded|blocked|declined)\b",
     re.I,
 )
 HEDGE = re.compile(

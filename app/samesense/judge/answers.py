@@ -12,27 +12,27 @@ from rapidfuzz.distance import OSA
 from samesense.analysis.english import is_foreign
 from samesense.analysis.rewriting import Rewritten
 from samesense.judge.answer_lists import IsSynonym, list_gap
-from samesense.judge.answer_sentences import sentence_pairs
 from samesense.judge.answer_values import gives_the_value, shared_bounds
 from samesense.judge.answer_words import sentence_cosines, sentences, share_of_words
 from samesense.judge.calibration import calibrated, measure
 from samesense.judge.doubts import Doubt
 from samesense.judge.evidence import Reading, cosine, whole_of
 from samesense.judge.glossary import Glossary
+from samesense.judge.model import PairModel
 from samesense.judge.passages import Passage
 from samesense.judge.policy import Odds
 from samesense.judge.policy.answers import SENTENCEWISE_FROM, AnswerRuling
 from samesense.judge.reader import LONGEST_PAIR, Reader, texts_of
-from samesense.judge.vetoes import disagreeing_values
+from samesense.judge.support.retrieval import SourceIndex
+from samesense.judge.support.sentences import claims_of
+from samesense.judge.support.weighing import weigh
 from samesense.options import Task
 from samesense.result import Difference
 from samesense.text import Analysis, Span
 from samesense.turns import checkpoint
 
-LONGEST_QUESTION = 60  # words; of a longer one the end is read, where the asking is
-LONGEST_REFERENCE, LONGEST_SENTENCE = 170, 256  # subword tokens
-PARAGRAPH_FROM = 50  # words of a reference; it then has several points, and calibrates otherwise
-PARAGRAPH = "paragraph"
+LONGEST_REFERENCE = 170  # subword tokens
+PARAGRAPH_FROM = 50  # words of a reference; it then has several points
 SAME_FACT_FROM = 0.6  # the cosine of two sentences
 LONGEST_PLAIN_ANSWER = 3  # sentences
 LONGEST_READ_WHOLE, ASIDE_FROM = 8, 0.5  # sentences; and how much less close than the closest
@@ -62,7 +62,7 @@ def mark(
     attempts: Sequence[Attempt], reader: Reader, glossary: Glossary, is_synonym: IsSynonym
 ) -> list[Marked]:
     """The judge's logit for each attempt, with all that speaks against a pass."""
-    excerpts = [_Excerpts(attempt, reader.model.length) for attempt in attempts]
+    excerpts = [_Excerpts(attempt, reader.model) for attempt in attempts]
     outputs = iter(reader.model.read([texts for each in excerpts for texts in each.inputs]))
     marks = []
     for (answer, reference, question), own in zip(attempts, excerpts, strict=True):
@@ -74,15 +74,15 @@ def mark(
             "answer_length": math.log(1 + len(answer.tokens)),
         }
         is_paragraph = len(reference.text.split()) >= PARAGRAPH_FROM
-        logit = calibrated(PARAGRAPH if is_paragraph else Task.ANSWER, measures)
+        logit = calibrated(Task.ANSWER, measures)
         vetoes = [] if is_paragraph else reader.vetoes(answer, reference, whole, glossary)
         ruling = AnswerRuling(logit, vetoes)
         if len(reference.text.split()) >= SENTENCEWISE_FROM:
-            ruling.weigh_sentences(sentence_pairs(answer, reference, reader))
+            # Read whole, two long texts that mostly agree pass, whatever one number in them says.
+            supports = weigh(claims_of(reference), SourceIndex([answer]), "", reader, glossary)
+            ruling.weigh_sentences(supports, is_paragraph=is_paragraph)
         if whole.size <= LONGEST_ALIGNED:
             ruling.weigh_wording(reader.wording(answer, reference, whole), answer, reference)
-        if is_paragraph:
-            ruling.weigh_paragraph_values(list(disagreeing_values(answer, reference, whole)))
         has_one_value = len(reference.values) == 1 and not is_paragraph
         ruling.weigh_bounds(shared_bounds(answer, reference), is_only_value=has_one_value)
         gap = list_gap(answer.text, reference.text, question, is_synonym)
@@ -109,10 +109,9 @@ def mark(
 class _Excerpts:
     """What the model reads. Every sentence is weighed; of a long text the closest ones are read."""
 
-    def __init__(self, attempt: Attempt, length: Callable[[str], int]) -> None:
+    def __init__(self, attempt: Attempt, model: PairModel) -> None:
         answer, reference, question = attempt
-        question = " ".join(question.split()[-LONGEST_QUESTION:])[-8 * LONGEST_QUESTION :]
-        question = _clipped(question, length)
+        question = model.clipped_question(question)
         own, other = sentences(answer), sentences(reference)
         whole = whole_of(answer, reference)
         said = [answer.span(indices.start, indices.stop).text for indices in own]
@@ -124,37 +123,30 @@ class _Excerpts:
         closeness = self.cosines.max(axis=1) + shared
         self.closest = own[int(closeness.argmax())]
 
-        target = _excerpt(wanted, self.cosines.max(axis=0), LONGEST_REFERENCE, length)
-        room = max(LONGEST_REFERENCE, LONGEST_PAIR - length(target) - length(question))
+        target = _excerpt(wanted, self.cosines.max(axis=0), LONGEST_REFERENCE, model)
+        room = max(LONGEST_REFERENCE, LONGEST_PAIR - model.length(target) - model.length(question))
         # A correction follows what it corrects, and the last sentence often concludes.
         weights = np.maximum(closeness, np.append(0, closeness[:-1] - 0.2))
         weights[-1] = max(weights[-1], closeness.max() - 0.3)
         if len(said) > LONGEST_READ_WHOLE and len(other) == 1:  # the rest would only distract
             weights[weights < weights.max() - ASIDE_FROM] = -np.inf
-        self.inputs = [(_excerpt(said, weights, room, length), target, question)]
+        self.inputs = [(_excerpt(said, weights, room, model), target, question)]
         # Among many others, the model may overlook that two sentences on one fact disagree.
         on_fact = np.flatnonzero(self.cosines.max(axis=1) >= SAME_FACT_FROM)
         if len(said) > LONGEST_PLAIN_ANSWER and len(other) == 1 and 1 < len(on_fact) < len(said):
-            focus = _excerpt([said[i] for i in on_fact], closeness[on_fact], room // 2, length)
+            focus = _excerpt([said[i] for i in on_fact], closeness[on_fact], room // 2, model)
             self.inputs.append((focus, target, question))
 
 
-def _excerpt(texts: list[str], weights: np.ndarray, room: int, length: Callable[[str], int]) -> str:
+def _excerpt(texts: list[str], weights: np.ndarray, room: int, model: PairModel) -> str:
     """The weightiest sentences that fit, in their own order. A repeat is read once."""
     chosen: dict[str, int] = {}
     for index in np.argsort(-weights, kind="stable")[: np.isfinite(weights).sum()].tolist():
-        text = texts[index] if chosen else _clipped(texts[index], length)
-        if text not in chosen and ((size := length(text)) <= room or not chosen):
+        text = texts[index] if chosen else model.clipped(texts[index])
+        if text not in chosen and ((size := model.length(text)) <= room or not chosen):
             chosen[text] = index
             room -= size
     return " ".join(sorted(chosen, key=chosen.__getitem__))
-
-
-def _clipped(text: str, length: Callable[[str], int]) -> str:
-    """A sentence of symbols can have thousands of tokens, and the model's memory is quadratic."""
-    while length(text) > LONGEST_SENTENCE:
-        text = text[: len(text) // 2]
-    return text
 
 
 def _is_given(veto: Difference, question: str) -> bool:

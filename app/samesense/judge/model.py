@@ -9,6 +9,8 @@ from samesense.judge.outputs import OUTPUTS, Output
 from samesense.resources.runtime import Transformer
 
 LONG_AGREEMENT, CONTEXT = 30, 10  # words
+LONGEST_TEXT = 256  # subword tokens
+LONGEST_QUESTION = 60  # words
 
 
 class PairModel:
@@ -25,6 +27,17 @@ class PairModel:
         outputs = [Output(row[: len(OUTPUTS)], row[len(OUTPUTS) :]) for row in rows]
         found = dict(zip(distinct, outputs, strict=True))
         return [found[each] for each in texts]
+
+    def clipped(self, text: str) -> str:
+        """A sentence of symbols can have thousands of tokens, and memory is quadratic in them."""
+        while self.length(text) > LONGEST_TEXT:
+            text = text[: len(text) * 3 // 4]
+        return text
+
+    def clipped_question(self, question: str) -> str:
+        """Of a long one the end, where the asking is."""
+        end = " ".join(question.split()[-LONGEST_QUESTION:])
+        return self.clipped(end[-8 * LONGEST_QUESTION :])
 
     def compare(self, pairs: Sequence[tuple[str, str]], *, both_ways: bool) -> list[Output]:
         """The shorter text is read first, as it mostly was in training."""

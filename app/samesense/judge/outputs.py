@@ -30,6 +30,12 @@ class Output:
         return float(self.values[place] - np.logaddexp.reduce(others))
 
     @property
+    def entailment(self) -> float:
+        """The logit that a says all that b says."""
+        verdicts = self.values[: len(VERDICTS)]
+        return float(np.logaddexp(*verdicts[:2]) - np.logaddexp.reduce(verdicts[2:]))
+
+    @property
     def score(self) -> float:
         return MIDDLE_SCORE + float(self.values[-1])
 

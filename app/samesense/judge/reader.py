@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
+from samesense.analysis.lexicon import Lexicon, lexicon_of
 from samesense.analysis.values.agreement import Agreement, compare_values
 from samesense.judge import vetoes
 from samesense.judge.alignment import compare_wording
@@ -88,6 +89,10 @@ class Reader:
     def wording(self, a: Analysis, b: Analysis, passage: Passage) -> Wording:
         checkpoint()
         return Wording() if passage.identical else compare_wording(a, b, passage, self._thesaurus)
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return lexicon_of(self._resources)
 
     @cached_property
     def _thesaurus(self) -> Thesaurus:

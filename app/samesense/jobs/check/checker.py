@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from samesense.engine import SLICE_CHARS, Comparer, ProfileChoice, as_profile, i
 from samesense.errors import InvalidInputError, SameSenseError
 from samesense.jobs.check import exact
 from samesense.jobs.check.claim import BOXED, claim_of, plain
-from samesense.jobs.check.comparand import Comparand, Sides, best
+from samesense.jobs.check.comparand import Comparand, Findings
 from samesense.jobs.check.conclusion import Concluder
 from samesense.jobs.check.limits import batches, release_memory, size_of, validated
 from samesense.jobs.check.result import AnswerCase, Check
@@ -22,11 +23,13 @@ from samesense.judge.policy import check_min_probability
 from samesense.judge.policy.answers import SYNONYM_FROM
 from samesense.judge.profile import Profile
 from samesense.judge.reader import Reader, reader_of
+from samesense.judge.support.retrieval import SourceIndex
+from samesense.judge.support.sentences import claims_of
+from samesense.judge.support.weighing import weigh
 from samesense.text import Analysis
 from samesense.turns import checkpoint
 
 MOST_JUDGED = 4  # of the references, those closest to the answer; all are checked exactly
-LONGEST_FRAGMENT = 5  # words of an answer that means little without its question
 WORDS_AT_ONCE = 500  # the whole table of two texts of emoji would take 1.6 GB
 
 
@@ -44,8 +47,8 @@ def check_each(
     for batch in batches(cases):
         with engine.lock:
             outcomes += [
-                concluder.conclude(*sides) if isinstance(sides, tuple) else sides
-                for sides in Checker(engine, profile).compare(batch)
+                concluder.conclude(each) if isinstance(each, Findings) else each
+                for each in Checker(engine, profile).compare(batch)
             ]
         if sum(map(size_of, batch)) > SLICE_CHARS:
             release_memory()
@@ -59,43 +62,46 @@ class Checker:
         self._engine, self._profile = engine, profile
         self._analyses: dict[str, Analysis] = {}
 
-    def compare(self, cases: Sequence[AnswerCase]) -> list[Sides | SameSenseError]:
+    def compare(self, cases: Sequence[AnswerCase]) -> list[Findings | SameSenseError]:
         """For each case, the answer beside each of its references and points, or its error."""
-        return [sides for batch in batches(cases) for sides in self._compare(batch)]
+        return [findings for batch in batches(cases) for findings in self._compare(batch)]
 
-    def _compare(self, cases: Sequence[AnswerCase]) -> list[Sides | SameSenseError]:
-        found: list[Sides | SameSenseError] = []
+    def _compare(self, cases: Sequence[AnswerCase]) -> list[Findings | SameSenseError]:
+        outcomes: list[Findings | SameSenseError] = []
         for case in cases:
             try:
-                found.append(self._prepare(case))
+                outcomes.append(self._prepare(case))
             except InvalidInputError as error:
-                found.append(error)
-        groups = [group for sides in found if isinstance(sides, tuple) for group in sides]
-        waiting = [each for group in groups for each in group if self._is_open(each)]
+                outcomes.append(error)
+        valid = [each for each in outcomes if isinstance(each, Findings)]
+        waiting = [c for each in valid for c in each.references + each.points if self._is_open(c)]
         texts = (side.text for each in waiting for side in (each.claim, each.target))
         self._analyses = self._engine.analyse(texts, Reader.needs)
         for each in waiting:
             each.exact = exact.same_value(*self._texts(each), _last_box(each.claim))
-        judged = [
-            each
-            for sides in found
-            if isinstance(sides, tuple)
-            for each in (*self._closest(sides[0]), *sides[1])
-            if self._is_open(each)
-        ]
+        judged = [reference for each in valid for reference in self._closest(each.references)]
         attempts = [Attempt(*self._texts(each), each.question) for each in judged]
-        reader = reader_of(self._engine.resources)
-        marks = mark(attempts, reader, self._profile.glossary, self._is_synonym)
+        reader, glossary = reader_of(self._engine.resources), self._profile.glossary
+        marks = mark(attempts, reader, glossary, self._is_synonym)
         for each, marked in zip(judged, marks, strict=True):
             each.marked = marked
-        return found
+        for findings in valid:
+            self._weigh_points(list(filter(self._is_open, findings.points)))
+        return outcomes
 
-    def best(self, references: list[Comparand]) -> int:
-        """The index of the reference that decides."""
-        return best(references)
+    def _weigh_points(self, points: list[Comparand]) -> None:
+        """Each point is a claim, and the answer is its source."""
+        reader, index_of = reader_of(self._engine.resources), cache(self._index)
+        for each in points:
+            claims = claims_of(self._analyses[each.target.text])
+            index = index_of(each.claim.text)
+            each.supports = weigh(claims, index, each.question, reader, self._profile.glossary)
 
-    def _prepare(self, case: AnswerCase) -> Sides:
-        answer, references, question, points = validated(self._engine, case)
+    def _index(self, answer: str) -> SourceIndex:
+        return SourceIndex([self._analyses[answer]])
+
+    def _prepare(self, case: AnswerCase) -> Findings:
+        answer, references, question, points, sources = validated(self._engine, case)
         glossary = self._profile.glossary
         question = glossary.rewrite(Rewritten.of(question)).text
         targets = [glossary.rewrite(_target(text)) for text in (*references, *points)]
@@ -108,11 +114,9 @@ class Checker:
         options = [exact.listed_options(target.text, question) for target in targets]
         spellings = " ".join([wanted, *(each[0] for each in options if each)])
         mended = without_slips(screen.claim, spellings, self._is_word)
-        # Given the question, the judge would ask whether the whole answer is right.
-        is_fragment = len(mended.text.split()) <= LONGEST_FRAGMENT
-        asked = [question] * len(references) + [question * is_fragment] * len(points)
-        found = [_beside(screen, mended, *each) for each in zip(targets, asked, strict=True)]
-        return found[: len(references)], found[len(references) :]
+        found = [_beside(screen, mended, target, question) for target in targets]
+        count = len(references)
+        return Findings(found[:count], found[count:], sources, screen, question)
 
     def _is_word(self, word: str) -> bool:
         resources = self._engine.resources

@@ -1,13 +1,19 @@
 """An answer beside one reference or point, and what is known of the two."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from samesense.analysis.rewriting import Rewritten
 from samesense.jobs.check.exact import Exact
+from samesense.jobs.check.screening import Screen
 from samesense.judge.answers import Marked
 from samesense.judge.doubts import Doubt
-from samesense.judge.policy import CERTAIN, Odds
+from samesense.judge.policy import CERTAIN, SUPPORT, Odds
 from samesense.judge.policy.answers import LIKELY
+from samesense.judge.policy.support import claim_odds, weakest
+from samesense.judge.support.weighing import Support
+from samesense.options import Task
 
 
 @dataclass
@@ -20,7 +26,8 @@ class Comparand:
     doubts: set[Doubt]  # from the words alone; `marked` has more
     withdrawn: str  # what the answer said and took back, which is no part of the claim
     exact: Exact | None = None
-    marked: Marked | None = None
+    marked: Marked | None = None  # against a reference
+    supports: list[Support] = field(default_factory=list)  # of a point's clauses, in the answer
 
     @property
     def odds(self) -> Odds:
@@ -30,9 +37,24 @@ class Comparand:
         if self.exact:
             in_doubt = not self.exact.sure or Doubt.LOOP in self.doubts
             return Odds(LIKELY if in_doubt else CERTAIN, None, False, in_doubt)
+        if self.supports:
+            # A pupil writes "it" or "our planet", where the point has a name.
+            odds = weakest([claim_odds(each, needs_names=False) for each in self.supports])
+            return odds._replace(in_doubt=odds.in_doubt or bool(self.doubts))
         if not self.marked:
             return Odds(-CERTAIN - 1, None, True)
         return self.marked.odds._replace(in_doubt=bool(self.doubts or self.marked.doubts))
+
+    @property
+    def task(self) -> str:
+        """Whose lines its odds are held to."""
+        return SUPPORT if self.supports else Task.ANSWER
+
+    @property
+    def is_foreign(self) -> bool:
+        return bool(self.marked and self.marked.is_foreign) or any(
+            each.is_foreign for each in self.supports
+        )
 
     @property
     def closeness(self) -> float:
@@ -41,7 +63,14 @@ class Comparand:
         return reading.measures["cosine"] if reading else 1.0 if self.exact else -1.0
 
 
-Sides = tuple[list[Comparand], list[Comparand]]  # for each reference, and for each point
+class Findings(NamedTuple):
+    """One answer beside all that it is checked against."""
+
+    references: list[Comparand]
+    points: list[Comparand]
+    sources: Sequence[str]
+    screen: Screen
+    question: str
 
 
 def best(references: list[Comparand]) -> int:

@@ -1,12 +1,14 @@
-"""From an answer beside its references and points to one result, with its reason."""
+"""From an answer beside its references, points and sources to one result, with its reason."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from samesense.analysis.english import is_foreign
 from samesense.engine import Comparer, is_blank
 from samesense.jobs.check import reasons
-from samesense.jobs.check.comparand import Comparand, best
+from samesense.jobs.check.comparand import Comparand, Findings, best
 from samesense.jobs.check.failure import explain_failure
+from samesense.jobs.check.grounding import Grounder
 from samesense.jobs.check.result import Check, Point
 from samesense.judge.policy import Decision, decide
 from samesense.judge.profile import Profile
@@ -24,40 +26,42 @@ class Concluder:
     def __init__(self, engine: Comparer, profile: Profile, min_probability: float | None) -> None:
         self._engine, self._profile, self._min_probability = engine, profile, min_probability
 
-    def conclude(self, references: list[Comparand], points: list[Comparand]) -> Check:
-        """The answer passes if it agrees with a reference and covers every point."""
-        covered = tuple(self._point(each, QUOTED_CHARS // len(points)) for each in points)
-        check = Check(True, 1.0, "", sure=True)
-        if references:
-            check = self._against(references)
-        if covered and (check.passed or not references):
-            check = replace(check, reason=self._coverage(points, covered))
+    def conclude(self, findings: Findings) -> Check:
+        """The answer passes if it agrees with a reference, covers every point and is supported."""
+        references, points, sources, screen, question = findings
+        grounder = Grounder(self._engine, self._profile.glossary, screen, question)
+        parts = [self._against(references)] if references else []
+        parts += [self._covering(points)] if points else []
+        parts += [grounder.against_sources(sources, self._min_probability)] if sources else []
+        check = _together(parts)
+        # Key points ask only what an answer has, and not what else it says.
+        if check.passed and references and not sources:
+            known = [each.target.original for each in references + points]
+            if unchecked := grounder.unchecked(known):
+                reason = reasons.adds(check.reason, unchecked)
+                check = replace(check, reason=reason, unchecked=unchecked, sure=False)
         warnings = list(self._profile.warnings_for(Task.ANSWER))
-        if is_blank((references or points)[0].claim.text):
-            check = replace(check, reason=reasons.BLANK)
+        if is_blank(screen.claim.text):
+            check = replace(check, reason=reasons.BLANK, sure=True)
             warnings.append("The answer is blank, so it fails.")
-        if any(each.marked and each.marked.is_foreign for each in references + points):
+        if any(each.is_foreign for each in references + points) or (
+            sources and is_foreign(screen.claim.text)
+        ):
             warnings.append("The answer does not look like English, so the result is unreliable.")
-        parts = [(check.passed, check.sure), *((point.covered, point.sure) for point in covered)]
-        passed = all(yes for yes, _ in parts)
-        # A pass rests on every part, and one sure failure is enough to fail.
-        deciding = [sure for yes, sure in parts if yes == passed]
-        return replace(
-            check,
-            passed=passed,
-            sure=all(deciding) if passed else any(deciding),
-            probability=min([check.probability, *(point.probability for point in covered)]),
-            points=covered,
-            warnings=tuple(warnings),
-            signature=self._engine.signature(profile=self._profile),
-        )
+        signature = self._engine.signature(profile=self._profile)
+        return replace(check, warnings=tuple(warnings), signature=signature)
 
     def _decide(self, each: Comparand) -> Decision:
-        return decide(each.odds, Task.ANSWER, self._profile, self._min_probability)
+        return decide(each.odds, each.task, self._profile, self._min_probability)
 
     def _is_best_guess(self, each: Comparand) -> bool:
         """Whether it would pass without the user's minimum."""
-        return decide(each.odds, Task.ANSWER, self._profile).same
+        return decide(each.odds, each.task, self._profile).same
+
+    def _covering(self, points: list[Comparand]) -> Check:
+        marks = tuple(self._point(each, QUOTED_CHARS // len(points)) for each in points)
+        check = _together([Check(p.covered, p.probability, "", sure=p.sure) for p in marks])
+        return replace(check, reason=self._coverage(points, marks), points=marks)
 
     def _coverage(self, points: list[Comparand], marks: Sequence[Point]) -> str:
         lacking = [mark for mark in marks if not mark.covered]
@@ -97,9 +101,25 @@ class Concluder:
         return Check(passed, probability, reason, index, tuple(restored), sure=sure)
 
 
+def _together(parts: list[Check]) -> Check:
+    """A pass rests on every part, and one sure failure is enough to fail."""
+    failed = [part for part in parts if not part.passed]
+    return replace(
+        parts[0],
+        passed=not failed,
+        sure=any(part.sure for part in failed) if failed else all(part.sure for part in parts),
+        probability=min(part.probability for part in parts),
+        reason=(failed[0] if failed else parts[-1]).reason,
+        points=tuple(point for part in parts for point in part.points),
+        claims=tuple(claim for part in parts for claim in part.claims),
+    )
+
+
 def _covering_span(each: Comparand, longest: int) -> Span:
     text = each.claim.text
-    span = each.claim.restore(each.marked.span if each.marked else Span(0, len(text), text))
+    span = each.claim.restore(
+        each.supports[0].closest.span if each.supports else Span(0, len(text), text)
+    )
     assert span
     quoted = span.text[:longest]
     return Span(span.start, span.start + len(quoted), quoted)

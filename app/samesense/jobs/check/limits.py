@@ -19,6 +19,7 @@ class ValidCase(NamedTuple):
     references: Sequence[str]
     question: str
     points: Sequence[str]
+    sources: Sequence[str]
 
 
 def validated(engine: Comparer, case: AnswerCase) -> ValidCase:
@@ -26,19 +27,24 @@ def validated(engine: Comparer, case: AnswerCase) -> ValidCase:
     settings = engine.settings
     references = _listed(engine, case.references, "references", settings.max_references)
     points = _listed(engine, case.points, "points", settings.max_points)
-    if not (references or points):
-        raise InvalidInputError("There is nothing to check against. Give a reference or points.")
+    # A retriever may return an empty passage, which keeps its index and supports nothing.
+    sources = _listed(engine, case.sources, "sources", settings.max_sources, may_be_blank=True)
+    sources = [] if all(map(is_blank, sources)) else sources
+    if not (references or points or sources):
+        raise InvalidInputError(
+            "There is nothing to check against. Give a reference, points or sources."
+        )
     question = "" if case.question is None else case.question
     for text, name in ((case.answer, "The answer"), (question, "The question")):
         if problem := engine.text_problem(text, name):
             raise InvalidInputError(problem)
     if (size := size_of(case)) > settings.max_check_chars:
         raise InvalidInputError(
-            f"The answer, question, references and points have {size:,} characters together, and "
-            f"the limit is {settings.max_check_chars:,}. Give fewer or shorter references or "
-            "points, or raise SAMESENSE_MAX_CHECK_CHARS."
+            f"The answer, question, references, points and sources have {size:,} characters "
+            f"together, and the limit is {settings.max_check_chars:,}. Give fewer or shorter "
+            "texts, or raise SAMESENSE_MAX_CHECK_CHARS."
         )
-    return ValidCase(case.answer, references, question, points)
+    return ValidCase(case.answer, references, question, points, sources)
 
 
 def batches(cases: Iterable[AnswerCase]) -> Iterator[list[AnswerCase]]:
@@ -76,7 +82,12 @@ def _characters(text: str) -> int:
 
 
 def _listed(
-    engine: Comparer, texts: str | Sequence[str] | None, name: str, most: int
+    engine: Comparer,
+    texts: str | Sequence[str] | None,
+    name: str,
+    most: int,
+    *,
+    may_be_blank: bool = False,
 ) -> Sequence[str]:
     texts = [texts] if isinstance(texts, str) else [] if texts is None else texts
     if not isinstance(texts, list | tuple):
@@ -89,6 +100,6 @@ def _listed(
     for index, text in enumerate(texts):
         if problem := engine.text_problem(text, f"{name}[{index}]"):
             raise InvalidInputError(problem)
-        if is_blank(text):
+        if is_blank(text) and not may_be_blank:
             raise InvalidInputError(f"{name}[{index}] is blank. Give a text, or leave it out.")
     return texts

@@ -6,11 +6,15 @@ from collections.abc import Sequence
 from samesense.jobs.check.result import Point
 from samesense.judge.answer_words import share_of_words
 from samesense.result import Difference, Kind
+from samesense.text import Span
+from samesense.wording import counted
 
 LONGEST_QUOTE = 80
 VALUE_KINDS = (Kind.NUMBER, Kind.TIME, Kind.IDENTIFIER)
 BLANK = "The answer is blank."
 TAKEN_BACK = "The answer takes back what it says."
+ONLY_DECLINES = "The answer declines, so it has no claim to check against the sources."
+NO_CLAIM = "The answer states nothing that could be checked against the sources."
 NOT_ENGLISH = "The answer does not look like English, so it can only pass word for word."
 
 
@@ -68,6 +72,25 @@ def failure(claim: str, reference: str, differences: Sequence[Difference]) -> st
     if lacking and not any(each.a for each in differences):
         return f"The answer leaves out {quote(max(lacking, key=len))}."
     return f"The answer does not give what the reference gives, {quote(reference)}."
+
+
+def supported(claims: int) -> str:
+    return f"The sources support {f'all {claims} claims' if claims > 1 else 'the answer'}."
+
+
+def unsupported(claim: str, lacking: Sequence[str], others: int) -> str:
+    """`lacking` are its values and names that no source has; `others` counts the like claims."""
+    detail = (
+        f" (none has {quote(lacking[0])})" if lacking and quote(lacking[0]) != quote(claim) else ""
+    )
+    rest = f", and {counted(others, 'more claim')} cannot be found either" if others else ""
+    return f"No source says {quote(claim)}{detail}{rest}."
+
+
+def adds(reason: str, unchecked: Sequence[Span]) -> str:
+    """The reason for a pass, with what the answer says beyond the references."""
+    others = f" and {len(unchecked) - 1} more" if unchecked[1:] else ""
+    return f"{reason} Nothing was checked against {quote(unchecked[0].text)}{others}."
 
 
 def coverage(points: Sequence[Point]) -> str:

@@ -13,6 +13,34 @@ class AnswerCase(NamedTuple):
     references: str | Sequence[str] | None = None  # any one of them suffices
     question: str | None = None
     points: Sequence[str] | None = None  # a full answer makes all of them
+    sources: str | Sequence[str] | None = None  # they must support every claim of the answer
+
+
+class SourceSpan(NamedTuple):
+    source: int  # its index among the sources
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A sentence of the answer that states something."""
+
+    span: Span
+    supported: bool
+    probability: float
+    evidence: tuple[SourceSpan, ...]  # the sentences that it was judged against
+    sure: bool  # whether `supported` can be acted on without a person looking
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "span": span_dict(self.span),
+            "supported": self.supported,
+            "sure": self.sure,
+            "probability": self.probability,
+            "evidence": [
+                {"source": source, "span": span_dict(span)} for source, span in self.evidence
+            ],
+        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +72,8 @@ class Check:
     warnings: tuple[str, ...] = ()
     signature: str = ""
     sure: bool = False  # whether `passed` can be acted on without a person looking
+    claims: tuple[Claim, ...] = ()  # with sources
+    unchecked: tuple[Span, ...] = ()  # without them: what a passing answer adds to the references
 
     @property
     def mark(self) -> float | None:
@@ -61,6 +91,8 @@ class Check:
             "reference": self.reference,
             "differences": [difference.to_dict() for difference in self.differences],
             "points": [point.to_dict() for point in self.points],
+            "claims": [claim.to_dict() for claim in self.claims],
+            "unchecked": [span_dict(span) for span in self.unchecked],
             "warnings": list(self.warnings),
             "signature": self.signature,
         }

@@ -55,6 +55,25 @@ class Screen:
         self._has_broken_json = non_answers.has_broken_json(claim.text)
         self._stems = stems(claim.text)
 
+    @property
+    def declines(self) -> bool:
+        """Whether the answer says that it has no answer, and states nothing else."""
+        return self._abstention is Abstention.WHOLE
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether it wavers, loops or breaks off."""
+        return bool(self._doubts) or non_answers.breaks_off(self._claim)
+
+    def flaw(self) -> str | None:
+        """Why the answer is none, if that shows without a reference."""
+        if self._verdict:
+            return self._verdict.reason
+        is_stub = self._placeholder and not _is_terse_abstention(self._claim)
+        if is_stub or non_answers.is_template(self._claim):
+            return "The answer is a placeholder."
+        return "The answer is JSON that is cut off." if self._has_open_json else None
+
     def doubts(self, reference: str) -> set[Doubt]:
         """What would make the judge's pass against this reference not sure."""
         abstains = {self._abstention, abstention(reference)} != {Abstention.NONE}

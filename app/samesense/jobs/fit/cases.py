@@ -9,6 +9,7 @@ from samesense.analysis.rewriting import Rewritten
 from samesense.engine import Comparer, is_blank
 from samesense.errors import InvalidInputError, SameSenseError
 from samesense.jobs.check.checker import Checker
+from samesense.jobs.check.comparand import best
 from samesense.jobs.check.result import AnswerCase
 from samesense.jobs.mapping import in_batches
 from samesense.judge.policy import CERTAIN, Odds, odds_of
@@ -63,10 +64,10 @@ def observe_each(
 def _observe_answers(engine: Comparer, cases: Sequence[Case], profile: Profile) -> list[Odds]:
     checker, odds = Checker(engine, profile), []
     with engine.lock:
-        for sides in checker.compare([AnswerCase(c.a, c.b, c.question) for c in cases]):
-            if isinstance(sides, SameSenseError):
-                raise sides
-            odds.append(sides[0][checker.best(sides[0])].odds)
+        for found in checker.compare([AnswerCase(c.a, c.b, c.question) for c in cases]):
+            if isinstance(found, SameSenseError):
+                raise found
+            odds.append(found.references[best(found.references)].odds)
     return odds
 
 

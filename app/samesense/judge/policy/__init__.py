@@ -8,6 +8,7 @@ outside this package report facts, and those inside weigh them:
     duplicates   the same for duplicates
     pairs        both, with the vetoes, as the odds of a yes
     answers      the rules for an answer and its reference
+    support      the rules for a claim and its sources
     decision     from odds to `same` and `sure`; searches, documents and `min_probability`
 
 An answer that code can settle, such as JSON or a placeholder, never reaches the judge. That is
@@ -17,6 +18,7 @@ decided in `jobs/check/exact.py` and `screening.py`.
 from samesense.judge.policy.decision import (
     CERTAIN,
     LINES,
+    SUPPORT,
     Decision,
     Odds,
     check_min_probability,
@@ -33,6 +35,7 @@ from samesense.judge.policy.pairs import odds_of, whole_text_veto
 __all__ = [
     "CERTAIN",
     "LINES",
+    "SUPPORT",
     "Decision",
     "Odds",
     "check_min_probability",

@@ -3,20 +3,20 @@
 from dataclasses import dataclass, field
 
 from samesense.judge.answer_lists import ListGap
-from samesense.judge.answer_sentences import SentencePair
 from samesense.judge.answer_values import Bounds
 from samesense.judge.calibration import Measures
 from samesense.judge.changes import Nature, Wording
 from samesense.judge.doubts import Doubt
+from samesense.judge.policy.decision import NEARLY_CERTAIN
 from samesense.judge.policy.meaning import FEWEST_KEPT, decisive_replacements
+from samesense.judge.policy.support import claim_odds, conflicts_of
+from samesense.judge.support.weighing import Support
 from samesense.result import Difference, Kind
 from samesense.text import Analysis, Span
 
 SENTENCEWISE_FROM = 20  # words of a reference that is also compared sentence by sentence
 SAME_FACT_FROM = 0.7  # the cosine of two sentences
-RESTATED_FROM = 0.7  # their share of common words
 CONFLICT_FROM, DOUBTFUL_FROM = 2.0, 0.0  # the judge's logit of a conflict between them
-PLAIN_CONFLICT_FROM = 4.0  # that logit, for sentences that are less close
 FEWEST_ITEMS = 3  # "and" between only two may join the parts of one name or thought
 SYNONYM_FROM = 0.45  # the lexicon's closeness of two words
 UNRELATED_BELOW = 0.25  # the cosine of an answer that has none of the reference's words
@@ -32,26 +32,22 @@ class AnswerRuling:
     vetoes: list[Difference]
     doubts: set[Doubt] = field(default_factory=set)
 
-    def weigh_sentences(self, pairs: list[SentencePair]) -> None:
-        """A sentence that restates one of the reference's must not change what it says."""
-        for pair in pairs:
-            is_close = pair.cosine >= SAME_FACT_FROM
-            is_restated = is_close and pair.shared_words >= RESTATED_FROM
-            conflicts = pair.conflict >= CONFLICT_FROM
-            is_denied = pair.one_denies and (is_close or pair.conflict >= PLAIN_CONFLICT_FROM)
-            if pair.changed_values and (is_close or conflicts or pair.has_units):
-                self.vetoes += pair.changed_values
-            elif pair.other_values and pair.is_edited:
-                self.vetoes += pair.other_values
-            elif conflicts and (is_restated or is_denied):
-                self.vetoes += pair.other_values or [pair.whole]
-            elif (
-                pair.changed_values
-                or pair.other_values
-                or pair.conflict >= DOUBTFUL_FROM
-                or (pair.one_denies and is_restated)
-                or pair.is_edited
-            ):
+    def weigh_sentences(self, supports: list[Support], *, is_paragraph: bool) -> None:
+        """The reference's sentences are claims, and the answer must not contradict one.
+
+        A paragraph has several points, and it is enough that the answer makes them on the whole.
+        """
+        if is_paragraph:
+            logits = [claim_odds(each, len(supports)).value for each in supports]
+            self.logit = sum(min(logit, NEARLY_CERTAIN) for logit in logits) / len(logits)
+        for each in supports:
+            is_close = each.measures["cosine"] >= SAME_FACT_FROM
+            conflict, found = each.measures["judge_conflict"], conflicts_of(each)
+            if found and (is_close or conflict >= DOUBTFUL_FROM):
+                self.vetoes += [difference.mirrored() for difference in found]
+            elif is_close and conflict >= CONFLICT_FROM:
+                self.vetoes.append(Difference(Kind.OPPOSITE, each.closest.span, each.claim.span))
+            elif found or conflict >= DOUBTFUL_FROM or (is_close and claim_odds(each).in_doubt):
                 self.doubts.add(Doubt.SENTENCE_CONFLICT)
 
     def weigh_wording(self, wording: Wording, answer: Analysis, reference: Analysis) -> None:
@@ -66,11 +62,6 @@ class AnswerRuling:
             self.vetoes = self.vetoes or [Difference(Kind.SUBSTITUTION, *each) for each in spans]
         elif changes:
             self.doubts.add(Doubt.REPLACED)
-
-    def weigh_paragraph_values(self, vetoes: list[Difference]) -> None:
-        """A paragraph has many values, and a right answer need not have them all."""
-        if vetoes:
-            self.doubts.add(Doubt.SENTENCE_CONFLICT)
 
     def weigh_bounds(self, bounds: list[Bounds], *, is_only_value: bool) -> None:
         """Opposite bounds disagree, unless one is denied: "nobody under 13" is "at least 13"."""

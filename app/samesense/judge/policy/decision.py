@@ -9,11 +9,12 @@ from samesense.errors import InvalidInputError
 from samesense.judge.calibration import chance
 from samesense.judge.evidence import Reading
 from samesense.judge.profile import DEFAULT, Profile
-from samesense.options import Task
 from samesense.result import Comparison
 from samesense.wordlists import WEIGHTS
 
 LINES = WEIGHTS / "lines.json"  # set on development data by models/judge/lines.py
+
+SUPPORT = "support"  # it has weights and lines as a task does, but no profile is fitted for it
 
 # Logits.
 CERTAIN = 9.0  # of what needs no model, such as identical texts
@@ -47,7 +48,7 @@ def lines() -> dict[str, dict[str, float]]:
 
 
 def decide(
-    odds: Odds, task: Task, profile: Profile, min_probability: float | None = None
+    odds: Odds, task: str, profile: Profile, min_probability: float | None = None
 ) -> Decision:
     """Yes or no, and whether it is sure. `min_probability` moves the line between the two."""
     profile = profile if task is profile.task else DEFAULT

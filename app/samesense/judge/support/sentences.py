@@ -1,0 +1,99 @@
+"""A sentence of an analysed text, as a claim or as evidence for one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from samesense import wordlists
+from samesense.judge.answer_words import STEM_LETTERS, sentences
+from samesense.judge.evidence import direction
+from samesense.text import Analysis, Span, Token
+from samesense.value import Value
+
+FINITE_VERBS = frozenset({"VBZ", "VBP", "VBD", "MD"})
+SUBJECTS = frozenset({"NOUN", "PROPN", "PRON"})
+CONJUNCTIONS = frozenset({"and", "but", "while", "whereas"})
+OPENS_SUBCLAUSE = frozenset({"WDT", "WP", "WRB"})
+SHORTEST_CLAUSE, LONGEST_SUBJECT = 3, 5  # tokens
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    analysis: Analysis
+    indices: range  # of its tokens
+    source: int = 0  # the index of its text among the sources
+
+    @property
+    def tokens(self) -> tuple[Token, ...]:
+        return self.analysis.tokens[self.indices.start : self.indices.stop]
+
+    @cached_property
+    def span(self) -> Span:
+        return self.analysis.span(self.indices.start, self.indices.stop)
+
+    @cached_property
+    def content(self) -> list[Token]:
+        """Its words and numbers without the stop words, unless it has no others."""
+        stop_words = wordlists.words("nltk-stop-words")
+        words = [token for token in self.tokens if any(map(str.isalnum, token.text))]
+        return [w for w in words if stop_words.isdisjoint((w.lower, w.lemma))] or words
+
+    @cached_property
+    def values(self) -> list[Value]:
+        return [value for value in self.analysis.values if value.first in self.indices]
+
+    @cached_property
+    def terms(self) -> set[str]:
+        """What it is searched by: the stems of its content words, and its values."""
+        return {*map(term, self.content), *(value.canonical for value in self.values)}
+
+    @property
+    def embedding(self) -> np.ndarray:
+        return direction(self.analysis, self.indices)
+
+    @property
+    def has_finite_verb(self) -> bool:
+        return any(token.tag in FINITE_VERBS for token in self.tokens)
+
+
+def term(token: Token) -> str:
+    """A word's stem. A number or a code counts whole."""
+    return token.lemma[:STEM_LETTERS] if token.lemma.isalpha() else token.lower.replace(",", "")
+
+
+def sentences_of(text: Analysis, source: int = 0) -> list[Sentence]:
+    """Every sentence of the text, in order."""
+    return [Sentence(text, indices, source) for indices in sentences(text)]
+
+
+def claims_of(text: Analysis) -> list[Sentence]:
+    """Every main clause of a text that is all statements, as a key point or a reference is."""
+    return [clause for sentence in sentences_of(text) for clause in clauses_of(sentence)]
+
+
+def clauses_of(sentence: Sentence) -> list[Sentence]:
+    """Its main clauses. Read together, a true one would hide an invented one from the judge."""
+    text, (first, stop) = sentence.analysis, (sentence.indices.start, sentence.indices.stop)
+    clauses = []
+    for token, following in pairwise(sentence.tokens):
+        is_joined = following.lower in CONJUNCTIONS
+        if token.text == ";" or (token.text == "," and is_joined):
+            before = Sentence(text, range(first, token.i))
+            after = Sentence(text, range(following.i + is_joined, stop))
+            is_long = min(len(before.indices), len(after.indices)) >= SHORTEST_CLAUSE
+            if is_long and before.has_finite_verb and _opens_main_clause(after.tokens):
+                clauses.append(before)
+                first = after.indices.start
+    return [*clauses, Sentence(text, range(first, stop))]
+
+
+def _opens_main_clause(tokens: tuple[Token, ...]) -> bool:
+    """Whether a subject and its verb come first, and not the last item of a list."""
+    for index, token in enumerate(tokens[: LONGEST_SUBJECT + 1]):
+        if token.tag in OPENS_SUBCLAUSE or token.text == ",":
+            return False
+        if token.tag in FINITE_VERBS:
+            return any(each.pos in SUBJECTS for each in tokens[:index])
+    return False

@@ -1,0 +1,103 @@
+"""Gathers what speaks for and against each claim: the judge, the words and the values."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from samesense.analysis.english import is_foreign
+from samesense.judge.answer_words import stems
+from samesense.judge.calibration import Measures
+from samesense.judge.changes import Wording
+from samesense.judge.glossary import Glossary
+from samesense.judge.outputs import Output
+from samesense.judge.passages import Passage
+from samesense.judge.reader import Reader, texts_of
+from samesense.judge.support.direction import reversed_process
+from samesense.judge.support.lacking import contradicts, lacking_names, lacking_values
+from samesense.judge.support.retrieval import Retrieved, SourceIndex
+from samesense.judge.support.sentences import Sentence, term
+from samesense.judge.vetoes import value_span
+from samesense.result import Difference
+from samesense.text import Span
+from samesense.turns import checkpoint
+
+
+@dataclass(frozen=True)
+class Support:
+    """What was found for one claim. In a difference, a is the claim and b its closest sentence."""
+
+    claim: Sentence
+    evidence: list[Sentence]  # what the judge read
+    closest: Sentence
+    measures: Measures
+    lacking_values: list[Span]  # no source has them
+    lacking_names: list[Span]
+    conflicts: list[Difference]
+    wording: Wording  # of the claim and its closest sentence
+
+    @property
+    def is_quoted(self) -> bool:
+        """Whether the claim is a sentence of the sources, word for word."""
+        own, other = (each.span.text.rstrip(".").split() for each in (self.claim, self.closest))
+        return own == other
+
+    @property
+    def is_foreign(self) -> bool:
+        return is_foreign(self.claim.span.text) or is_foreign(self.closest.span.text)
+
+
+def weigh(
+    claims: Sequence[Sentence],
+    index: SourceIndex,
+    question: str,
+    reader: Reader,
+    glossary: Glossary,
+) -> list[Support]:
+    """The support for each claim in the indexed texts. What the question says counts as given."""
+    retrieved = [index.retrieve(claim) for claim in claims]
+    question, asked = reader.model.clipped_question(question), stems(question)
+    inputs = [(*_texts(*each, reader), question) for each in zip(claims, retrieved, strict=True)]
+    supports = []
+    for claim, found, output in zip(claims, retrieved, reader.model.read(inputs), strict=True):
+        own, other = claim.analysis, found.closest.analysis
+        passage = Passage(claim.indices, found.closest.indices)
+        values = [value_span(own, value) for value in lacking_values(claim, index, found)]
+        names = lacking_names(claim, index, found, reader.lexicon)
+        vetoes = reader.vetoes(own, other, passage, glossary)
+        conflicts = [veto for veto in vetoes if contradicts(veto, claim, found, asked)]
+        missing = {each for each in map(term, claim.content) if not index.has(each)} - asked
+        supports.append(
+            Support(
+                claim,
+                found.evidence,
+                found.closest,
+                _measures(output, found.cosine, len(missing)),
+                [span for span in values if not stems(span.text) <= asked],
+                [span for span in names if not stems(span.text) <= asked],
+                conflicts + reversed_process(claim, found.evidence),
+                reader.wording(own, other, passage),
+            )
+        )
+    return supports
+
+
+def _texts(claim: Sentence, found: Retrieved, reader: Reader) -> tuple[str, str]:
+    """The evidence and the claim, as the judge reads them."""
+    checkpoint()
+    passage = Passage(claim.indices, found.closest.indices)
+    said, _ = texts_of(claim.analysis, found.closest.analysis, passage)
+    evidence = " ".join(sentence.span.text for sentence in found.evidence)
+    return reader.model.clipped(evidence), reader.model.clipped(said)
+
+
+def _measures(output: Output, cosine: float, missing_words: int) -> Measures:
+    return {
+        "base": 1.0,
+        "judge_entails": output.entailment,
+        "judge_answer": output.odds("answer"),
+        "judge_duplicate": output.odds("duplicate"),
+        "judge_score": output.score,
+        "judge_conflict": output.odds("conflict"),
+        "cosine": cosine,
+        "missing_words": math.log1p(missing_words),
+    }
