@@ -31,3 +31,10 @@ def test_the_answer_gives_the_reference(question: str, references: str | list[st
 def test_a_wrong_number_is_caught() -> None:
     with pytest.raises(AssertionError, match="says 15 days, and the reference 5 days"):
         assert_answer("A refund takes 15 days.", "Refunds take 5 days.")
+
+
+def test_an_invented_claim_is_caught() -> None:
+    retrieved = ["Refunds take 5 days.", "Gift cards cannot be returned."]
+    assert_answer("Gift cards cannot be returned.", sources=retrieved)
+    with pytest.raises(AssertionError, match="No source says"):
+        assert_answer("Refunds take 5 days. Shipping to Norway costs $12.", sources=retrieved)

@@ -133,5 +133,17 @@ def test_info_gives_the_version_methods_and_limits(server):
     assert (info.version, info.key_required) == (__version__, False)
     assert {method.name for method in info.methods} == set(MethodName)
     assert {method.name for method in info.methods if method.available} >= set(MethodName)
-    limits = [20_000, 1_000, 20_000, 16 * 2**20, 100, 100, 60_000, 20_000, 1_000_000, 256 * 1024]
+    limits = [
+        20_000,
+        1_000,
+        20_000,
+        16 * 2**20,
+        100,
+        100,
+        100,
+        60_000,
+        20_000,
+        1_000_000,
+        256 * 1024,
+    ]
     assert list(info.limits.model_dump().values()) == limits

@@ -120,13 +120,14 @@ def test_a_job_on_another_thread_gives_way_and_stops_when_its_caller_leaves(engi
     asyncio.run(scenario())
 
 
-def test_a_short_answer_with_many_points_is_not_small_work(engine, monkeypatch):
+@pytest.mark.parametrize("field", ["points", "sources"])
+def test_a_short_answer_with_many_other_texts_is_not_small_work(engine, monkeypatch, field):
     def name_the_thread(*_):
         return [threading.current_thread().name]
 
-    async def thread_of(points):
+    async def thread_of(count):
         scheduler = Scheduler(engine)
-        case = AnswerCase("An answer. " * 20, None, None, ["A point."] * points)
+        case = AnswerCase("An answer. " * 20, **{field: ["A point."] * count})
         [name] = await scheduler.check_each([case], DEFAULT)
         await scheduler.close()
         return name

@@ -76,6 +76,16 @@ def test_the_minimum_probability_holds_on_a_cluster(cluster, command, content, m
     assert expected in CliRunner().invoke(app, [command, "-", *options], input=content).stdout
 
 
+def test_sources_are_checked_on_a_cluster(cluster):
+    content = "answer,contexts\nWe open at 9 am. Dogs pay £12.,\"['We open at 9 am.']\"\n"
+    command = ["check", "-", "--format", "jsonl"]
+    spread = CliRunner().invoke(
+        app, [*command, "--scheduler", cluster.scheduler_address], input=content
+    )
+    assert spread.stdout == CliRunner().invoke(app, command, input=content).stdout
+    assert '"unsupported": ["Dogs pay £12."]' in spread.stdout
+
+
 def test_a_killed_worker_loses_nothing(cluster, engine):
     batches = [[(f"a b {n}", f"a {m}") for m in range(50)] for n in range(40)]
     victim = cluster.workers[0].pid

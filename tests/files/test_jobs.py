@@ -178,7 +178,7 @@ def test_each_column_can_be_named():
     record = {"doc": {"ask": "Where?"}, "x": "In Hull", "y": "Hull", "z": "York", "p": "- a\n- b"}
     names = {"question_column": "doc.ask", "answer_column": "4", "points_column": "p"}
     [row] = answers(record, reference_columns=("x", "y"), **names)
-    assert row[2:] == ("Where?", ("In Hull", "Hull"), "York", ("a", "b"), None)
+    assert row[2:] == ("Where?", ("In Hull", "Hull"), "York", ("a", "b"), None, ())
 
 
 def test_points_do_without_a_reference():

@@ -72,7 +72,7 @@ def test_huggingface_refuses_bad_input(server, sentences, query, cause):
         ("Refunds take five days.", True, "agrees with the reference"),
         (f"{REFERENCE} They are paid to your card.", True, "agrees with the reference"),
         ("Refunds take 15 days.", False, "The answer says 15 days, and the reference 5 days."),
-        ("Snow fell on the hills.", False, "does not give"),
+        ("Snow fell on the hills.", False, '"Refunds take 5 days"'),
         ("", False, "blank"),
     ],
 )
@@ -112,6 +112,29 @@ def test_promptfoo_uses_the_question_and_several_references(server, engine):
 def test_promptfoo_takes_a_reference_that_yaml_read_as_a_number(server):
     assert assertion(server, "42", 42).json()["pass"] is True
     assert assertion(server, "43", 42).json()["pass"] is False
+
+
+@pytest.mark.parametrize(
+    "context", [REFERENCE, ["We open at 9 am.", REFERENCE], f'["We open at 9 am.", "{REFERENCE}"]']
+)
+def test_promptfoo_reads_the_context_as_sources(server, context):
+    def outcome(output):
+        body = {"output": output, "context": {"vars": {"context": context}}}
+        return server.client.post("/compat/promptfoo", json=body).json()
+
+    assert outcome(REFERENCE)["pass"] is True
+    invented = outcome(f"{REFERENCE} Pensioners get 12 free towels.")
+    assert (invented["pass"], "Pensioners" in invented["reason"]) == (False, True)
+
+
+def test_promptfoo_checks_against_both_unless_the_url_takes_one(server):
+    def passes(reference, context, query=""):
+        return assertion(server, REFERENCE, reference, query, context=context).json()["pass"]
+
+    other = "Refunds take 15 days."
+    assert not passes(REFERENCE, other) and passes(REFERENCE, other, "?only=references")
+    assert not passes(other, REFERENCE) and passes(other, REFERENCE, "?only=sources")
+    assert passes(REFERENCE, {"locale": "en"})
 
 
 def test_promptfoo_refuses_what_it_cannot_judge(server):

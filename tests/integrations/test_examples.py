@@ -22,7 +22,7 @@ def test_the_cache_serves_a_rewording_but_not_a_changed_question():
 
 
 def test_the_llm_checks_pass_under_pytest():
-    assert "4 passed" in run("-m", "pytest", "-p", "no:cacheprovider", "test_llm_answers.py")
+    assert "5 passed" in run("-m", "pytest", "-p", "no:cacheprovider", "test_llm_answers.py")
 
 
 def test_short_answers_are_marked_with_reasons():

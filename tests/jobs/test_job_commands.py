@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,13 @@ DOUBTFUL = """reference,answer
 It is a big house.,The house is fairly roomy.
 14 days,30 days
 """
+OPEN, PRICE = "The pool is open from 7 am to 9 pm.", "A swim costs £6 for adults."
+INVENTED = "Pensioners get 12 free towels on Tuesdays."
+RAGAS = [
+    {"retrieved_contexts": [OPEN, PRICE], "response": OPEN},
+    {"retrieved_contexts": [OPEN, PRICE], "response": f"{PRICE} {INVENTED}", "reference": PRICE},
+    {"retrieved_contexts": [], "response": PRICE, "reference": PRICE},
+]
 ORDER, LOOSE = "Where is my order?", "Can you tell me where my package is?"
 FRENCH = "Où est donc la gare de cette ville?"
 
@@ -39,6 +47,7 @@ def run(engine, tmp_path, monkeypatch):
     Path("answers.csv").write_text(ANSWERS)
     Path("tickets.csv").write_text(TICKETS)
     Path("doubtful.csv").write_text(DOUBTFUL)
+    Path("ragas.jsonl").write_text("\n".join(map(json.dumps, RAGAS)))
     Path("loose.csv").write_text(f"id,title\n1,{ORDER}\n2,{LOOSE}\n3,{LOOSE}\n")
     return lambda *arguments: CliRunner().invoke(app, list(map(str, arguments)))
 
@@ -46,6 +55,18 @@ def run(engine, tmp_path, monkeypatch):
 def column(result, name):
     assert result.stdout, result.exception
     return [row[name] for row in csv.DictReader(io.StringIO(result.stdout))]
+
+
+@contextmanager
+def interrupted(monkeypatch, stops_at):
+    def values_or_stop(outcome, output_format, values=results.check_values):
+        if stops_at(outcome):
+            raise KeyboardInterrupt
+        return values(outcome, output_format)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(results, "check_values", values_or_stop)
+        yield
 
 
 def test_check_adds_its_columns_and_gates_on_the_pass_rate(run):
@@ -70,19 +91,54 @@ def test_check_counts_what_is_not_sure_and_takes_the_users_line(run):
     ("options", "second"), [((), "true"), (("--min-probability", 0.99), "false")]
 )
 def test_a_check_resumes_only_with_the_same_minimum(run, monkeypatch, options, second):
-    def stop_at_the_failure(outcome, output_format, values=results.check_values):
-        if not outcome.passed:
-            raise KeyboardInterrupt
-        return values(outcome, output_format)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(results, "check_values", stop_at_the_failure)
+    with interrupted(monkeypatch, lambda outcome: not outcome.passed):
         assert "give the same command again" in run("check", "doubtful.csv", "-o", "out.csv").stderr
     result = run("check", "doubtful.csv", "-o", "out.csv", *options)
     assert ("going on after the 2 rows" in result.stderr) == (not options)
     assert "1 not sure" in result.stderr
     rows = csv.DictReader(io.StringIO(Path("out.csv").read_text()))
     assert [row["passed"] for row in rows] == ["true", second, "false"]
+
+
+def test_check_finds_the_contexts_and_names_what_they_do_not_support(run):
+    result = run("check", "ragas.jsonl")
+    assert (result.exit_code, column(result, "passed")) == (0, ["true", "false", "true"])
+    assert column(result, "unsupported") == ["", INVENTED, ""]
+    assert f'line 2: no source supports "{INVENTED[:-1]}"' in result.stderr
+    assert "1 answer had an unsupported claim, and 1 had no sources" in result.stderr
+    row = json.loads(run("check", "ragas.jsonl", "--format", "jsonl").stdout.splitlines()[1])
+    assert row["unsupported"] == [INVENTED] and "unchecked" not in row
+    assert [claim["supported"] for claim in row["claims"]] == [True, False]
+    assert 1 in [evidence["source"] for evidence in row["claims"][0]["evidence"]]
+
+
+def test_check_takes_only_the_references_or_only_the_sources(run):
+    result = run("check", "ragas.jsonl", "--only", "references")
+    assert column(result, "passed") == ["", "true", "true"]
+    assert column(result, "unchecked") == ["", INVENTED, ""]
+    result = run("check", "ragas.jsonl", "--only", "sources")
+    assert column(result, "passed") == ["true", "false", ""]
+    assert "line 3: the row has no sources" in result.stderr
+    refused = run("check", "ragas.jsonl", "--only", "sources", "--reference", "x")
+    assert "--only" in str(refused.exception)
+
+
+def test_a_check_of_sources_resumes(run, monkeypatch):
+    with interrupted(monkeypatch, lambda outcome: not outcome.claims):
+        run("check", "ragas.jsonl", "-o", "out.jsonl")
+    result = run("check", "ragas.jsonl", "-o", "out.jsonl")
+    assert "going on after the 2 rows" in result.stderr and "line 2: no source" in result.stderr
+    assert Path("out.jsonl").read_text() == run("check", "ragas.jsonl", "--format", "jsonl").stdout
+
+
+def test_evaluate_ignores_the_contexts(run):
+    def figures(content):
+        Path("labelled.csv").write_text(content)
+        return json.loads(run("evaluate", "labelled.csv", "--task", "answer", "--json").stdout)
+
+    head, *rows = ANSWERS.splitlines()
+    with_contexts = "\n".join([f"{head},contexts", *(f"{row},Snow fell." for row in rows)])
+    assert figures(with_contexts) == figures(ANSWERS)
 
 
 @pytest.mark.parametrize("command", [("check", "answers.csv"), ("dedupe", "tickets.csv")])

@@ -39,9 +39,12 @@ class Case(BaseModel):
     points: SkipValidation[list[str] | None] = Field(
         default=None, description="Statements that a full answer makes."
     )
+    sources: SkipValidation[str | list[str] | None] = Field(
+        default=None, description="Texts that must support every claim, such as retrieved passages."
+    )
 
     def case(self) -> AnswerCase:
-        return AnswerCase(self.answer, self.references, self.question, self.points)
+        return AnswerCase(self.answer, self.references, self.question, self.points, self.sources)
 
 
 class CheckOptions(Body):
@@ -70,6 +73,19 @@ class Point(Closed):
     span: Span | None = Field(description="The sentence of the answer that covers it.")
 
 
+class Evidence(Closed):
+    source: int = Field(ge=0, description="Its index among the sources.")
+    span: Span
+
+
+class Claim(Closed):
+    span: Span = Field(description="A sentence of the answer that states something.")
+    supported: bool
+    sure: bool
+    probability: Share
+    evidence: list[Evidence] = Field(description="The sentences that it was judged against.")
+
+
 class CheckAnswer(Closed):
     passed: bool
     sure: bool = Field(description="Whether `passed` can be acted on without a look.")
@@ -78,6 +94,10 @@ class CheckAnswer(Closed):
     reference: int | None = Field(description="The place of the closest reference.")
     differences: list[Difference] = Field(description="a is the answer, and b that reference.")
     points: list[Point]
+    claims: list[Claim] = Field(description="Empty without sources.")
+    unchecked: list[Span] = Field(
+        description="Without sources, the sentences that a passing answer adds to the references."
+    )
     warnings: list[str]
     signature: str
 
@@ -92,7 +112,7 @@ class CheckBatchAnswer(Closed):
 
 @router.post("/check", response_model=CheckAnswer, summary="Check an answer")
 async def check(body: CheckRequest, request: Request) -> Response:
-    """Whether the answer gives what one of the references gives, and makes all the points."""
+    """Whether the answer agrees with a reference, makes every point and rests on the sources."""
     service = service_of(request)
     [outcome] = await service.scheduler.check_each(
         [body.case()], service.profiles.get(body.profile), body.min_probability

@@ -10,6 +10,8 @@ from samesense.api.schemas import EXAMPLE_PAIR, Closed, MethodChoice, MinProbabi
 from samesense.api.service import Service, check_pair_count, service_of
 from samesense.engine import check_options
 from samesense.errors import InvalidInputError, SameSenseError
+from samesense.files.lists import as_sources
+from samesense.files.options import Only
 from samesense.jobs.check import AnswerCase
 from samesense.methods import METHODS
 from samesense.options import MethodName, WordSimilarity
@@ -57,8 +59,21 @@ class HuggingFaceRequest(ToolRequest):
 
 
 class Variables(BaseModel):
-    reference: Text | list[Text]
+    reference: Text | list[Text] | None = None
     question: Any = Field(default=None, description="Used if it is a text.")
+    context: Any = Field(default=None, description="The sources, if it is a text or a list.")
+
+    def case(self, answer: str, only: Only | None) -> AnswerCase:
+        reference = None if only is Only.SOURCES else self.reference
+        has_sources = isinstance(self.context, str | list) and only is not Only.REFERENCES
+        sources = as_sources(self.context) if has_sources else []
+        if reference is None and not sources:
+            raise InvalidInputError(
+                "There is nothing to check against. "
+                "Give a text or a list of texts in context.vars.reference or context.vars.context."
+            )
+        question = self.question if isinstance(self.question, str) else None
+        return AnswerCase(answer, reference, question, None, sources)
 
 
 class Context(BaseModel):
@@ -130,16 +145,16 @@ async def promptfoo(
     choice: Choice,
     request: Request,
     min_probability: Annotated[float | None, Query(ge=0, le=1)] = None,
+    only: Annotated[Only | None, Query(description="For a test that has both.")] = None,
 ) -> Response:
-    """Checks the output as `/check` does, with the test's variables `reference` and `question`."""
-    service, given = service_of(request), body.context.vars
+    """Checks the output as `/check` does, with the variables `reference`, `context`, `question`."""
+    service = service_of(request)
     chosen = choice.over(body, service)
     method, _ = check_options(chosen["method"], chosen["word_similarity"])
     if not METHODS[method].gives_verdict:
         judges = ", ".join(name for name in METHODS if METHODS[name].gives_verdict)
         raise InvalidInputError(f"{method} gives no verdict to pass on. Use one of: {judges}.")
-    question = given.question if isinstance(given.question, str) else None
-    case = AnswerCase(body.output, given.reference, question)
+    case = body.context.vars.case(body.output, only)
     if min_probability is None:
         min_probability = body.min_probability
     [check] = await service.scheduler.check_each([case], chosen["profile"], min_probability)

@@ -116,8 +116,8 @@ async def evaluate_file(form: Annotated[EvaluateForm, File()], request: Request)
         gold = await scheduler.beside(lambda: read_labels(form, service.settings, answers))
         check_precision(gold, form.precision)
         labelled: list[Any] = [
-            AnswerCase(pair.a, pair.references, pair.question, ()) if answers else (pair.a, pair.b)
-            for pair in gold.pairs
+            AnswerCase(p.a, p.references, p.question, (), ()) if answers else (p.a, p.b)
+            for p in gold.pairs
         ]
         job = None
         if form.report:  # the rows without a label come back scored too

@@ -1,7 +1,7 @@
 """The fields of the routes that take a sheet. They are the options of the commands."""
 
 import io
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Annotated, Any, BinaryIO
 
 from fastapi import UploadFile
@@ -11,7 +11,7 @@ from pydantic.json_schema import SkipJsonSchema
 from samesense.api.schemas import Closed, one_message
 from samesense.errors import InvalidInputError
 from samesense.files.lists import as_points
-from samesense.files.options import AnswerOptions, ReadOptions
+from samesense.files.options import AnswerOptions, Only, ReadOptions
 from samesense.options import DEFAULT_METHOD, MethodName, WordSimilarity
 
 HOW_TO_UPLOAD = "Upload a file under the name file, as with `curl -F file=@pairs.csv`"
@@ -108,7 +108,8 @@ class AnswerFields(BaseModel):
     question_column: str | None = optional("The questions' column.")
     points_column: str | None = optional("The key points' column.")
     guess_columns: bool = Field(
-        default=True, description="False takes no references, questions or points unless named."
+        default=True,
+        description="False finds only the answers, and takes the columns that are named.",
     )
     reference: list[str] = repeatable("The model answer for every row.")
     question: str | None = optional("The question for every row.")
@@ -124,4 +125,20 @@ class AnswerFields(BaseModel):
             (self.question or "").strip() or None,
             tuple(as_points(self.points)),
             self.guess_columns,
+        )
+
+
+class CheckFields(AnswerFields):
+    """Only the check takes sources. Evaluating and fitting are about references."""
+
+    sources_column: str | None = optional("The sources' column.")
+    sources: list[str] = repeatable("A source for every row.")
+    only: Only | None = optional("For a sheet that has both, what to check against.")
+
+    def check_options(self) -> AnswerOptions:
+        return replace(
+            self.answer_options(),
+            sources_column=self.sources_column,
+            sources=tuple(text.strip() for text in self.sources if text.strip()),
+            only=self.only,
         )

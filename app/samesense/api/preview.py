@@ -8,7 +8,7 @@ from fastapi import APIRouter, File, Request, Response
 from pydantic import Field
 
 from samesense.api.forms import (
-    AnswerFields,
+    CheckFields,
     LabelFields,
     PairFields,
     SheetForm,
@@ -36,7 +36,7 @@ LONGEST_CELL = 200
 router = APIRouter(tags=["Sheets"], responses=documented_errors())
 
 
-class PreviewForm(SheetForm, PairFields, AnswerFields, LabelFields):
+class PreviewForm(SheetForm, PairFields, CheckFields, LabelFields):
     text: str | None = pasted(EXAMPLE_PAIRS)
     holds: Literal["pairs", "answers", "texts"] = Field(
         default="pairs", description="What a row is."
@@ -113,7 +113,7 @@ def _preview(form: PreviewForm, settings: ServerSettings) -> Preview:
         column, limit = only_column(form.column, "column"), settings.max_duplicate_texts
         readers = [partial(open_texts, file, name, options, column, limit)]
     else:
-        given = form.answer_options()
+        given = form.answer_options() if form.labelled else form.check_options()
         # The answers' column can be shown while the model answer is still to be typed.
         readers = [
             partial(open_answers, file, name, options, each, limit)

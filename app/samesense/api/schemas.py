@@ -207,6 +207,7 @@ class Limits(Closed):
     max_body_bytes: int
     max_references: int
     max_points: int
+    max_sources: int
     max_check_chars: int
     max_duplicate_texts: int
     max_collection_items: int

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from samesense.api.check import CheckAnswer
 from samesense.api.forms import (
-    AnswerFields,
+    CheckFields,
     MethodFields,
     MinProbabilityField,
     PairFields,
@@ -44,6 +44,7 @@ EXAMPLE_PAIRS = (
 EXAMPLE_ANSWERS = "question,reference,answer\nHow long is the trial?,14 days,Two weeks.\n"
 MOST_SHOWN = 100  # rows of each outcome, and of those that are not sure
 LONGEST_NAME = 40
+# Without the sources, which are long: each claim quotes its own evidence.
 TEXT_ROLES = ("a", "b", "question", "references", "answer")
 
 router = APIRouter(tags=["Sheets"], responses=documented_errors())
@@ -56,7 +57,7 @@ class ScoreForm(SheetForm, ProfileForm, MethodFields, PairFields):
     task: Literal["meaning", "duplicate"] | None = optional("What `same` asks.")
 
 
-class CheckForm(SheetForm, ProfileForm, AnswerFields, MinProbabilityField):
+class CheckForm(SheetForm, ProfileForm, CheckFields, MinProbabilityField):
     text: str | None = pasted(EXAMPLE_ANSWERS)
 
 
@@ -105,7 +106,8 @@ class SheetJob:
             cases = open_answers(
                 file, name, form.read_options(), answers, settings.max_evaluate_pairs
             )
-            rows, added = bounded(cases, settings, progress), results.check_columns(cases, answers)
+            rows = bounded(cases, settings, progress)
+            added = results.check_columns(cases, answers, format_for(cases, name))
             return cls(
                 name, cases, list(rows), results.answer_case, added, results.check_values, "checked"
             )
@@ -165,7 +167,7 @@ async def check_file(form: Annotated[CheckForm, File()], request: Request) -> Re
     run = partial(
         service.scheduler.check_each, profile=profile, min_probability=form.min_probability
     )
-    return await with_progress(request, partial(_fill, service, form, form.answer_options(), run))
+    return await with_progress(request, partial(_fill, service, form, form.check_options(), run))
 
 
 async def _fill(

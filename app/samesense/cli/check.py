@@ -15,7 +15,7 @@ from samesense.cli.row_progress import stopping_cleanly, tell
 from samesense.cli.running import mapper_for
 from samesense.errors import InvalidInputError
 from samesense.files.journal import run_key
-from samesense.files.options import AnswerOptions, ReadOptions
+from samesense.files.options import AnswerOptions, Only, ReadOptions
 from samesense.files.output import Values
 from samesense.files.paths import naming, open_input
 from samesense.wording import counted, quoted
@@ -23,7 +23,7 @@ from samesense.wording import counted, quoted
 if TYPE_CHECKING:
     from samesense.files.answers import AnswerRow
 
-MOST_ERRORS_SHOWN = 20
+MOST_SHOWN = 20  # of the bad rows, and of the answers with an unsupported claim
 
 
 def check(
@@ -51,21 +51,30 @@ def check(
     reference_columns: flags.ReferenceColumns = None,
     question_column: flags.QuestionColumn = None,
     points_column: flags.PointsColumn = None,
+    sources_column: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="The column of passages that must support the answer."),
+    ] = None,
+    only: Annotated[
+        Only | None, typer.Option(help="For a file that has both, what to check against.")
+    ] = None,
     no_header: flags.NoHeader = False,
     sheet: flags.Sheet = None,
     encoding: flags.Encoding = None,
     scheduler: SchedulerOption = None,
 ) -> None:
-    """Check every answer in a file against its references.
+    """Check every answer in a file against its references, its sources, or both.
 
-    Keeps the file's columns and order, and adds passed, probability, reason and sure; with key
-    points also a mark. To resume an interrupted run, give the same command again.
+    Keeps the file's columns and order, and adds passed, probability, reason, sure, and the
+    sentences that are unsupported or unchecked; with key points also a mark. To resume an
+    interrupted run, give the same command again.
     """
     from samesense.engine import as_profile
     from samesense.files.answers import open_answers
     from samesense.files.results import answer_case, check_columns, check_values
     from samesense.files.streaming import map_rows
     from samesense.jobs.check import AnswerCase, check_each
+    from samesense.jobs.check.reasons import quote
     from samesense.judge.policy import check_min_probability
 
     check_min_probability(min_probability)
@@ -74,7 +83,8 @@ def check(
         raise InvalidInputError("--reference is blank. Give the model answer.")
     options = ReadOptions(sheet=sheet, encoding=encoding, header=not no_header)
     columns = answer_column, tuple(reference_columns or ()), question_column, points_column
-    given = AnswerOptions(*columns, tuple(references or ()), question, _read_points(points))
+    shared = tuple(references or ()), question, _read_points(points)
+    given = AnswerOptions(*columns, *shared, sources_column=sources_column, only=only)
     checking = partial(check_each, profile=as_profile(profile), min_probability=min_probability)
 
     def work(remaining: Iterator["AnswerRow"]) -> Iterator[tuple["AnswerRow", Values]]:
@@ -88,17 +98,24 @@ def check(
         [[sample]] = mapper(checking, [[AnswerCase("a", "a")]])
         for warning in (*rows.warnings, *sample.warnings):
             tell(f"{file.name}: {warning}")
-        added = check_columns(rows, given)
+        added = check_columns(rows, given, destination.format)
         key = run_key(opened, options, given, added, sample.signature, min_probability)
         tally: Counter[bool | None] = Counter()
         not_sure: Counter[bool] = Counter()
+        unsupported = without_sources = 0
         with destination.open(rows.names, added, total, key) as written:
-            for _, values in written.fill(rows, work, file.name):
+            for row, values in written.fill(rows, work, file.name):
                 tally[values["passed"]] += 1
                 if values["sure"] is False:
                     not_sure[values["passed"]] += 1
-                if values["passed"] is None and tally[None] <= MOST_ERRORS_SHOWN:
+                if values["passed"] is None and tally[None] <= MOST_SHOWN:
                     tell(f"{file.name}: {values['reason']}")
+                if sentences := values.get("unsupported"):
+                    unsupported += 1
+                    if unsupported <= MOST_SHOWN:  # `reason` may be about the reference instead
+                        said = sentences if isinstance(sentences, str) else " | ".join(sentences)
+                        tell(f"{file.name}: line {row.line}: no source supports {quote(said)}.")
+                without_sources += not (row.sources or row.problem)
     used = ", ".join(f"{quoted(name)} as the {role}" for role, name in rows.used.items())
     rate = tally[True] / total
     of_which = f" ({not_sure[True]:,} passed, {not_sure[False]:,} failed)" if not_sure else ""
@@ -106,6 +123,9 @@ def check(
         f"{file.name}: {tally[True]:,} of {counted(total, 'answer')} passed ({rate:.1%}). "
         f"{not_sure.total():,} not sure{of_which}. Read {used}."
     )
+    if "sources" in rows.used:
+        rest = f", and {without_sources:,} had no sources to check" if without_sources else ""
+        tell(f"{file.name}: {counted(unsupported, 'answer')} had an unsupported claim{rest}.")
     if tally[None]:
         raise InvalidInputError(
             f"{counted(tally[None], 'row')} could not be checked. "

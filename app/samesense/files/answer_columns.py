@@ -1,4 +1,4 @@
-"""Which columns hold the question, the references, the answer and the key points."""
+"""Which columns hold the question, the references, the answer, the key points and the sources."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from samesense.errors import InvalidInputError
 from samesense.files import columns
-from samesense.files.lists import POINTS_NAME
-from samesense.files.options import AnswerOptions, option
+from samesense.files.lists import POINTS_NAME, as_sources
+from samesense.files.options import AnswerOptions, Only, option
 from samesense.files.records import cell_text
 from samesense.files.sheet import Sheet
 from samesense.wording import listed, quoted
@@ -20,6 +20,9 @@ ALTERNATIVE = re.compile(r"(alternative|acceptable)answers?\d*")
 ANSWER = re.compile(rf"({columns.CANDIDATE.pattern}|filteredresp|generation|reply)s?|answertext")
 # Beside another answer, and without a reference, these are the reference.
 EITHER = [re.compile(r"modelanswers?\d*"), re.compile(r"answers"), re.compile(r"answer")]
+SOURCES = re.compile(r"retrievedcontexts|contexts|retrievalcontext")
+# These often hold links or a setting, so they count only where there is nothing else to check.
+MAYBE_SOURCES = re.compile(r"sources|context")
 REMARK = re.compile(r"(teachers?)?(comment|note|feedback|remark)s?")
 NAME_PARTICLES = ("de", "da", "di", "del", "der", "den", "van", "von", "la", "le", "al", "bin")
 # Where promptfoo and lm-evaluation-harness keep a case's own fields.
@@ -50,11 +53,14 @@ class AnswerColumns(NamedTuple):
     references: list[Field]
     question: Field | None
     points: Field | None
+    sources: Field | None
 
 
 def count_names(names: list[str], options: AnswerOptions) -> int:
     chosen = options.answer_column, options.question_column, *options.reference_columns
-    patterns = QUESTION, REFERENCE, ANSWER, columns.PERSON
+    patterns = [QUESTION, REFERENCE, ANSWER, columns.PERSON]
+    if options.only is not Only.REFERENCES:
+        chosen, patterns = (*chosen, options.sources_column), [*patterns, SOURCES]
     found = {at for name in chosen if name for at in columns.by_name(names, name)}
     return len(found.union(*(columns.matching(names, pattern) for pattern in patterns)))
 
@@ -64,24 +70,32 @@ def choose_columns(sheet: Sheet, options: AnswerOptions) -> AnswerColumns:
     answer = search.take(options.answer_column)
     references = [field for name in options.reference_columns if (field := search.take(name))]
     question, points = search.take(options.question_column), search.take(options.points_column)
+    sources = search.take(options.sources_column)
     if options.guess_columns:
         references = references or search.references(answer_is_known=bool(answer))
         question = question or search.wordy(QUESTION, "question", not options.question)
         question = question or search.wordy(PROMPT, "question", not options.question)
         points = points or search.wordy(POINTS_NAME, "points", not options.points)
-    if not (references or points or options.references or options.points):
-        raise InvalidInputError(
-            f"No column of references was found. {columns.list_columns(sheet.names)} Set "
-            f"{option('reference_column')}, or give one for all rows with {option('reference')}."
-        )
+    if options.only is Only.SOURCES:
+        references, points = [], None
+    has_references = bool(references or points or options.references or options.points)
+    if options.guess_columns and options.only is not Only.REFERENCES:
+        sources = sources or search.sources(SOURCES)
+        if not (sources or has_references or options.sources):
+            sources = search.sources(MAYBE_SOURCES)
+    if not (has_references or sources or options.sources):
+        raise _nothing_to_check(sheet, options.only)
     answer = answer or search.answer()
     if options.references and references:
         sheet.warnings.append(f"The reference that was given replaces {_names(references)}.")
+    if options.sources and sources:
+        sheet.warnings.append(f"The sources that were given replace {_names([sources])}.")
     return AnswerColumns(
         answer,
         [] if options.references else references,
         None if options.question else question,
         None if options.points else points,
+        None if options.sources else sources,
     )
 
 
@@ -123,6 +137,17 @@ class _Search:
         ]
         if len(found) > 1 and needed:
             raise _ambiguous(role, found)
+        return next(iter(self._claim(found)), None)
+
+    def sources(self, pattern: re.Pattern[str]) -> Field | None:
+        """By its name, unless no row fills it: deepeval writes the column in any case."""
+        found = [
+            field
+            for field in self._named(pattern)
+            if any(as_sources(field.of(row.cells)) for row in self.sheet.rows())
+        ]
+        if len(found) > 1:
+            raise _ambiguous("sources", found)
         return next(iter(self._claim(found)), None)
 
     def answer(self) -> Field:
@@ -196,6 +221,19 @@ class _Search:
 
 def _names(fields: Sequence[Field]) -> str:
     return listed([quoted(field.name) for field in fields])
+
+
+def _nothing_to_check(sheet: Sheet, only: Only | None) -> InvalidInputError:
+    names = columns.list_columns(sheet.names)
+    if only is Only.SOURCES:
+        return InvalidInputError(
+            f"No column of sources was found. {names} Set {option('sources_column')} to one."
+        )
+    other = "" if only else f" To check against sources instead, set {option('sources_column')}."
+    return InvalidInputError(
+        f"No column of references was found. {names} Set {option('reference_column')}, "
+        f"or give one for all rows with {option('reference')}." + other
+    )
 
 
 def _ambiguous(role: str, fields: Sequence[Field]) -> InvalidInputError:

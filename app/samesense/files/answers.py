@@ -1,17 +1,21 @@
-"""A file as rows of a question, its references and an answer."""
+"""A file as rows of a question, its references, an answer and its sources."""
 
 from functools import partial
 from typing import BinaryIO, NamedTuple
 
 from samesense.files.answer_columns import AnswerColumns, Field, choose_columns, count_names
 from samesense.files.columns import handles
-from samesense.files.lists import as_points, as_text, as_texts
+from samesense.files.lists import as_points, as_sources, as_text, as_texts
 from samesense.files.options import AnswerOptions, ReadOptions
+from samesense.files.output import LONGEST_CELL
 from samesense.files.records import Record
 from samesense.files.sheet import Job, Rows, Sheet, open_sheet
 from samesense.wording import quoted
 
 NO_REFERENCE = "the row has no reference. Give one, or remove the row."
+NO_SOURCES = "the row has no sources. Give some, or remove the row."
+NEITHER = "the row has no reference and no sources. Give either, or remove the row."
+CUT_SHORT = "the sources fill a workbook's cell, so they were cut short. Export to CSV instead."
 # promptfoo's assertions whose value is the expected answer.
 EXPECTING = ("equals", "similar", "factuality", "contains", "icontains", "contains-any")
 GSM8K_RESULT = "\n#### "  # what follows it is the answer, and what precedes it the working
@@ -25,6 +29,7 @@ class AnswerRow(NamedTuple):
     answer: str = ""  # may be blank
     points: tuple[str, ...] = ()
     problem: str | None = None
+    sources: tuple[str, ...] = ()
 
 
 def open_answers(
@@ -44,6 +49,7 @@ def open_answers(
             "reference": found.references,
             "answer": [found.answer],
             "points": [found.points] if found.points else [],
+            "sources": [found.sources] if found.sources else [],
         }
         used = {role: ", ".join(f.name for f in fields) for role, fields in roles.items() if fields}
         places = [field.at for fields in roles.values() for field in fields]
@@ -54,7 +60,7 @@ def open_answers(
         }
         return Rows(sheet, "answers", used, chosen, places, partial(_row, sheet, found, answers))
 
-    one_column_will_do = bool(answers.references or answers.points)
+    one_column_will_do = bool(answers.references or answers.points or answers.sources)
     job = Job("answers", partial(count_names, options=answers), choose, one_column_will_do)
     return open_sheet(file, name, options, job, max_rows)
 
@@ -68,6 +74,9 @@ def _row(sheet: Sheet, found: AnswerColumns, given: AnswerOptions, record: Recor
         cell = cell[0] if cell else None
     elif cell is None and not (sheet.is_workbook or sheet.has_keys or problem):
         problem = f"{quoted(found.answer.name)} is missing. Give each row all of its cells."
+    passages = found.sources.of(cells) if found.sources else None
+    if sheet.is_workbook and isinstance(passages, str) and len(passages) == LONGEST_CELL:
+        problem = problem or CUT_SHORT
     if problem:
         return AnswerRow(line, cells, problem=problem)
     answer = as_text(cell)
@@ -75,8 +84,12 @@ def _row(sheet: Sheet, found: AnswerColumns, given: AnswerOptions, record: Recor
     references = given.references or tuple(dict.fromkeys(texts))
     question = as_text(found.question.of(cells)) if found.question else given.question
     points = tuple(as_points(found.points.of(cells))) if found.points else given.points
-    problem = None if references or points else NO_REFERENCE
-    return AnswerRow(line, cells, question or None, references, answer, points, problem)
+    sources = given.sources
+    if found.sources:
+        sources = tuple(as_sources(passages, joined=found.sources.key == "retrievalcontext"))
+    if not (references or points or sources):
+        problem = NO_REFERENCE if not found.sources else NEITHER if found.references else NO_SOURCES
+    return AnswerRow(line, cells, question or None, references, answer, points, problem, sources)
 
 
 def _references(field: Field, cells: list[object], answer: str) -> list[str]:

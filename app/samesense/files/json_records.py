@@ -73,11 +73,28 @@ class JsonFile:
     def _items(self) -> Iterator[JsonValue]:
         if not self.by_line:
             with self.text.open() as stream:
-                yield from _Document(stream).items()
+                for item in _Document(stream).items():
+                    yield from _as_rows(item)
             return
         for number, line in self.text.lines():
             if _without_space(line):
                 yield _parse_line(number, line)
+
+
+def _as_rows(item: JsonValue) -> Iterator[JsonValue]:
+    """By default pandas writes a table by columns: {"a": {"0": ..., "1": ...}, "b": {...}}."""
+    table = item.value if isinstance(item.value, dict) else {}
+    index = next(iter(table.values()), None)
+    if (
+        isinstance(index, dict)
+        and index
+        and all(key.isdigit() for key in index)
+        and all(isinstance(each, dict) and each.keys() == index.keys() for each in table.values())
+    ):
+        for key in index:
+            yield JsonValue(item.line, {name: column[key] for name, column in table.items()})
+    else:
+        yield item
 
 
 def looks_like_json(text: TextFile, name: str) -> bool:

@@ -21,6 +21,11 @@ LIST_OF_VALUES = re.compile(LIST.format(f"{STRING}|{NUMBER}"))
 ITEM = re.compile(rf"np\.\w+\(|({STRING})|({NUMBER})")
 BULLET = re.compile(r"^\s*(?:[•◦▪●○·‣]\s*|(?:[-*+–—]|\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)])\s+)")
 POINTS_NAME = re.compile(r"(key|marking|mark|main)?points?|criteri(a|on)|rubric")
+NO_VALUE = ("", "nan", "None")  # as pandas spells a missing cell once it is made a string
+# As much as one text may have by default, up to the last line's or sentence's end within it.
+PASSAGE = re.compile(r".{1,20000}\Z|.{1,19999}\n|.{1,19998}[.!?]\s|.{1,19999}\s|.{1,20000}", re.S)
+# A bar between words. Those of a Markdown table stand beside spaces or dashes.
+JOINING_BAR = re.compile(r"(?<=[^\s|:-])\|(?=[^\s|:-])")
 
 
 def as_text(cell: object) -> str:
@@ -32,10 +37,25 @@ def as_text(cell: object) -> str:
 
 def as_texts(cell: object, plural: bool = False) -> list[str]:
     """The texts in a cell. "[0, 1]" is one text, unless the column's name is a plural."""
+    return [text for text in map(as_text, _items(cell, plural)) if text]
+
+
+def as_sources(cell: object, joined: bool = False) -> list[str]:
+    """A blank one keeps its index. `joined` is for deepeval, which writes a list as "a|b"."""
+    items = _items(cell, plural=False)
+    if joined and isinstance(cell, str) and items == [cell]:
+        items = list(JOINING_BAR.split(cell))
+    texts = [as_text(item) for item in items]
+    if all(text in NO_VALUE for text in texts):
+        return []
+    # One long text may be many passages joined, and cutting it changes no other's index.
+    return texts if texts[1:] else PASSAGE.findall(texts[0])
+
+
+def _items(cell: object, plural: bool) -> list[object]:
     if isinstance(cell, str) and cell.lstrip().startswith(("[", "array(")):
         cell = _parse_list(cell.strip(), plural)
-    items = cell if isinstance(cell, list) else [cell]
-    return [text for text in map(as_text, items) if text]
+    return cell if isinstance(cell, list) else [cell]
 
 
 def _parse_list(text: str, plural: bool) -> list[object] | str:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from samesense.errors import InvalidInputError
+
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
@@ -18,6 +20,13 @@ class ReadOptions:
     skip_bad_rows: bool = False
 
 
+class Only(StrEnum):
+    """What answers are checked against, where there are both."""
+
+    REFERENCES = "references"  # with any key points
+    SOURCES = "sources"
+
+
 @dataclass(frozen=True, slots=True)
 class AnswerOptions:
     """The columns of a file of answers, and what is given once for all of its rows."""
@@ -29,7 +38,19 @@ class AnswerOptions:
     references: tuple[str, ...] = ()
     question: str | None = None
     points: tuple[str, ...] = ()
-    guess_columns: bool = True  # False: references, questions and points only where named
+    guess_columns: bool = True  # False: all but the answers only where named
+    sources_column: str | None = None
+    sources: tuple[str, ...] = ()
+    only: Only | None = Only.REFERENCES  # as evaluating and fitting need it; None takes both
+
+    def __post_init__(self) -> None:
+        if (self.only is Only.SOURCES and (self.references or self.points)) or (
+            self.only is Only.REFERENCES and (self.sources or self.sources_column)
+        ):
+            raise InvalidInputError(
+                f"With {option('only')} set to {self.only}, the other texts that you gave "
+                "would not be used. Leave out one or the other."
+            )
 
 
 class OutputFormat(StrEnum):

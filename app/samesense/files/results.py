@@ -1,6 +1,6 @@
 """What scoring and checking add to each row of a sheet, for the commands and the routes alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from samesense.engine import Outcome
 from samesense.errors import SameSenseError
@@ -41,20 +41,35 @@ def score_values(outcome: Outcome, output_format: OutputFormat) -> Values:
 
 
 def answer_case(row: AnswerRow) -> AnswerCase:
-    return AnswerCase(row.answer, row.references, row.question, row.points)
+    return AnswerCase(row.answer, row.references, row.question, row.points, row.sources)
 
 
-def check_columns(rows: Rows[AnswerRow], given: AnswerOptions) -> tuple[str, ...]:
-    has_points = bool(given.points or "points" in rows.used)
-    of_points = ("mark", "missing_points") if has_points else ()
-    return ("passed", "probability", "reason", *of_points, "sure")
+def check_columns(
+    rows: Rows[AnswerRow], given: AnswerOptions, output_format: OutputFormat
+) -> Sequence[str]:
+    added = ["passed", "probability", "reason"]
+    if given.points or "points" in rows.used:
+        added += ["mark", "missing_points"]
+    added.append("sure")
+    if given.sources or "sources" in rows.used:
+        added += (
+            ["unsupported", "claims"] if output_format is OutputFormat.JSONL else ["unsupported"]
+        )
+    elif given.references or "reference" in rows.used:
+        added.append("unchecked")
+    return added
 
 
 def check_values(outcome: Check | SameSenseError, output_format: OutputFormat) -> Values:
     if isinstance(outcome, SameSenseError):
         return {"reason": f"Not checked: {outcome}"}
     missing = [point.text for point in outcome.points if not point.covered]
-    return outcome.to_dict() | {
-        "mark": outcome.mark,
-        "missing_points": missing if output_format is OutputFormat.JSONL else "; ".join(missing),
+    unsupported = [claim.span.text for claim in outcome.claims if not claim.supported]
+    values = outcome.to_dict() | {"mark": outcome.mark}
+    if output_format is OutputFormat.JSONL:
+        return values | {"missing_points": missing, "unsupported": unsupported}
+    return values | {
+        "missing_points": "; ".join(missing),
+        "unsupported": " | ".join(unsupported),
+        "unchecked": " | ".join(span.text for span in outcome.unchecked),
     }
