@@ -145,6 +145,7 @@ def test_links_agree_with_the_differences(view):
         return {words: relation.partition(" ")[2] for relation, words, _ in cells}
 
     assert relations("Take 5 mg twice a day.", "Take 5 g twice daily.")["5 mg"] == "differs"
+    assert "opposite" in relations("Prices rose in May.", "Prices fell in May.").values()
     harmless = relations("The meeting was called off.", "The meeting was cancelled.")
     assert set(harmless.values()) <= {"equivalent", "harmless rewording"}
 

@@ -6,6 +6,7 @@ import { markedText, quote } from "./marks.js";
 import { percent } from "./words.js";
 
 const ONE_SIDED = ["addition", "condition"];
+const OPPOSING = ["opposite", "negation"];
 
 export function alignmentView(pair, answer) {
   const start = (link) => link.a[0]?.start ?? Number.MAX_SAFE_INTEGER;
@@ -28,8 +29,8 @@ export function alignmentView(pair, answer) {
 }
 
 /**
- * A link says how two phrases are related, and by that measure 5 mg is "similar" to 5 g.
- * A reader takes it for whether they agree, which only the differences and the verdict say.
+ * A link says how two phrases are related, and calls any conflict "opposite", even 5 mg and 5 g.
+ * A reader wants to know whether they agree and why not, which the differences and the verdict say.
  */
 function agreeing(link, { verdict, differences, rewordings }) {
   const covers = (item, side) =>
@@ -38,7 +39,7 @@ function agreeing(link, { verdict, differences, rewordings }) {
   const found = differences.filter(touches);
   const isPaired = link.a.length > 0 && link.b.length > 0;
   if (found.some(({ kind, a, b }) => (a && b) || !ONE_SIDED.includes(kind))) {
-    return link.relation === "opposite" ? "opposite" : "differs";
+    return link.relation === "opposite" && found.some(({ kind }) => OPPOSING.includes(kind)) ? "opposite" : "differs";
   }
   if (found.length && isPaired) {
     const [inA, inB] = ["a", "b"].map((side) => found.some((item) => covers(item, side)));

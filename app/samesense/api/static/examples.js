@@ -94,6 +94,15 @@ export const ANSWERS = {
     question: "How do clouds form?",
     points: "Water evaporates.\nThe vapour condenses.",
   },
+  "A chatbot, with sources": {
+    sheet: sheet("chatbot.csv", [
+      "Question,Answer",
+      "When is the pool open?,The pool is open from 7 am to 9 pm.",
+      "What does a swim cost?,A swim costs £6 for adults. Pensioners get a free towel on Tuesdays.",
+      "What do children pay?,Children pay £4.",
+    ]),
+    sources: "The pool is open from 7 am to 9 pm. It is closed on public holidays.\n\nA swim costs £6 for adults. Children pay £3.",
+  },
 };
 
 export const LISTS = {

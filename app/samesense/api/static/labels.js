@@ -40,6 +40,14 @@ export const RELATIONS = {
   unmatched: { sign: "∅", name: "unmatched" },
 };
 
+// What is known of a sentence of an answer.
+export const CLAIMS = {
+  supported: { sign: "✓", name: "Supported" },
+  unsupported: { sign: "✗", name: "Not supported" },
+  unsure: { sign: "?", name: "Not sure" },
+  unchecked: { sign: "∅", name: "Not checked" },
+};
+
 export const KINDS = {
   negation: "Negation",
   opposite: "Opposite",
@@ -85,6 +93,7 @@ export const CONTROLS = {
   reference: "Model answers",
   question: "Questions",
   points: "Key points",
+  sources: "Sources",
   text: "Texts",
   column: "Texts",
   against: "Other list",

@@ -34,8 +34,11 @@ function widener(text) {
   };
 }
 
-/** A word may stand in several links or differences, so each element lists all of its own. */
-export function markedText(text, side, differences, links = [], name = side.toUpperCase()) {
+/**
+ * A word may stand in several links or differences, so each element lists all of its own.
+ * With another `mark`, the links may be anything that has a list of spans for the side.
+ */
+export function markedText(text, side, differences, links = [], name = side.toUpperCase(), mark = linkMark) {
   const points = Array.from(text);
   const linksAt = owners(points.length, links.map((link) => link[side]));
   const differencesAt = owners(points.length, differences.map((it) => (it[side] ? [it[side]] : [])));
@@ -70,7 +73,7 @@ function runs(ownerAt, first, stop) {
   return found;
 }
 
-function mark(owner, links, content) {
+function linkMark(owner, links, content) {
   const own = owner.split(" ").map((index) => ({ ...links[index], number: Number(index) + 1 }));
   const sign = ({ a, b, number, relation }) => `${a.length && b.length ? `${number} ` : ""}${RELATIONS[relation].sign}`;
   const title = ({ a, b, relation }) => `${[a, b].map(quote).filter(Boolean).join(" ↔ ")}: ${RELATIONS[relation].name}`;

@@ -1,8 +1,9 @@
 // A scored or checked sheet: the counts, the download, and its rows by outcome.
 
+import { answerView, claimList } from "./claims.js";
 import { button, downloads, html, longList, quiet, replace, resultCard, warnings } from "./dom.js";
 import { OUTCOMES } from "./labels.js";
-import { ANSWER_SIDES, badge, markedText, notSureBadge, pairView } from "./marks.js";
+import { badge, markedText, notSureBadge, pairView } from "./marks.js";
 import { columnsNote } from "./sheet.js";
 import { chance, counted, figure, plain } from "./words.js";
 
@@ -55,18 +56,16 @@ function rowView({ line, name, outcome, texts, result, error }, task) {
     const duplicates = task === "duplicate" && result.same !== null && (result.same ? "duplicates" : "not duplicates");
     return [head(`score ${figure(result.score)} of 5`, duplicates), pairView(texts, result.differences), notes];
   }
-  const reference = texts.references[result.reference];
-  const named = (text, name) => html("div", { class: "named" }, markedText(text, "a", [], [], name));
   const point = ({ text, covered, sure }) =>
     html("li", { class: covered ? "is-passed" : "is-failed" }, html("b", {}, covered ? "✓ Covered: " : "✗ Missing: "), text,
       !sure && html("span", { class: "quiet" }, " (not sure)"));
   return [
     head(`chance that it is right: ${chance(result.probability)}`),
-    texts.question && named(texts.question, "Question"),
-    reference === undefined ? named(texts.answer, ANSWER_SIDES.a) :
-      pairView({ a: texts.answer, b: reference }, result.passed ? [] : result.differences, ANSWER_SIDES),
-    !result.passed && html("p", { class: "reason" }, plain(result.reason)),
+    texts.question && html("div", { class: "named" }, markedText(texts.question, "a", [], [], "Question")),
+    answerView(texts, result),
+    (!result.passed || !result.sure) && html("p", { class: "reason" }, plain(result.reason)),
     result.points.length > 0 && html("ul", { class: "points" }, result.points.map(point)),
+    claimList(result.claims),
     notes,
   ];
 }

@@ -6,8 +6,8 @@ import { CONTROLS, ENCODINGS } from "./labels.js";
 import { Source } from "./source.js";
 import { counted, plain } from "./words.js";
 
-const ROLES = { pairs: ["a", "b"], answers: ["answer", "reference", "question", "points"], texts: ["text"] };
-const OPTIONAL = ["reference", "question", "points", "gold"];
+const ROLES = { pairs: ["a", "b"], answers: ["answer", "reference", "question", "points", "sources"], texts: ["text"] };
+const OPTIONAL = ["reference", "question", "points", "sources", "gold"];
 const TYPING_PAUSE = 250; // milliseconds
 
 export class Sheet {
@@ -105,7 +105,9 @@ export class Sheet {
   #show() {
     const { seen } = this;
     const { holds, labelled } = this.context();
-    const roles = seen.columns.length ? [...ROLES[holds], ...(labelled ? ["gold"] : [])] : [];
+    // Labels say whether an answer gives its model answer, so they go without sources.
+    const wanted = labelled ? [...ROLES[holds].filter((role) => role !== "sources"), "gold"] : ROLES[holds];
+    const roles = seen.columns.length ? wanted : [];
     const chosen = this.#picked ?? seen.chosen;
     replace(this.#rows, warnings(seen.warnings), roles.length > 0 && firstRows(seen, chosen));
     const controls = html("div", { class: "fields" }, roles.map((role) => this.#menus(role, chosen)), this.#readingControls(seen));

@@ -1,4 +1,4 @@
-// Answers: a sheet of answers against model answers or key points.
+// Answers: a sheet of answers against model answers, key points or sources.
 
 import { upload } from "./api.js";
 import { byId, onSubmit } from "./dom.js";
@@ -8,12 +8,13 @@ import { Panel } from "./panel.js";
 import { checkedView } from "./rows.js";
 import { needFile, Sheet } from "./sheet.js";
 
-const FOR_ALL_ROWS = ["question", "reference", "points"];
+const FOR_ALL_ROWS = ["question", "reference", "points", "sources"];
 
 export function answers(form, part) {
   const [panel, profile] = [new Panel(form), new ProfileMenu()];
   const minimum = minProbabilityField("An answer passes only if it is at least this likely to be right. If empty, the best guess decides.");
-  const shared = () => Object.fromEntries(FOR_ALL_ROWS.map((name) => [name, byId(name).value]));
+  const typed = () => Object.fromEntries(FOR_ALL_ROWS.map((name) => [name, byId(name).value]));
+  const shared = () => ({ ...typed(), sources: byId("sources").value.split(/\n\s*\n/) });
   const sheet = new Sheet({
     label: "Sheet of answers",
     pasteLabel: "Rows copied from a spreadsheet, or one answer on each line",
@@ -32,13 +33,13 @@ export function answers(form, part) {
   part("shared").addEventListener("input", () => sheet.refresh());
   onSubmit(form, run);
   offerExamples(part("examples"), ANSWERS, {
-    read: () => ({ sheet: sheet.state, ...shared() }),
+    read: () => ({ sheet: sheet.state, ...typed() }),
     write: (state) => {
       for (const name of FOR_ALL_ROWS) byId(name).value = state[name] ?? "";
       part("shared").open = FOR_ALL_ROWS.some((name) => state[name]);
       sheet.state = state.sheet;
     },
-    isEmpty: () => !sheet.source.file && !Object.values(shared()).some(Boolean),
+    isEmpty: () => !sheet.source.file && !Object.values(typed()).some(Boolean),
     run,
   });
 }

@@ -29,7 +29,7 @@ export function evaluate(form, part, info) {
   const sheet = new Sheet({
     label: "Sheet of pairs",
     pasteLabel: "Rows copied from a spreadsheet",
-    context: () => ({ holds: ofAnswers() ? "answers" : "pairs", labelled: true }),
+    context: () => ({ holds: ofAnswers() ? "answers" : "pairs", labelled: true, only: "references" }),
     onPreview: showWhatApplies,
   });
 
@@ -64,7 +64,9 @@ export function evaluate(form, part, info) {
         return { view: evaluationView(note(asked), answer), summary: evaluationSummary(answer) };
       }
       const fields = { ...asked, precision: null, skip_bad_rows: null };
-      if (asked.task === "answer") return checkedView(note(asked), await upload("check/file", { ...fields, task: null }, watch));
+      if (asked.task === "answer") {
+        return checkedView(note(asked), await upload("check/file", { ...fields, task: null, only: "references" }, watch));
+      }
       return scoredView(note(asked), await upload("similarity/file", fields, watch), asked.task);
     });
   const runAll = () =>
