@@ -17,8 +17,7 @@ from models.judge.public import rows
 from samesense import Engine, SameSenseError
 from samesense.jobs import fit
 from samesense.jobs.diff import Block, Document, find_changes
-from samesense.jobs.mapping import in_batches
-from samesense.judge.policy import Odds, decide
+from samesense.judge.policy import decide
 from samesense.judge.profile import DEFAULT, Profile
 from samesense.options import Task
 
@@ -34,7 +33,7 @@ SETS = {  # the rows to fit on, and those to measure on; the same file is cut in
 }
 PROMISES = (("quora", 0.2), ("scientsbank", 0.2))
 
-Observed = list[tuple[fit.Case, Odds]]
+Observed = list[tuple[fit.Case, fit.Observation]]
 
 
 def cache(engine: Engine, data: Path) -> Iterator[str]:
@@ -120,17 +119,13 @@ def observed(engine: Engine, data: Path, name: str) -> tuple[Observed, Observed]
     measured = [case for case in measured if case not in pool]
     start = Profile(task_of(name))
     return tuple(
-        [
-            pair
-            for batch in in_batches(own, 64)
-            for pair in zip(batch, fit.observe(engine, batch, start), strict=True)
-        ]
+        list(zip(own, fit.observe_for_fit(engine, own, start), strict=True))
         for own in (pool, measured)
     )
 
 
 def answers(profile: Profile, measured: Observed) -> tuple[np.ndarray, np.ndarray]:
-    passed = [decide(odds, profile.task, profile)[0] for _, odds in measured]
+    passed = [decide(each.odds, profile.task, profile)[0] for _, each in measured]
     return np.array(passed), np.array([case.same for case, _ in measured])
 
 

@@ -13,7 +13,10 @@ from pathlib import Path
 
 from benchmarks.service import CORES, Row, Workload, serving
 
+from samesense.analysis.sentences import split_sentences
+
 STORED, LOOKED_UP, FEW, MANY, FITTED = 100_000, 200, 10_000, 100_000, 1_000
+SUMMARIES = 40
 PAGES, SENTENCES_A_PAGE, EDITS, SCORED = 100, 30, 50, 1_000
 
 
@@ -54,6 +57,29 @@ def check(work: Workload) -> Iterator[Row]:
     with serving(workers=1, cache_bytes=0, threads=CORES) as service:
         own = statistics.median(service.post_all("/check", cases, 1))
     yield "One sentence against one reference over HTTP, median", against_peer(own, peer)
+
+
+def sources(work: Workload) -> Iterator[Row]:
+    """Summaries of six sentences, each against its article cut into five passages."""
+
+    def sentences(text: str) -> list[str]:
+        return [text[start:end] for start, end in split_sentences(text)]
+
+    cases, embedded = [], []
+    for row in rows(work, "support/ragtruth-summary.dev.jsonl"):
+        said, article = sentences(row["answer"]), sentences(row["sources"][0])[:25]
+        if len(said) == 6 and len(article) == 25 and len(cases) < SUMMARIES:
+            passages = [" ".join(article[first : first + 5]) for first in range(0, 25, 5)]
+            cases.append({"answer": row["answer"], "sources": passages})
+            embedded.append(said + article)
+    peer = min(work.peer("embedding", embedded).values())
+    with serving(workers=1, cache_bytes=0, threads=CORES) as service:
+        own = statistics.median(service.post_all("/check", cases, 1))
+        yield "Six sentences against five passages over HTTP, median", against_peer(own, peer)
+        passages = [passage for case in cases for passage in case["sources"]]
+        few, many = ([cases[0] | {"sources": passages[:count]}] * 3 for count in (6, 60))
+        short, long = (statistics.median(service.post_all("/check", x, 1)) for x in (few, many))
+    yield "Ten times the sources", f"{long / short:.1f} × the time"
 
 
 def cache(work: Workload) -> Iterator[Row]:

@@ -34,6 +34,14 @@ def embedding_model() -> Scorer:
     return cosines
 
 
+def embedding() -> Scorer:
+    """A row is all the sentences of an answer and of its sources."""
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(ENCODER, device="cpu")
+    return lambda rows: model.encode(rows[0])
+
+
 def cross_encoder() -> Scorer:
     from sentence_transformers import CrossEncoder
 
@@ -106,7 +114,9 @@ def main() -> None:
     given = json.load(sys.stdin)
     warm_up, pairs = given["warm_up"], given["pairs"]
     measure = sys.argv[1]
-    if load := {"latency": embedding_model, "search": searching}.get(measure):
+    if load := {"latency": embedding_model, "search": searching, "embedding": embedding}.get(
+        measure
+    ):
         singles = [[[pair] for pair in pairs[:: max(1, len(pairs) // SINGLE_PAIRS)]]]
         figures = {
             f"{threads} threads": statistics.median(timed(load, threads, warm_up, singles)[0])

@@ -2,7 +2,7 @@
 
 python -m benchmarks.run DATA PEER_PYTHON [PART ...]
 
-The parts are speed, memory, scaling, limits, sharing, check, cache, dedupe, fit and diff.
+The parts are speed, memory, scaling, limits, sharing, check, sources, cache, dedupe, fit and diff.
 """
 
 import random
@@ -181,7 +181,7 @@ def main(data: str, peer_python: str, *chosen: str) -> None:
         peer_python,
     )
     print("| Measure | Result |\n|---|---|")
-    of_jobs = jobs.check, jobs.cache, jobs.dedupe, jobs.fit, jobs.diff
+    of_jobs = jobs.check, jobs.sources, jobs.cache, jobs.dedupe, jobs.fit, jobs.diff
     for part in (speed, memory, scaling, limits, sharing, *of_jobs):
         if not chosen or part.__name__ in chosen:
             for name, result in part(work):

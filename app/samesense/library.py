@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,7 @@ from samesense.errors import InvalidInputError, SameSenseError
 from samesense.jobs.check import AnswerCase, Check, check_each
 from samesense.jobs.collections import Collection, open_store
 from samesense.jobs.collections.store import Store
-from samesense.jobs.mapping import in_batches, on_engine
+from samesense.jobs.mapping import on_engine
 from samesense.judge.glossary import Entry, Glossary
 from samesense.judge.profile import Profile
 from samesense.options import Task, choose
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from samesense.jobs.diff import Diff
     from samesense.jobs.duplicates import Duplicates
     from samesense.jobs.fit import Fit
-
-CASES_AT_ONCE = 64
 
 
 class Engine(Comparer):
@@ -136,10 +134,7 @@ class Engine(Comparer):
         cases = [fit.Case(*row) for row in rows]
         if any(case.same not in (True, False) for case in cases):
             raise InvalidInputError("Each row needs its label, True or False, in third place.")
-        batches = on_engine(self)(
-            partial(fit.observe, profile=start), in_batches(cases, CASES_AT_ONCE)
-        )
-        return fit.fit(cases, [odds for batch in batches for odds in batch], start, max_error)
+        return fit.fit(cases, list(fit.observe_for_fit(self, cases, start)), start, max_error)
 
     @cached_property
     def _store(self) -> Store:

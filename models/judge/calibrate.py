@@ -2,40 +2,45 @@
 
 import json
 import sys
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from random import Random
 
 import numpy as np
-from models.judge import mix, public, written
+from models.judge import claims, mix, public, written
 from models.judge.example import EQUIVALENT, Example
 from models.overlap import pair_key, reported_keys
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from samesense import Engine
-from samesense.jobs.fit import Case, observe
-from samesense.jobs.mapping import in_batches
+from samesense.jobs.fit import Case, observe_each
 from samesense.judge.calibration import CALIBRATION, Measures
+from samesense.judge.policy import SUPPORT
+from samesense.judge.policy.support import claim_odds
 from samesense.judge.profile import Profile
 from samesense.options import Task
 
 # Each name's measures. They were chosen on the development sets.
 MEASURES = {
     "score": ("judge_score", "cosine", "shared_letter_runs", "judge_equivalent", "judge_conflict"),
-    "meaning": ("judge_equivalent", "judge_duplicate", "judge_score"),
-    "duplicate": ("judge_duplicate", "judge_score", "cosine", "judge_equivalent"),
-    "answer": ("judge_answer", "reference_words", "judge_equivalent", "judge_conflict"),
-    PARAGRAPH: ("judge_answer", "reference_words"),
+    "meaning": ("judge_entails", "longest_addition", "cosine"),
+    "duplicate": ("judge_score", "judge_equivalent", "unexplained_words"),
+    "answer": ("judge_duplicate", "judge_equivalent", "shared_reference_words", "missing_words"),
+    SUPPORT: ("judge_duplicate", "judge_score", "missing_words", "copied"),
 }
 # The other sets also pass answers that are true, but are not the reference's.
-ANSWER_SETS = ("evouna-nq", "scientsbank")
+ANSWER_SETS = ("evouna-nq.dev", "scientsbank.dev", "saf.train")
 MOST_ROWS = 600  # of a set
 
-Labelled = tuple[list[Measures], list[float]]
+Labelled = list[tuple[Measures | None, float]]  # a row that the model does not decide has none
 
 
 def development(data: Path) -> dict[str, list[list[Case]]]:
-    """For each name its sets. For the score, a case's label is its gold score."""
+    """For each name its sets. One that stands twice weighs twice.
+
+    For the score, a case's label is its gold score.
+    """
     unusable = reported_keys(data) | {
         pair_key(e.a, e.b) for stage in range(len(mix.STAGES)) for e in mix.examples(data, stage)
     }
@@ -57,51 +62,64 @@ def development(data: Path) -> dict[str, list[list[Case]]]:
             for r in rows[:MOST_ROWS]
         ]
 
-    graded = unseen(public.stsb(data, "dev"))
-    own_answers = (written.answers(data, n, Random(0), held_out=True) for n in written.ANSWERS)
+    def edits(name: str) -> list[Case]:
+        rows = public.rows(data / f"edits/{name}.train.jsonl")
+        rows = Random(0).sample(rows, min(len(rows), 2 * MOST_ROWS))
+        return [Case(row["a"], row["b"], row["same"]) for row in rows]
+
+    graded, revisions = unseen(public.stsb(data, "dev")), edits("argrewrite")
     return {
         "score": [[Case(e.a, e.b, e.score[0]) for e in graded]],
         "meaning": [
             meaning(graded),
-            meaning(public.paws(data)),
+            *[meaning(public.paws(data))] * 3,
             meaning(written.edits(data, held_out=True)),
+            edits("demetr"),
+            edits("summedits"),
+            *[revisions] * 4,
         ],
         # Only people's texts: in ours, the near misses share more words than the duplicates.
         "duplicate": [
-            duplicate(graded),
-            duplicate(written.neighbours(data, held_out=True)),
+            *[duplicate(graded), duplicate(written.neighbours(data, held_out=True))] * 2,
+            revisions,
         ],
-        "answer": [
-            *(answers(f"{name}.dev") for name in ANSWER_SETS),
-            [Case(e.a, e.b, bool(e.answer), e.question) for own in own_answers for e in own],
-        ],
-        PARAGRAPH: [
-            [c for c in answers("saf.train") if len(c.b[0].split()) >= PARAGRAPH_FROM][:300]
-        ],
+        "answer": [answers(name) for name in ANSWER_SETS],
     }
 
 
 def measured(engine: Engine, name: str, cases: list[Case]) -> Labelled:
-    """Of the cases that the model decides."""
-    task = {"score": Task.MEANING, PARAGRAPH: Task.ANSWER}.get(name) or Task(name)
-    odds = (o for batch in in_batches(cases, 64) for o in observe(engine, batch, Profile(task)))
-    rows = [
-        (each.reading.measures, float(case.same))
-        for each, case in zip(odds, cases, strict=True)
-        if each.reading and (name == "score" or not each.vetoed)
+    task = Task.MEANING if name == "score" else Task(name)
+    rows: Labelled = []
+    for odds, case in zip(observe_each(engine, cases, Profile(task)), cases, strict=True):
+        decides = odds.reading and (name == "score" or not odds.vetoed)
+        rows.append((odds.reading.measures if decides else None, float(case.same)))
+    return rows
+
+
+def measured_claims(engine: Engine, claimed: list[claims.Labelled]) -> Labelled:
+    """Of the claims that have one clause."""
+    found = ((claims.supports(engine, row), float(row.supported)) for row in claimed)
+    return [
+        (None if claim_odds(own[0]).vetoed else own[0].measures, label)
+        for own, label in found
+        if len(own) == 1
     ]
-    return [measures for measures, _ in rows], [label for _, label in rows]
 
 
 def weights(name: str, sets: list[Labelled]) -> dict[str, float]:
-    """Every set weighs the same, and within it yes and no do."""
-    x = [[measures[each] for each in MEASURES[name]] for rows, _ in sets for measures in rows]
-    y = np.concatenate([labels for _, labels in sets])
+    """Every set weighs the same, and within it yes and no do, vetoed rows included."""
+    x, y, shares = [], [], []
+    for rows in sets:
+        counts = Counter(label for _, label in rows)
+        for measures, label in rows:
+            if measures:
+                x.append([measures[each] for each in MEASURES[name]])
+                y.append(label)
+                shares.append(100 / counts[label])
     if name == "score":
         model = Ridge(alpha=1e-3).fit(x, y)
     else:
-        shares = [1 / labels.count(label) for _, labels in sets for label in labels]
-        model = LogisticRegression(C=1e3, max_iter=1000).fit(x, y, np.array(shares) * 100)
+        model = LogisticRegression(C=10, max_iter=1000).fit(x, y, shares)
     found = [*np.ravel(model.intercept_), *np.ravel(model.coef_)]
     return {n: round(float(w), 4) for n, w in zip(("base", *MEASURES[name]), found, strict=True)}
 
@@ -112,6 +130,8 @@ def main(data: str) -> None:
         name: weights(name, [measured(engine, name, cases) for cases in sets])
         for name, sets in development(Path(data)).items()
     }
+    sets = [measured_claims(engine, rows) for rows in claims.training_sets(Path(data))]
+    fitted[SUPPORT] = weights(SUPPORT, sets)
     CALIBRATION.write_text(json.dumps(fitted, indent=1) + "\n")
 
 

@@ -1,6 +1,6 @@
 """Prints the tables of docs/accuracy.md: the judge beside a bare cosine, on people's labels.
 
-python -m models.judge.figures DATA [scores] [pairs] [answers]
+python -m models.judge.figures DATA [scores] [pairs] [answers] [sources]
 """
 
 import sys
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from models.judge import public
+from models.judge import claims, public
 from models.judge.example import EQUIVALENT
 from scipy.stats import pearsonr, spearmanr
 
@@ -17,11 +17,13 @@ from samesense.evaluation.decisions import calibration_gaps
 from samesense.files.options import ReadOptions
 from samesense.files.sources import read_sources
 from samesense.jobs.mapping import in_batches
+from samesense.judge.answer_words import share_of_words
 from samesense.judge.policy import Decision
 
 COSINE_PASSES_FROM = 0.8
 DUPLICATES = ("quora", "mrpc", "parade", "amazon-google", "walmart-amazon")
 ANSWERS = ("evouna-nq", "scientsbank", "kpqa", "saf")
+SUPPORTED = ("wice", "qags", "healthver", "ragtruth-summary")
 GRADED = ("sts2012/test", "stsb/sts-test.csv")
 
 
@@ -49,10 +51,10 @@ def row(name: str, yes: list[bool], decisions: list[Decision], *peers: np.ndarra
 
 
 def sure_rows(results: dict[str, tuple[list[bool], list[Decision]]]) -> Iterator[str]:
-    """For each set, and for all but PAWS together."""
+    """For each set, and together for all but those of the task `meaning`."""
     yield "\n| Set | Sure | Then right | Sure yes: true, false pairs | Sure no: true, false pairs |"
     yield "|---|---|---|---|---|"
-    pooled = [own for name, own in results.items() if name != "paws"]
+    pooled = [own for name, own in results.items() if name not in ("paws", "argrewrite")]
     together = [y for yes, _ in pooled for y in yes], [d for _, own in pooled for d in own]
     for name, (yes, decisions) in (results | {"together": together}).items():
         labels, (same, _, sure) = np.array(yes), map(np.array, zip(*decisions, strict=True))
@@ -81,16 +83,19 @@ def scores(engine: Engine, data: Path) -> Iterator[str]:
             yield f"| {name} | {method} | " + " | ".join(f"{each:.4f}" for each in figures) + " |"
 
 
+def labelled_pairs(path: Path) -> list[tuple[str, str, bool]]:
+    return [(row["a"], row["b"], row["same"]) for row in public.rows(path)]
+
+
 def pairs(engine: Engine, data: Path) -> Iterator[str]:
     yield "| Set | Pairs | Judge | Cosine | Wrong ones passed | Calibration error |"
     yield "|---|---|---|---|---|---|"
     sets = {
-        "paws": [(e.a, e.b, e.verdicts == EQUIVALENT) for e in public.paws(data, reported=True)]
+        "paws": [(e.a, e.b, e.verdicts == EQUIVALENT) for e in public.paws(data, reported=True)],
+        "argrewrite": labelled_pairs(data / "edits/argrewrite.dev.jsonl"),
     }
     for name in DUPLICATES:
-        sets[name] = [
-            (r["a"], r["b"], r["same"]) for r in public.rows(data / f"duplicates/{name}.dev.jsonl")
-        ]
+        sets[name] = labelled_pairs(data / f"duplicates/{name}.dev.jsonl")
     results = {}
     for name, labelled in sets.items():
         texts = [(a, b) for a, b, _ in labelled]
@@ -120,9 +125,40 @@ def answers(engine: Engine, data: Path) -> Iterator[str]:
     yield from sure_rows(results)
 
 
+def sources(engine: Engine, data: Path) -> Iterator[str]:
+    """Beside word coverage alone, at the one threshold that suits the training sets best."""
+
+    def coverage(rows: list[claims.Labelled]) -> np.ndarray:
+        return np.array([share_of_words(r.claim, " ".join(r.sources), r.question) for r in rows])
+
+    training = [
+        (coverage(rows), np.array([r.supported for r in rows]))
+        for rows in claims.training_sets(data)[: len(claims.TRAINING)]
+    ]
+    line = max(
+        np.arange(0.05, 1, 0.05), key=lambda x: sum(balanced(c >= x, yes) for c, yes in training)
+    )
+    yield f"| Set | Rows | Check | Coverage from {line:.2f} | Wrong passed | Calibration error |"
+    yield "|---|---|---|---|---|---|"
+    results = {}
+    for name in SUPPORTED:
+        rows = claims.public_claims(data, f"{name}.dev")
+        checks = engine.check_each((r.claim, None, r.question, None, _cut(r.sources)) for r in rows)
+        decisions = [Decision(each.passed, each.probability, each.sure) for each in checks]
+        results[name] = [r.supported for r in rows], decisions
+        yield row(name, *results[name], coverage(rows) >= line)
+    yield from sure_rows(results)
+
+
+def _cut(texts: list[str]) -> list[str]:
+    """A few web pages are longer than one source, or one check, may be."""
+    text = "\n".join(texts)
+    return [text[start : start + 19_000] for start in range(0, min(len(text), 57_000), 19_000)]
+
+
 def main(data: str, *chosen: str) -> None:
     engine = Engine.load()
-    for table in (scores, pairs, answers):
+    for table in (scores, pairs, answers, sources):
         if not chosen or table.__name__ in chosen:
             for line in table(engine, Path(data)):
                 print(line, flush=True)

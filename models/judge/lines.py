@@ -12,21 +12,24 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
-from models.judge import caches, public, written
+from models.judge import caches, claims, public, written
 
 from samesense import Engine
 from samesense.jobs.fit import Case, observe_each
 from samesense.judge.calibration import chance
-from samesense.judge.policy import LINES, Odds, lines, search_score
+from samesense.judge.policy import LINES, SUPPORT, Odds, lines, search_score
+from samesense.judge.policy.support import claim_odds, weakest
 from samesense.judge.profile import Profile
 from samesense.options import Task
 
 # The share of the false pairs that may get a sure yes.
-WRONG_YES = {Task.MEANING: 0.02, Task.DUPLICATE: 0.0225, Task.ANSWER: 0.0175}
+WRONG_YES = {Task.MEANING: 0.02, Task.DUPLICATE: 0.046, Task.ANSWER: 0.0225, SUPPORT: 0.02}
 WRONG_NO = 0.03  # the share of the true pairs that a low probability may make a sure no
 WRONG_HITS = 0.055  # the share of a cache's hits that may belong to another intent
 MOST_ROWS = 1_200  # of a set
 CACHES = ("banking77.train", "clinc150.dev", "hwu64.train")
+
+Labelled = list[tuple[Odds, bool]]
 
 
 def development(data: Path) -> dict[Task, list[list[Case]]]:
@@ -49,14 +52,20 @@ def development(data: Path) -> dict[Task, list[list[Case]]]:
     }
 
 
-def pair_lines(engine: Engine, task: Task, sets: list[list[Case]]) -> dict[str, float]:
+def pair_odds(engine: Engine, task: Task, cases: list[Case]) -> Labelled:
+    odds = observe_each(engine, cases, Profile(task))
+    return [(each, bool(case.same)) for each, case in zip(odds, cases, strict=True)]
+
+
+def support_odds(engine: Engine, rows: list[claims.Labelled]) -> Labelled:
+    found = ((claims.supports(engine, row), row.supported) for row in rows)
+    return [(weakest([claim_odds(each) for each in own]), label) for own, label in found if own]
+
+
+def pair_lines(task: str, sets: list[Labelled]) -> dict[str, float]:
     """Every set weighs the same."""
-    false_pairs: list[list[Odds]] = []
-    true_pairs: list[list[Odds]] = []
-    for cases in sets:
-        observed = list(zip(cases, observe_each(engine, cases, Profile(task)), strict=True))
-        false_pairs.append([odds for case, odds in observed if not case.same])
-        true_pairs.append([odds for case, odds in observed if case.same])
+    false_pairs = [[odds for odds, label in own if not label] for own in sets]
+    true_pairs = [[odds for odds, label in own if label] for own in sets]
 
     def wrong_yes(line: float) -> float:
         return np.mean(
@@ -100,7 +109,9 @@ def search_line(engine: Engine, data: Path) -> dict[str, float]:
 def main(data: str) -> None:
     engine = Engine.load()
     for task, sets in development(Path(data)).items():
-        lines()[task] = pair_lines(engine, task, sets)
+        lines()[task] = pair_lines(task, [pair_odds(engine, task, cases) for cases in sets])
+    sets = [support_odds(engine, rows) for rows in claims.training_sets(Path(data))]
+    lines()[SUPPORT] = pair_lines(SUPPORT, sets)
     lines()["search"] = search_line(engine, Path(data))  # it uses the new line for duplicates
     LINES.write_text(json.dumps(lines(), indent=1) + "\n")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from models.judge import caches, figures, public
+from models.judge import caches, claims, figures, public
 
 from samesense.evaluation.grading import grade
 from samesense.files.options import ReadOptions
@@ -65,6 +65,20 @@ def test_checks_agree_with_people(engine, data):
     checks = engine.check_each((r["answer"], r["references"], r["question"]) for r in rows)
     passed = np.array([check.passed for check in checks])
     assert figures.balanced(passed, np.array([row["correct"] for row in rows])) >= 0.88
+
+
+@pytest.mark.parametrize(("name", "floor"), [("qags", 0.66), ("wice", 0.66)])
+def test_support_agrees_with_people(engine, data, name, floor):
+    rows = [r for r in claims.public_claims(data, f"{name}.dev") if len(r.sources[0]) < 6_000][:300]
+    checks = engine.check_each((r.claim, None, r.question, None, r.sources) for r in rows)
+    passed = np.array([check.passed for check in checks])
+    assert figures.balanced(passed, np.array([row.supported for row in rows])) >= floor
+
+
+def test_revisions_agree_with_people(engine, data):
+    *texts, same = zip(*figures.labelled_pairs(data / "edits/argrewrite.dev.jsonl"), strict=True)
+    results = engine.compare_many(zip(*texts, strict=True), explain=False)
+    assert figures.balanced(np.array([each.same for each in results]), np.array(same)) >= 0.745
 
 
 def test_a_change_of_content_is_seldom_taken_for_a_rewording(engine, data):

@@ -122,10 +122,10 @@ def test_every_x86_processor_gives_the_same_scores(engine):
     if "|processor:x86" not in engine.signature():
         pytest.skip("The signature shows that this processor may round differently.")
     scores = {
-        ("A woman slices an onion.", "A lady is cutting onions on a board."): 3.3226,
-        ("Shares fell after the report.", "The company published its report."): 2.2124,
-        ("The meeting was moved to the spring.", "They postponed the meeting."): 2.3522,
-        ("Rain is likely in the north.", "The north will probably stay dry."): 2.2189,
+        ("A woman slices an onion.", "A lady is cutting onions on a board."): 3.3417,
+        ("Shares fell after the report.", "The company published its report."): 2.2432,
+        ("The meeting was moved to the spring.", "They postponed the meeting."): 2.3723,
+        ("Rain is likely in the north.", "The north will probably stay dry."): 2.2022,
     }
     found = [each.score for each in engine.compare_many(scores, explain=False)]
     assert found == pytest.approx(list(scores.values()), abs=0.02)

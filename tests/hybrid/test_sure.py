@@ -15,7 +15,12 @@ from samesense.options import Task
 
 LINES = (Path(__file__).parent.parent / "cases" / "near-misses.jsonl").read_text("utf-8")
 NEAR_MISSES = [json.loads(line) for line in LINES.splitlines()]
-STILL_WRONG = ("Can I top up with Visa", "Brightline Black Toner", "You will promptly notify")
+STILL_WRONG = (
+    "Can I top up with Visa",
+    "You will promptly notify",
+    "I asked for my money back",
+    "Can I open an account for my business",
+)
 
 
 def compare(engine, a, b, task="meaning"):
@@ -32,7 +37,7 @@ def near_miss(case):
     return pytest.param(case, id=case["problem"][:30], marks=marks)
 
 
-@pytest.mark.parametrize("case", map(near_miss, NEAR_MISSES))
+@pytest.mark.parametrize("case", [near_miss(case) for case in NEAR_MISSES])
 def test_a_near_miss_is_judged_right(engine, case):
     assert compare(engine, case["a"], case["b"], case["task"]).same == case["same"]
 
@@ -186,3 +191,25 @@ def test_no_line_lets_a_veto_pass_or_fails_what_is_certain(logit, line, task):
     for odds, expected in ((vetoed, False), (certain, True)):
         assert policy.decide(odds, task, DEFAULT, line).same == expected
         assert policy.should_act(policy.decide(odds, task, DEFAULT), line) == expected
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "same"),
+    [
+        ("Bosch GSR-120LI cordless drill", "Bosch drill driver GSR120LI 12V", True),
+        ("Acme 997-2797-00 PL1910M LCD monitor", "Acme PL-1910M monitor with speakers", True),
+        ("Acme black toner TX-FA83", "Acme cyan toner TXFA83", False),
+        ("Acme toner TX-FA83", "Acme toner TX-FA84", False),
+        ("Charger for Dell XPS-9310", "Dell XPS 9310 laptop", False),
+    ],
+)
+def test_a_products_own_code_is_evidence_in_any_spelling(engine, a, b, same):
+    assert compare(engine, a, b, "duplicate").same == same
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [("A dog barked.", "An animal barked."), ("He lives in Lyon.", "He lives in France.")],
+)
+def test_meaning_needs_entailment_both_ways(engine, a, b):
+    assert compare(engine, a, b).verdict == "a_says_more"

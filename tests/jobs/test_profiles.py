@@ -13,14 +13,15 @@ from hypothesis import strategies as st
 from server import SAMESENSE, running_server
 
 from samesense.errors import InvalidInputError
-from samesense.jobs.fit import Case, fit
+from samesense.jobs.fit import Case, Observation, fit
 from samesense.jobs.fit.fitting import _folds
 from samesense.jobs.fit.promise import passes_needed, safe_threshold, shortfall
-from samesense.judge.policy import Odds
+from samesense.judge.policy import Odds, decide
 from samesense.judge.profile import Profile
 from samesense.options import Task
 
 FORMAT_1 = Path(__file__).parent.parent / "cases" / "profile-format-1.json"
+FITTED = FORMAT_1.with_name("profile-format-1-fitted.json")
 TERMS = [("MI", "heart attack", True), ("prod", "production", True), ("production", "live", False)]
 SHORT, LONG = "She had an MI last year.", "She had an heart attack last year."
 TWO_LABELS = "a,b,same\nIt rains.,It is raining.,yes\nI sing.,The rug is red.,no\n"
@@ -119,7 +120,25 @@ def test_where_fitting_does_not_help_the_default_stays_and_wrong_labels_show(eng
     result = engine.fit(rows)
     assert (result.profile.weights, result.profile.promise) == (None, None)
     assert [place for place, _ in result.doubtful] == [len(THINGS) + THINGS.index("rug")]
-    assert "default's weights" in result.notes[0]
+    assert "default's weights" in result.notes[0] and result.after == result.before
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_fitting_helps_or_does_nothing(engine, seed):
+    chance = random.Random(seed)
+    rows = [(a, b, same != (chance.random() < 0.4)) for a, b, same in colour_blind(seed, 60)]
+    result = engine.fit(rows, "duplicate")
+    gain = result.after.balanced_accuracy - result.before.balanced_accuracy
+    assert gain > 0 if result.profile.weights else result.after == result.before
+
+
+def test_before_is_without_the_glossary_too(engine):
+    rows = [(f"The {t} needs a tick.", f"The {t} needs a permit.", True) for t in THINGS[:6]]
+    rows += [(f"I sold the {t}.", f"We need a new {t} soon.", False) for t in THINGS[:6]]
+    result = engine.fit(rows, glossary=[("tick", "permit", True)])
+    assert result.before == engine.fit(rows).before
+    assert result.after.wrongly_failed == 0 < result.before.wrongly_failed
 
 
 def fit_on(passes, wrong_every, max_error):
@@ -127,11 +146,21 @@ def fit_on(passes, wrong_every, max_error):
     odds = [Odds(6 - 5 * n / passes if n < passes else -4, None, False) for n in range(1000)]
     labels = [n < passes and n % wrong_every > 0 for n in range(1000)]
     cases = [Case(f"a {n}", f"b {n}", label) for n, label in enumerate(labels)]
-    return fit(cases, odds, Profile(Task.DUPLICATE), max_error)
+    return fit(cases, list(map(Observation, odds, odds)), Profile(Task.DUPLICATE), max_error)
 
 
 def test_a_promise_that_the_labels_prove_is_made():
     assert fit_on(500, 50, 0.15).profile.promise.max_error == 0.15
+
+
+def test_after_counts_what_the_promise_refuses():
+    odds = [Odds(6 - n / 100, None, False) for n in range(1000)]
+    labels = [n < 400 or (n < 600 and n % 2 == 0) for n in range(1000)]
+    cases = [Case(f"a {n}", f"b {n}", label) for n, label in enumerate(labels)]
+    result = fit(cases, list(map(Observation, odds, odds)), Profile(Task.DUPLICATE), 0.05)
+    passed = np.array([decide(each, Task.DUPLICATE, result.profile).same for each in odds])
+    assert result.after[1:] == ((passed & ~np.array(labels)).sum(), (~passed & labels).sum())
+    assert result.after.wrongly_passed < result.before.wrongly_passed
 
 
 @pytest.mark.parametrize(
@@ -208,6 +237,31 @@ def test_a_file_of_format_1_from_this_judge_opens_whole(glossary, tmp_path):
     stored = json.loads(FORMAT_1.read_text()) | {"judge": json.loads(glossary.to_json())["judge"]}
     (path := tmp_path / "profile.json").write_text(json.dumps(stored))
     assert json.loads(Profile.load(path).to_json()) == stored
+
+
+def test_a_file_fitted_on_the_first_calibration_gives_what_it_gave(engine, tmp_path):
+    """The first release fitted it on `colour_blind(1, 120)`, and gave these probabilities."""
+    pairs = [row[:2] for row in colour_blind(2, 8)]
+    Profile.load(FITTED).save(again := tmp_path / "again.json")
+    for path in (FITTED, again):
+        results = engine.compare_many(pairs, profile=path, explain=False)
+        expected = [0.0, 0.5468, 0.0001, 0.4664, 0.0, 0.5394, 0.0, 0.8509]
+        assert [each.probability for each in results] == pytest.approx(expected, abs=0.03)
+        assert not results[0].warnings
+    assert engine.compare(SHORT, LONG, profile=FITTED).score == 5
+
+
+def test_an_earlier_promise_is_kept_with_a_warning(tmp_path):
+    promise = {"max_error": 0.05, "confidence": 0.95, "recall": 0.6}
+    stored = json.loads(FITTED.read_text()) | {
+        "promise": promise,
+        "threshold": 0.8,
+        "weights": None,
+    }
+    (path := tmp_path / "promise.json").write_text(json.dumps(stored))
+    profile = Profile.load(path)
+    assert (profile.promise.model_dump(), profile.threshold) == (promise, 0.8)
+    assert profile.weights.baseline and "Renew it" in profile.warnings[0]
 
 
 @pytest.mark.parametrize(

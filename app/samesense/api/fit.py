@@ -23,7 +23,7 @@ from samesense.api.service import Service, service_of
 from samesense.api.uploads import Download, download, read_labels
 from samesense.files.labelled import cases_of, glossary_profile, same_from
 from samesense.files.paths import naming
-from samesense.jobs.fit import fit, observe_each
+from samesense.jobs.fit import fit, observe_for_fit
 from samesense.jobs.fit.fitting import check_max_error
 from samesense.judge.profile import Profile
 from samesense.options import Task
@@ -65,8 +65,8 @@ class FitAnswer(Closed):
     positives: int
     columns: dict[str, str]
     same_from: float | None = Field(description="Of graded labels, the lowest that is a yes.")
-    before: Figures
-    after: Figures = Field(description="Cross-validated, at a probability of 0.5.")
+    before: Figures = Field(description="With no profile.")
+    after: Figures = Field(description="With this profile. Fitted weights are cross-validated.")
     fitted: bool = Field(description="False if the default's weights were kept.")
     glossary_count: int
     doubtful: list[Doubtful] = Field(description=f"Up to {MOST_DOUBTFUL} labels that look wrong.")
@@ -98,11 +98,11 @@ def _fit(form: FitForm, service: Service, progress: Progress) -> Response:
     gold = read_labels(form, service.settings, answers)
     cases = cases_of(gold)
     progress.begin("comparing", len(cases))
-    odds = list(
-        progress.through(observe_each(service.scheduler.engine, cases, start, CASES_A_TURN))
+    observed = list(
+        progress.through(observe_for_fit(service.scheduler.engine, cases, start, CASES_A_TURN))
     )
     progress.begin("fitting")
-    fitted = fit(cases, odds, start, form.max_error)
+    fitted = fit(cases, observed, start, form.max_error)
     assert fitted.before and fitted.after
     doubtful = [
         {"place": pair.place, "a": pair.a, "b": pair.b, "label": label, "probability": chance}

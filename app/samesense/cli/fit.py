@@ -18,7 +18,6 @@ from samesense.wording import counted, printable, quoted
 if TYPE_CHECKING:
     from samesense.files.gold import GoldSet
     from samesense.jobs.fit import Case, Fit
-    from samesense.judge.policy import Odds
     from samesense.judge.profile import Profile
 
 MOST_DOUBTFUL = 10
@@ -67,6 +66,7 @@ def fit(
     """Learn what "the same" means in your domain, from your labels and your glossary."""
     from samesense.files.labelled import cases_of, read_labelled
     from samesense.jobs.fit import fit as fit_profile
+    from samesense.jobs.fit import observe_for_fit
     from samesense.jobs.fit.fitting import check_max_error
     from samesense.settings import Settings
 
@@ -88,7 +88,10 @@ def fit(
     gold = read_labelled(file, task, Settings.load(), options, answers) if file else None
     cases = cases_of(gold) if gold else []
     with stopping_cleanly(), replacing(output) as written:
-        fitted = fit_profile(cases, _observe(cases, start), start, max_error)
+        rows = with_progress(
+            observe_for_fit(load_engine(), cases, start), len(cases), "fit", "rows"
+        )
+        fitted = fit_profile(cases, list(rows), start, max_error)
         written.write(fitted.profile.to_json())
     lines = _describe(fitted, gold, cases) if gold else []
     terms = counted(len(start.glossary.entries), "glossary row")
@@ -104,12 +107,6 @@ def _with_glossary(task: Task, path: Path | None) -> "Profile":
         return Profile(task)
     with open_input(path) as file, naming(path):
         return glossary_profile(task, file, path.name)
-
-
-def _observe(cases: list["Case"], start: "Profile") -> list["Odds"]:
-    from samesense.jobs.fit import observe_each
-
-    return list(with_progress(observe_each(load_engine(), cases, start), len(cases), "fit", "rows"))
 
 
 def _describe(fitted: "Fit", gold: "GoldSet", cases: list["Case"]) -> list[str]:
@@ -133,7 +130,9 @@ def _describe(fitted: "Fit", gold: "GoldSet", cases: list["Case"]) -> list[str]:
     for name, figures in (("Before", fitted.before), ("After", fitted.after)):
         assert figures
         lines.append(f"  {name:6}  {figures[0]:17.3f}  {figures[1]:14,}  {figures[2]:14,}")
-    lines.append("  After is cross-validated, at a probability of 0.5.")
+    lines.append(
+        "  Before is with no profile, and after with this one. Weights are cross-validated."
+    )
     return [*lines, *(f"Warning: {warning}" for warning in gold.warnings), *fitted.notes]
 
 
@@ -147,7 +146,7 @@ def _suggest(
 ) -> None:
     from samesense.files.answers import open_answers
     from samesense.files.table import open_table
-    from samesense.jobs.fit import Case, suggest
+    from samesense.jobs.fit import Case, observe_each, suggest
 
     destination, engine = Destination.of(output, None, [path]), load_engine()
     with stopping_cleanly(), open_input(path) as file:
@@ -174,7 +173,8 @@ def _suggest(
             [case for _, case in readable.values()],
         )
         with destination.open(rows.names, ["label"], count) as written:
-            chosen = {lines[place] for place in suggest(_observe(cases, start), count)}
+            odds = with_progress(observe_each(engine, cases, start), len(cases), "fit", "rows")
+            chosen = {lines[place] for place in suggest(list(odds), count)}
             for row in rows:
                 if row.line in chosen:
                     written.write(row.cells, {})

@@ -48,7 +48,10 @@ class ListGap(NamedTuple):
 
 def list_gap(answer: str, reference: str, question: str, is_synonym: IsSynonym) -> ListGap | None:
     """Of the reference's longest list, if it has one."""
-    if len(reference) > LONGEST_REFERENCE or not (lists := _lists(reference)):
+    if len(reference) > LONGEST_REFERENCE:
+        return None
+    # Two commas may be an address, but not if the answer itself joins its items with "and".
+    if not (lists := _lists(reference) or _bare_lists(reference, answer)):
         return None
     items = max(lists, key=len)
     if len(items) == 2 and not _is_bare_pair(items, reference):
@@ -75,6 +78,16 @@ def list_gap(answer: str, reference: str, question: str, is_synonym: IsSynonym) 
     is_open = has_choices or EXAMPLES.search(reference) or ASKS_FOR_SOME.search(question)
     is_open = is_open or SUMS_UP.search(answer)
     return ListGap(len(items), missing, others, bool(is_open))
+
+
+def _bare_lists(reference: str, answer: str) -> list[list[Span]]:
+    wanted = _content_words(reference)
+    joins_items = any(
+        all(_content_words(item.text) & wanted for item in listed)
+        for listed in _lists(answer[:LONGEST_REFERENCE])
+    )
+    is_bare = all(len(item.split()) <= 2 for item in reference.split(","))
+    return _lists(reference, needs_conjunction=False) if joins_items and is_bare else []
 
 
 def _is_bare_pair(items: list[Span], reference: str) -> bool:

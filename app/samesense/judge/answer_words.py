@@ -17,10 +17,19 @@ def stems(text: str) -> set[str]:
     return {word[:STEM_LETTERS] for word in found - wordlists.words("nltk-stop-words") or found}
 
 
-def share_of_words(text: str, other: str, question: str = "") -> float:
-    """How many of a text's content words the other has. Those of the question do not count."""
+def count_words(text: str, other: str, question: str = "") -> tuple[int, int]:
+    """How many of a text's content words the other has, and of how many.
+
+    Those of the question do not count.
+    """
     own = stems(text) - stems(question) or stems(text)
-    return len(own & stems(other)) / max(1, len(own))
+    return len(own & stems(other)), max(1, len(own))
+
+
+def share_of_words(text: str, other: str, question: str = "") -> float:
+    """The same as a share."""
+    shared, total = count_words(text, other, question)
+    return shared / total
 
 
 def sentences(text: Analysis) -> list[range]:

@@ -13,7 +13,13 @@ from samesense.analysis.english import is_foreign
 from samesense.analysis.rewriting import Rewritten
 from samesense.judge.answer_lists import IsSynonym, list_gap
 from samesense.judge.answer_values import gives_the_value, shared_bounds
-from samesense.judge.answer_words import sentence_cosines, sentences, share_of_words
+from samesense.judge.answer_words import (
+    count_words,
+    sentence_cosines,
+    sentences,
+    share_of_words,
+    stems,
+)
 from samesense.judge.calibration import calibrated, measure
 from samesense.judge.doubts import Doubt
 from samesense.judge.evidence import Reading, cosine, whole_of
@@ -21,10 +27,10 @@ from samesense.judge.glossary import Glossary
 from samesense.judge.model import PairModel
 from samesense.judge.passages import Passage
 from samesense.judge.policy import Odds
-from samesense.judge.policy.answers import SENTENCEWISE_FROM, AnswerRuling
+from samesense.judge.policy.answers import AnswerRuling, is_read_by_sentence
 from samesense.judge.reader import LONGEST_PAIR, Reader, texts_of
 from samesense.judge.support.retrieval import SourceIndex
-from samesense.judge.support.sentences import claims_of
+from samesense.judge.support.sentences import claims_of, sentences_of
 from samesense.judge.support.weighing import weigh
 from samesense.options import Task
 from samesense.result import Difference
@@ -36,6 +42,7 @@ PARAGRAPH_FROM = 50  # words of a reference; it then has several points
 SAME_FACT_FROM = 0.6  # the cosine of two sentences
 LONGEST_PLAIN_ANSWER = 3  # sentences
 LONGEST_READ_WHOLE, ASIDE_FROM = 8, 0.5  # sentences; and how much less close than the closest
+OTHER_MATTER_BELOW, FEWEST_IN_ASIDE = 0.3, 2  # the cosine with the reference; content words
 MOST_VALUE_PAIRS = 5_000  # with more, equal values keep their spellings: it would take too long
 LONGEST_ALIGNED = 300  # tokens of both texts; longer ones are compared sentence by sentence
 LONGEST_NAME = 5  # tokens
@@ -69,18 +76,21 @@ def mark(
         output = min([next(outputs) for _ in own.inputs], key=lambda each: each.odds("answer"))
         whole = whole_of(answer, reference)
         measures = measure(output, cosine(answer, reference, whole), answer.text, reference.text)
+        shared, total = count_words(reference.text, answer.text, question)
         measures |= {
-            "reference_words": share_of_words(reference.text, answer.text, question),
+            "reference_words": shared / total,
+            # A right answer has a smaller share of a long reference's words than of a short one's.
+            "shared_reference_words": shared / math.sqrt(total),
+            "missing_words": math.log1p(total - shared),
             "answer_length": math.log(1 + len(answer.tokens)),
         }
         is_paragraph = len(reference.text.split()) >= PARAGRAPH_FROM
         logit = calibrated(Task.ANSWER, measures)
         vetoes = [] if is_paragraph else reader.vetoes(answer, reference, whole, glossary)
         ruling = AnswerRuling(logit, vetoes)
-        if len(reference.text.split()) >= SENTENCEWISE_FROM:
-            # Read whole, two long texts that mostly agree pass, whatever one number in them says.
+        if is_read_by_sentence(answer, reference):
             supports = weigh(claims_of(reference), SourceIndex([answer]), "", reader, glossary)
-            ruling.weigh_sentences(supports, is_paragraph=is_paragraph)
+            ruling.weigh_sentences(supports)
         if whole.size <= LONGEST_ALIGNED:
             ruling.weigh_wording(reader.wording(answer, reference, whole), answer, reference)
         has_one_value = len(reference.values) == 1 and not is_paragraph
@@ -88,7 +98,6 @@ def mark(
         gap = list_gap(answer.text, reference.text, question, is_synonym)
         ruling.weigh_list(gap, is_paragraph=is_paragraph)
         ruling.weigh_value(is_given=gives_the_value(answer, reference))
-        ruling.weigh_overlap(measures)
         vetoes = [veto for veto in dict.fromkeys(ruling.vetoes) if not _is_given(veto, question)]
         # A few words are most often a name, which belongs to no language.
         is_sentence = len(answer.tokens) > LONGEST_NAME or answer.text.endswith(".")
@@ -130,12 +139,31 @@ class _Excerpts:
         weights[-1] = max(weights[-1], closeness.max() - 0.3)
         if len(said) > LONGEST_READ_WHOLE and len(other) == 1:  # the rest would only distract
             weights[weights < weights.max() - ASIDE_FROM] = -np.inf
+        weights[
+            _asides(answer, reference, question, self.cosines, int(closeness.argmax()))
+        ] = -np.inf
         self.inputs = [(_excerpt(said, weights, room, model), target, question)]
         # Among many others, the model may overlook that two sentences on one fact disagree.
         on_fact = np.flatnonzero(self.cosines.max(axis=1) >= SAME_FACT_FROM)
         if len(said) > LONGEST_PLAIN_ANSWER and len(other) == 1 and 1 < len(on_fact) < len(said):
             focus = _excerpt([said[i] for i in on_fact], closeness[on_fact], room // 2, model)
             self.inputs.append((focus, target, question))
+
+
+def _asides(
+    answer: Analysis, reference: Analysis, question: str, cosines: np.ndarray, closest: int
+) -> list[int]:
+    """The sentences on another matter. The judge would take them for a second guess."""
+    said = sentences_of(answer)
+    topic = stems(f"{reference.text} {question} {said[closest].span.text}")
+    return [
+        index
+        for index, sentence in enumerate(said)
+        if cosines[index].max() < OTHER_MATTER_BELOW
+        and len(sentence.words) >= FEWEST_IN_ASIDE
+        and not stems(sentence.span.text) & topic
+        and not (sentence.denies or any(token.pos == "PRON" for token in sentence.tokens))
+    ]
 
 
 def _excerpt(texts: list[str], weights: np.ndarray, room: int, model: PairModel) -> str:

@@ -3,8 +3,10 @@
 import json
 import math
 import re
+from collections.abc import Sequence
 from functools import cache
 
+from samesense.judge.changes import WordChange
 from samesense.judge.outputs import Output
 from samesense.wordlists import WEIGHTS
 
@@ -23,6 +25,7 @@ def measure(output: Output, cosine: float, a: str, b: str) -> Measures:
         "base": 1.0,
         "judge_score": output.score,
         "judge_equivalent": output.odds("equivalent"),
+        "judge_entails": min(output.entailment, output.mirrored().entailment),
         "judge_conflict": output.odds("conflict"),
         "judge_duplicate": output.odds("duplicate"),
         "judge_answer": output.odds("answer"),
@@ -31,6 +34,17 @@ def measure(output: Output, cosine: float, a: str, b: str) -> Measures:
         "shared_codes": _overlap(codes_a, codes_b),
         "shared_letter_runs": _overlap(runs_a, runs_b),
         "length_gap": abs(math.log((1 + len(a)) / (1 + len(b)))),
+    }
+
+
+def measure_changes(changes: Sequence[WordChange]) -> Measures:
+    """Of the content words that the alignment leaves unexplained, as logarithms of counts."""
+    counts = [[sum(p.is_content for p in side) for side in (each.a, each.b)] for each in changes]
+    in_a, in_b = (sum(count[side] for count in counts) for side in (0, 1))
+    return {
+        "unexplained_words": math.log1p(in_a + in_b),
+        "replaced_words": math.log1p(min(in_a, in_b)),
+        "longest_addition": math.log1p(max((abs(a - b) for a, b in counts), default=0)),
     }
 
 
@@ -53,8 +67,9 @@ def chance(odds: float) -> float:
 
 @cache
 def _weights() -> dict[str, dict[str, float]]:
-    weights: dict[str, dict[str, float]] = json.loads(CALIBRATION.read_text())
-    return weights
+    """For the score and for each task, the weight of each measure."""
+    found: dict[str, dict[str, float]] = json.loads(CALIBRATION.read_text())
+    return found
 
 
 def _letter_runs(text: str) -> set[str]:

@@ -17,5 +17,4 @@ class Doubt(StrEnum):
     NOT_ENGLISH = auto()  # the judge cannot read the answer, so its failure is not sure
     BOUND = auto()  # a value may be bounded from the other side
     MISSING_ITEM = auto()  # the answer may lack an item of the reference's list
-    UNRELATED = auto()  # the two share no word, and the encoder finds them far apart
     OVERRULED = auto()  # the answer has the reference's value, and the judge would fail it

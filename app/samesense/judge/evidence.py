@@ -13,6 +13,7 @@ from samesense.judge.code import code_difference
 from samesense.judge.outputs import Output
 from samesense.judge.passages import Passage
 from samesense.judge.phrases import Phrase, WordClass, is_title
+from samesense.judge.product_codes import code_agreement
 from samesense.result import Difference
 from samesense.text import Analysis
 
@@ -56,6 +57,11 @@ class Evidence:
     @cached_property
     def are_titles(self) -> bool:
         return is_title(self.a) and is_title(self.b)
+
+    @cached_property
+    def code_agreement(self) -> int:
+        """Of two titles: 1 if they share a product code, and -1 if they have different ones."""
+        return code_agreement(self.a.text, self.b.text) if self.are_titles else 0
 
     @cached_property
     def changes(self) -> list[WordChange]:

@@ -30,6 +30,7 @@ SCORES = {
 SAME_WORDS_FLOOR = 4.9
 TOPIC_SCALE = 3.0  # what sentences without a counterpart earn at a cosine of 1
 SAME_TOPIC_FROM = 0.25  # the cosine of texts that have no passage in common
+SAYING_MORE = (Verdict.A_SAYS_MORE, Verdict.B_SAYS_MORE)
 OTHER_STATEMENT = (Verdict.RELATED, Verdict.UNRELATED)
 
 
@@ -37,7 +38,7 @@ class Ruling(NamedTuple):
     part: Part
     verdict: Verdict
     breakdown: tuple[Term, ...]
-    overlooked: tuple[WordChange, ...] = ()  # what made the verdict, against the judge
+    overlooked: tuple[WordChange, ...] = ()  # the changed words that the verdict rests on
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,9 @@ def _rule(evidence: Evidence, part: Part, passes: bool) -> Ruling:
     floor, cap = SCORES[verdict]
     if passes and part.reading.measures["shared_words"] == 1:
         floor = SAME_WORDS_FLOOR
-    return Ruling(part, verdict, (*parts, *_limits(floor, cap)))
+    # The alignment also knows best what was added, where the judge has seen that something was.
+    added = decisive_changes(part) if verdict in SAYING_MORE and not part.vetoes else ()
+    return Ruling(part, verdict, (*parts, *_limits(floor, cap)), added)
 
 
 def _likeliest(evidence: Evidence, part: Part, reading: Reading, score: float) -> Verdict:
@@ -146,7 +149,7 @@ def _overall(
     verdicts = {ruling.verdict for ruling in rulings}
     if is_vetoed or Verdict.CONFLICT in verdicts:
         return Verdict.CONFLICT
-    for verdict in (Verdict.A_SAYS_MORE, Verdict.B_SAYS_MORE):
+    for verdict in SAYING_MORE:
         if verdicts - {Verdict.EQUIVALENT} == {verdict}:
             return verdict
     shares_passage = any(

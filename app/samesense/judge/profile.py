@@ -18,7 +18,7 @@ from samesense.judge.glossary import Entry, Glossary
 from samesense.options import Task
 from samesense.resources import catalogue
 from samesense.wording import printable
-from samesense.wordlists import short_hash
+from samesense.wordlists import WEIGHTS, short_hash
 
 FORMAT = 1
 LARGEST_FILE = 16 * 1024 * 1024
@@ -28,6 +28,8 @@ REFIT = (
     "The profile was fitted on another judge, so only its glossary applies. "
     "Its weights and its promise need `samesense fit` again."
 )
+RENEW = "The profile's promise was tested under earlier rules. Renew it with `samesense fit`."
+EARLIER_CALIBRATIONS = WEIGHTS / "earlier-calibrations.json"
 
 Number = Annotated[float, Field(allow_inf_nan=False, ge=-1e6, le=1e6)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -46,6 +48,7 @@ class Weights(BaseModel):
     default: Number
     measures: dict[str, Number]
     vector: list[Number]
+    baseline: dict[str, Number] | None = None  # the earlier calibration that they were fitted on
 
 
 class Promise(BaseModel):
@@ -94,7 +97,11 @@ class Profile:
     def adjusted(self, odds: float, measures: Measures, vector: NDArray[np.float32]) -> float:
         if not self.weights:
             return odds
-        own = sum(weight * measures.get(name, 0) for name, weight in self.weights.measures.items())
+        if self.weights.baseline:
+            odds = _weighted(self.weights.baseline, measures)
+            if self.task is Task.DUPLICATE:  # with the limits that it had then
+                odds = min(odds, measures["judge_duplicate"] + 1, -measures["judge_conflict"])
+        own = _weighted(self.weights.measures, measures)
         return odds * (1 + self.weights.default) + own + float(self._vector @ vector)
 
     @cached_property
@@ -113,7 +120,7 @@ class Profile:
             "glossary": [entry._asdict() for entry in self.glossary.entries],
             "threshold": self.threshold,
             "promise": self.promise and self.promise.model_dump(),
-            "weights": self.weights and self.weights.model_dump(),
+            "weights": self.weights and self.weights.model_dump(exclude_none=True),
         }
         return json.dumps(content, indent=1) + "\n"
 
@@ -152,12 +159,31 @@ class Profile:
         except (json.JSONDecodeError, UnicodeError, RecursionError):
             raise _broken("it is not JSON") from None
         glossary = Glossary(stored.glossary)
-        if stored.judge != judge_revision():
+        model, _, calibration = stored.judge.rpartition("+")
+        is_current = stored.judge == judge_revision()
+        if not (is_current or (model == catalogue.JUDGE.label and calibration in _earlier())):
             was_fitted = stored.weights or stored.promise
             return cls(stored.task, glossary, warnings=(REFIT,) if was_fitted else ())
         if stored.weights and len(stored.weights.vector) != VECTOR_SIZE:
             raise _broken(f"weights.vector needs {VECTOR_SIZE} numbers")
-        return cls(stored.task, glossary, stored.weights, stored.threshold, stored.promise)
+        weights, warnings = stored.weights, tuple[str, ...]()
+        if not is_current and (weights or stored.promise):
+            weights = weights or Weights(default=0, measures={}, vector=[0] * VECTOR_SIZE)
+            baseline = weights.baseline or _earlier()[calibration][stored.task]
+            weights = weights.model_copy(update={"baseline": baseline})
+            warnings = (RENEW,) if stored.promise else ()
+        return cls(stored.task, glossary, weights, stored.threshold, stored.promise, warnings)
+
+
+@cache
+def _earlier() -> dict[str, dict[str, Measures]]:
+    """This judge's released calibrations, by the hash that a profile names."""
+    found: dict[str, dict[str, Measures]] = json.loads(EARLIER_CALIBRATIONS.read_text())
+    return found
+
+
+def _weighted(weights: Measures, measures: Measures) -> float:
+    return sum(weight * measures.get(name, 0) for name, weight in weights.items())
 
 
 def _broken(reason: str) -> InvalidInputError:

@@ -7,8 +7,8 @@ from samesense.analysis.lexicon import Lexicon, lexicon_of
 from samesense.analysis.values.agreement import Agreement, compare_values
 from samesense.judge import vetoes
 from samesense.judge.alignment import compare_wording
-from samesense.judge.calibration import measure
-from samesense.judge.changes import Wording
+from samesense.judge.calibration import measure, measure_changes
+from samesense.judge.changes import WordChange, Wording
 from samesense.judge.evidence import Evidence, Part, Reading, cosine, whole_of
 from samesense.judge.glossary import Glossary
 from samesense.judge.model import PairModel
@@ -57,24 +57,24 @@ class Reader:
             if task is Task.DUPLICATE and len(passages) > 1 and self._fits(a.text, b.text):
                 wanted[number, whole_of(a, b)] = texts_of(a, b, whole_of(a, b))
         outputs = self.model.compare(list(wanted.values()), both_ways=both_ways)
-        readings = {
-            (number, passage): Reading(
-                output, measure(output, cosine(*pairs[number], passage), *texts)
-            )
-            for ((number, passage), texts), output in zip(wanted.items(), outputs, strict=True)
-        }
+        judged = dict(zip(wanted, outputs, strict=True))
+
+        def reading(number: int, passage: Passage, changes: Sequence[WordChange]) -> Reading | None:
+            if not (output := judged.get((number, passage))):
+                return None
+            measures = measure(output, cosine(*pairs[number], passage), *wanted[number, passage])
+            return Reading(output, measures | measure_changes(changes))
+
         found = []
         for number, ((a, b), passages) in enumerate(zip(pairs, cuts, strict=True)):
-            parts = [
-                Part(
-                    passage,
-                    readings.get((number, passage)),
-                    self.vetoes(a, b, passage, glossary),
-                    Wording() if far[number] else self.wording(a, b, passage),
-                )
-                for passage in passages
-            ]
-            found.append(Evidence(a, b, parts, readings.get((number, whole_of(a, b))), far[number]))
+            parts = []
+            for passage in passages:
+                wording = Wording() if far[number] else self.wording(a, b, passage)
+                own = reading(number, passage, wording.changes)
+                parts.append(Part(passage, own, self.vetoes(a, b, passage, glossary), wording))
+            changes = [change for part in parts for change in part.wording.changes]
+            whole = reading(number, whole_of(a, b), changes)
+            found.append(Evidence(a, b, parts, whole, far[number]))
         return found
 
     def vetoes(

@@ -10,7 +10,7 @@ from samesense.jobs.check.screening import Screen
 from samesense.judge.answers import Marked
 from samesense.judge.doubts import Doubt
 from samesense.judge.policy import CERTAIN, SUPPORT, Odds
-from samesense.judge.policy.answers import LIKELY
+from samesense.judge.policy.answers import LIKELY, with_doubts
 from samesense.judge.policy.support import claim_odds, weakest
 from samesense.judge.support.weighing import Support
 from samesense.options import Task
@@ -43,7 +43,7 @@ class Comparand:
             return odds._replace(in_doubt=odds.in_doubt or bool(self.doubts))
         if not self.marked:
             return Odds(-CERTAIN - 1, None, True)
-        return self.marked.odds._replace(in_doubt=bool(self.doubts or self.marked.doubts))
+        return with_doubts(self.marked.odds, self.doubts | self.marked.doubts)
 
     @property
     def task(self) -> str:

@@ -1,6 +1,8 @@
 """Weighs an answer's claims against its sources, or against its references to see what it adds."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from samesense.analysis.rewriting import Rewritten
@@ -9,20 +11,34 @@ from samesense.jobs.check import reasons
 from samesense.jobs.check.claim import plain
 from samesense.jobs.check.result import Check, Claim, SourceSpan
 from samesense.jobs.check.screening import Screen
-from samesense.jobs.check.statements import Statement, find_statements, without_attributions
+from samesense.jobs.check.statements import (
+    Statement,
+    find_statements,
+    is_only_talk,
+    without_attributions,
+)
+from samesense.judge.answer_words import stems
 from samesense.judge.glossary import Glossary
 from samesense.judge.policy import SUPPORT, decide
-from samesense.judge.policy.support import adds_something, claim_odds, weakest
+from samesense.judge.policy.support import (
+    adds_detail,
+    adds_something,
+    claim_odds,
+    is_denied,
+    weakest,
+)
 from samesense.judge.profile import DEFAULT
 from samesense.judge.reader import Reader, reader_of
 from samesense.judge.support.retrieval import SourceIndex
+from samesense.judge.support.sentences import Sentence, clauses_of
 from samesense.judge.support.weighing import Support, weigh
 from samesense.text import Span
 
 
 class Weighed(NamedTuple):
     statement: Statement
-    supports: list[Support]  # one for each clause
+    supports: list[Support]  # of the whole sentence, or of each clause
+    sources: list[Rewritten]  # as they were read
 
 
 class Grounder:
@@ -36,15 +52,13 @@ class Grounder:
         """The answer passes if the sources support every claim of it."""
         if flaw := self._screen.flaw():
             return Check(False, 0.0, flaw, sure=True)
-        statements = self._statements()
-        if not statements:
+        if not self._statements:
             # To decline is faithful to any source, but only a person knows whether it was right.
             declines = self._screen.declines
             reason = reasons.ONLY_DECLINES if declines else reasons.NO_CLAIM
             return Check(declines, 0.5 if declines else 0.0, reason, sure=False)
-        texts = [self._prepared(source) for source in sources]
-        weighed = self._weigh(statements, texts)
-        claims = [_claim(each, len(weighed), texts, min_probability) for each in weighed]
+        weighed = self.weigh(sources)
+        claims = [_claim(each, len(weighed), min_probability) for each in weighed]
         failed = [each for each in zip(claims, weighed, strict=True) if not each[0].supported]
         if not failed:
             is_sure = all(claim.sure for claim in claims) and not self._screen.is_doubtful
@@ -58,19 +72,35 @@ class Grounder:
 
     def unchecked(self, known: Sequence[str]) -> tuple[Span, ...]:
         """The sentences of the answer that say something which the known texts do not."""
-        statements = self._statements()
-        if sum(len(each.clauses) for each in statements) < 2:
+        if stems(self._screen.claim.text) <= stems(" ".join([*known, self._question])):
             return ()
-        weighed = self._weigh(statements, [self._prepared(text) for text in known])
+        weighed = [each for each in self.weigh(known) if not each.statement.is_yes_or_no]
         supports = [support for each in weighed for support in each.supports]
         # The clause that gives the answer was checked, in whatever words it stands.
-        answering = max(supports, key=lambda support: support.measures["judge_answer"])
-        return tuple(
-            each.statement.span
-            for each in weighed
-            if any(own is not answering and adds_something(own) for own in each.supports)
-        )
+        answering = max(supports, key=lambda each: each.measures["judge_answer"], default=None)
 
+        def adds(support: Support) -> bool:
+            return adds_detail(support) if support is answering else adds_something(support)
+
+        return tuple(each.statement.span for each in weighed if any(map(adds, each.supports)))
+
+    def weigh(self, sources: Sequence[str]) -> list[Weighed]:
+        """Each claim of the answer, with what the sources hold for it."""
+        texts = [self._prepared(source) for source in sources]
+        analyses = self._engine.analyse((each.text for each in texts), Reader.needs)
+        index = SourceIndex([analyses[each.text] for each in texts])
+        parts = [_parts(each.sentence, index) for each in self._statements]
+        reader = reader_of(self._engine.resources)
+        supports = iter(weigh([*chain(*parts)], index, self._question, reader, self._glossary))
+        weighed = [
+            Weighed(each, [next(supports) for _ in own], texts)
+            for each, own in zip(self._statements, parts, strict=True)
+        ]
+        # The rest of an answer explains its "Yes", so that counts only if a source denies it.
+        is_explained = len(weighed) > 1 and weighed[0].statement.is_yes_or_no
+        return weighed[1:] if is_explained and not is_denied(weighed[0].supports[0]) else weighed
+
+    @cached_property
     def _statements(self) -> list[Statement]:
         answer = without_attributions(self._screen.claim)
         return (
@@ -81,25 +111,24 @@ class Grounder:
         text = plain(Rewritten.of(source))
         return self._glossary.rewrite(Rewritten.of(source) if is_blank(text.text) else text)
 
-    def _weigh(self, statements: list[Statement], sources: list[Rewritten]) -> list[Weighed]:
-        analyses = self._engine.analyse((source.text for source in sources), Reader.needs)
-        index = SourceIndex([analyses[source.text] for source in sources])
-        clauses = [clause for each in statements for clause in each.clauses]
-        reader = reader_of(self._engine.resources)
-        supports = iter(weigh(clauses, index, self._question, reader, self._glossary))
-        return [Weighed(each, [next(supports) for _ in each.clauses]) for each in statements]
+
+def _parts(sentence: Sentence, index: SourceIndex) -> list[Sentence]:
+    """A sentence is judged whole, unless a true clause of it could hide an invented one."""
+    clauses = clauses_of(sentence)
+    stating = [clause for clause in clauses if not is_only_talk(clause.span.text)]
+    is_split = stating and (stating != clauses or any(map(index.lacks_most_of, stating)))
+    return stating if is_split else [sentence]
 
 
-def _claim(
-    weighed: Weighed, count: int, sources: list[Rewritten], min_probability: float | None
-) -> Claim:
+def _claim(weighed: Weighed, count: int, min_probability: float | None) -> Claim:
     odds = weakest([claim_odds(support, count) for support in weighed.supports])
     odds = odds._replace(in_doubt=odds.in_doubt or weighed.statement.is_yes_or_no)
     supported, probability, sure = decide(odds, SUPPORT, DEFAULT, min_probability)
-    read = {sentence for support in weighed.supports for sentence in support.evidence}
+    read = [support.closest for support in weighed.supports]
+    read += [each for own in weighed.supports if not own.is_quoted for each in own.evidence]
     evidence = []
-    for sentence in sorted(read, key=lambda each: (each.source, each.indices.start)):
-        span = sources[sentence.source].restore(sentence.span)
+    for sentence in dict.fromkeys(read):
+        span = weighed.sources[sentence.source].restore(sentence.span)
         assert span
         evidence.append(SourceSpan(sentence.source, span))
     return Claim(weighed.statement.span, supported, probability, tuple(evidence), sure)
@@ -120,4 +149,4 @@ def _reason(
         return reasons.NOT_ENGLISH
     said = support.claim.span.text if weighed.supports[1:] else claim.span.text
     lacking = [span.text for span in (*support.lacking_values, *support.lacking_names)]
-    return reasons.unsupported(said, lacking, others)
+    return reasons.unsupported(said, lacking, others, is_fragment=weighed.statement.is_fragment)

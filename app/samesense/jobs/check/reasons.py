@@ -75,16 +75,16 @@ def failure(claim: str, reference: str, differences: Sequence[Difference]) -> st
 
 
 def supported(claims: int) -> str:
-    return f"The sources support {f'all {claims} claims' if claims > 1 else 'the answer'}."
+    return f"The sources support {'every claim of ' * (claims > 1)}the answer."
 
 
-def unsupported(claim: str, lacking: Sequence[str], others: int) -> str:
-    """`lacking` are its values and names that no source has; `others` counts the like claims."""
-    detail = (
-        f" (none has {quote(lacking[0])})" if lacking and quote(lacking[0]) != quote(claim) else ""
-    )
-    rest = f", and {counted(others, 'more claim')} cannot be found either" if others else ""
-    return f"No source says {quote(claim)}{detail}{rest}."
+def unsupported(claim: str, lacking: Sequence[str], others: int, *, is_fragment: bool) -> str:
+    """`lacking` are the claim's values and names that no source has. `others` are as bad."""
+    finding = f"gives {quote(claim)} as the answer" if is_fragment else f"says {quote(claim)}"
+    if lacking and not is_fragment:
+        finding += f" (none has {quote(lacking[0])})"
+    rest = f", nor {counted(others, 'other claim')}" if others else ""
+    return f"No source {finding}{rest}."
 
 
 def adds(reason: str, unchecked: Sequence[Span]) -> str:

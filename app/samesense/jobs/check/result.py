@@ -28,7 +28,7 @@ class Claim:
     span: Span
     supported: bool
     probability: float
-    evidence: tuple[SourceSpan, ...]  # the sentences that it was judged against
+    evidence: tuple[SourceSpan, ...]  # the sentences that it was judged against, the closest first
     sure: bool  # whether `supported` can be acted on without a person looking
 
     def to_dict(self) -> dict[str, Any]:

@@ -6,43 +6,45 @@ from typing import NamedTuple
 
 from samesense import wordlists
 from samesense.analysis.rewriting import Rewritten
-from samesense.engine import Comparer
+from samesense.engine import Comparer, is_blank
 from samesense.jobs.check.abstention import SOURCE, Abstention, abstention
-from samesense.jobs.check.exact import NO, YES
+from samesense.jobs.check.exact import NO, POLARITY, YES
 from samesense.jobs.check.non_answers import bare_words
 from samesense.judge.reader import Reader
-from samesense.judge.support.sentences import Sentence, clauses_of, sentences_of
+from samesense.judge.support.sentences import Sentence, sentences_of
 from samesense.text import Span
+from samesense.value import ValueKind
 
 LABEL = r"(?: #?\[?\d{1,3}\]?(?:(?:,| and|, and) \d{1,3}){0,9})?"
 THE_SOURCE = (
     r"(?:the |this |these |your |our )?(?:(?:provided|given|retrieved|above|available|news) )?"
     rf"{SOURCE}{LABEL}(?: (?:provided|given|above|you (?:provided|gave|shared)))?"
 )
+ACCORDING_TO = rf"(?:according to|based on|as (?:stated|mentioned|noted) in) {THE_SOURCE}"
 # Each says where a claim comes from, or only ties it to the text before, and is no part of it.
-ATTRIBUTIONS = tuple(
-    re.compile(pattern, re.I | re.M)
-    for pattern in (
-        rf",? ?\b(?:according to|based on|as (?:stated|mentioned|noted|described) in) {THE_SOURCE}"
-        r"(?: (?:in|from) the \w{1,20})?(?=[,.]),?",
-        rf"(?:^|(?<=[.!?] )){THE_SOURCE} (?:also )?(?:states?|says?|mentions?|notes?|explains?"
-        r"|indicates?|reports?|suggests?) that ",
-        rf" ?[(\[](?:see |from |sources?: ?)?{SOURCE}[ _:]{{0,2}}\d[^()\[\]\n]{{0,30}}[)\]]"
-        r"| ?[(\[]sources?:[^()\[\]\n]{1,100}[)\]]",
-        r"^ {0,8}(?:[-*•+]|\d{1,2}[.)]|step \d{1,2}[:.]) +",
-        r"(?:^|(?<=[.!?] ))(?:in (?:summary|short|conclusion|addition)|additionally|overall|also"
-        r"|however|furthermore|moreover|finally|unfortunately|therefore|to sum up), ",
-    )
+OPENING = re.compile(
+    r"(?:^|(?<=[.!?] ))(?:(?: {0,8}(?:[-*•+]|\d{1,2}[.)]|step \d{1,2}[:.]) +"
+    rf"|{ACCORDING_TO},? "
+    rf"|{THE_SOURCE} (?:also )?(?:states?|says?|mentions?|notes?|explains?|indicates?) that "
+    r"|(?:in (?:summary|short|conclusion|addition)|additionally|overall|also|however|furthermore"
+    r"|moreover|finally|unfortunately|therefore|to sum up), )){1,3}(?P<first>\S)",
+    re.I | re.M,
+)
+CITATION = re.compile(
+    rf",? {ACCORDING_TO}(?=[,.])| ?[(\[]sources?:[^()\[\]\n]{{1,100}}[)\]]"
+    rf"| ?[(\[](?:see |from )?{SOURCE}[ _:]{{0,2}}\d[^()\[\]\n]{{0,30}}[)\]]",
+    re.I,
 )
 COURTESY = re.compile(
-    r"(?:thanks?\b|(?:i'?m |i am |we'?re |we are )?(?:sorry|happy|glad)\b|i apologi[sz]e"
-    r"|i understand\b|hi\b|hello\b|dear\b|(?:best|kind) regards|good luck|enjoy\b"
-    r"|let me (?:know|explain|help|check|see)|you'?re welcome|i can help)[^,;:\d]{0,60}\Z",
+    r"(?:thank you|thanks(?! to)|(?:i'?m |i am |we'?re |we are )?(?:sorry|(?:happy|glad) to)"
+    r"|i apologi[sz]e|i understand|hi|hello|dear|(?:best|kind) regards|good luck"
+    r"|let me (?:know|explain|help|check|see)|you'?re welcome|i can help)\b[^,;:\d]{0,60}\Z",
     re.I,
 )
 REFERS_ON = re.compile(
-    r"(?:(?:for (?:more|further) \w{1,20}|if [^,]{1,60}), )?(?:please|i (?:would )?(?:recommend"
-    r"|suggest)|you (?:may|might) want to) (?:contact|consult|check|refer|reach|ask)[^\d@]{0,80}\Z",
+    r"(?=.*\b(?:more|further|details|information|help|assistance|support|advice)\b)"
+    r"(?:(?:for|if) [^,]{1,60}, )?(?:please|i (?:would )?(?:recommend|suggest)"
+    r"|you (?:may|might) want to) (?:contact|consult|check|refer|reach|ask)[^\d@]{0,80}\Z",
     re.I,
 )
 ANNOUNCES = re.compile(r"\b(?:here(?:'s| is| are)|summary|following|follows|below|steps)\b", re.I)
@@ -54,35 +56,55 @@ class Statement(NamedTuple):
     """A sentence of the answer that states something."""
 
     span: Span  # in the user's own text
-    clauses: list[Sentence]  # as they are judged
-    is_yes_or_no: bool  # a bare one, so what it claims was put together from the question
+    sentence: Sentence  # as it is judged
+    is_fragment: bool = False  # of an answer, which is judged together with the question
+    is_yes_or_no: bool = False  # so what it claims was put together from the question
 
 
 def without_attributions(answer: Rewritten) -> Rewritten:
     """Without "according to passage 2", bullets and the like."""
-    for pattern in ATTRIBUTIONS:
-        shorter = answer.sub(pattern, "")
-        answer = shorter if shorter.text.strip() else answer
-    return answer
+    edits = []
+    for found in OPENING.finditer(answer.text):
+        # The capital keeps the sentence apart from the line before it.
+        edits += [
+            (found.start(), found.start("first"), ""),
+            (*found.span("first"), found["first"].upper()),
+        ]
+    shorter = answer.edit(edits).sub(CITATION, "")
+    return answer if is_blank(shorter.text) else shorter
 
 
 def find_statements(engine: Comparer, answer: Rewritten, question: str) -> list[Statement]:
     """The answer's claims, without greetings, lead-ins, headings, questions and refusals."""
-    sentences = sentences_of(engine.analyse([answer.text], Reader.needs)[answer.text])
-    found = list(_claims(sentences, answer))
-    if len(found) > 1:  # the rest of the answer says what its "Yes." means
-        found = [each for each in found if not _is_yes_or_no(each[0])]
-    statements = []
-    for sentence, lead_in in found:
-        context = lead_in or (question if len(found) == 1 else "")
+
+    def whole(text: str) -> Sentence:
+        analysis = engine.analyse([text], Reader.needs)[text]
+        return Sentence(analysis, range(len(analysis.tokens)))
+
+    def original(sentence: Sentence) -> Span:
         span = answer.restore(sentence.span)
         assert span
-        if resolved := _resolved(engine, sentence, context.strip()[-LONGEST_CONTEXT:]):
-            analysis = engine.analyse([resolved], Reader.needs)[resolved]
-            whole = Sentence(analysis, range(len(analysis.tokens)))
-            statements.append(Statement(span, [whole], _is_yes_or_no(sentence)))
+        return span
+
+    question, text = question.strip()[-LONGEST_CONTEXT:], whole(answer.text)
+    statements = []
+    opening = Sentence(text.analysis, range(1))
+    if not is_blank(question) and (reply := POLARITY.match(answer.text)) and not reply.start(1):
+        asked = sentences_of(whole(question).analysis)[-1]
+        if said := _as_statement(asked, reply[1].lower() in YES):
+            statements.append(Statement(original(opening), whole(said), True, is_yes_or_no=True))
+    found = list(_claims(sentences_of(text.analysis), answer))
+    if statements or len(found) > 1:
+        found = [each for each in found if bare_words(each[0].span.text) not in YES + NO]
+    for sentence, lead_in in found:
+        # A fragment such as "Two years." says nothing without what it answers.
+        context = lead_in[-LONGEST_CONTEXT:] or (question if len(found) == 1 else "")
+        is_fragment = not sentence.has_finite_verb and len(sentence.indices) <= LONGEST_FRAGMENT
+        if context and is_fragment:
+            completed = whole(f"{context} {sentence.span.text}")
+            statements.append(Statement(original(sentence), completed, is_fragment=not lead_in))
         else:
-            statements.append(Statement(span, clauses_of(sentence), _is_yes_or_no(sentence)))
+            statements.append(Statement(original(sentence), sentence))
     return statements
 
 
@@ -90,21 +112,25 @@ def _claims(sentences: list[Sentence], answer: Rewritten) -> Iterator[tuple[Sent
     """Each with the lead-in of the list that it stands in, if any."""
     lead_in = ""
     for sentence in sentences:
-        text = sentence.span.text.replace("’", "'")
+        text = sentence.span.text
         if not sentence.content or text.endswith("?") or _is_heading(sentence, answer):
             continue
-        if text.endswith(":") and (ANNOUNCES.search(text) or not sentence.values):
-            lead_in = "" if ANNOUNCES.search(text) else text
-        elif not _is_only_talk(text):
+        # "Here are 3 steps:" only counts what follows, but a price or a date is a claim.
+        has_fact = any(value.kind is not ValueKind.NUMBER for value in sentence.values)
+        if text.endswith(":") and not has_fact:
+            lead_in = "" if ANNOUNCES.search(text.replace("’", "'")) else text
+        elif not is_only_talk(text):
             lead_in = "" if sentence.has_finite_verb else lead_in
             yield sentence, lead_in
 
 
-def _is_only_talk(text: str) -> bool:
+def is_only_talk(text: str) -> bool:
+    """Whether a sentence or a clause is a courtesy or a refusal, and states nothing."""
+    text = text.replace("’", "'")
     if COURTESY.match(text) or REFERS_ON.match(text) or abstention(text) is Abstention.WHOLE:
         return True
     words = bare_words(text).split()
-    return wordlists.words("framing-words").issuperset(words) and words[0] not in YES
+    return wordlists.words("framing-words").issuperset(words) and set(words).isdisjoint(YES)
 
 
 def _is_heading(sentence: Sentence, answer: Rewritten) -> bool:
@@ -117,21 +143,6 @@ def _is_heading(sentence: Sentence, answer: Rewritten) -> bool:
     is_bold = line.startswith("**") and line.endswith("**") and line.count("**") == 2
     is_marked = end > 0 and (line.startswith("#") or is_bold)
     return is_marked and not sentence.values and not sentence.has_finite_verb
-
-
-def _is_yes_or_no(sentence: Sentence) -> bool:
-    return bare_words(sentence.span.text) in YES + NO
-
-
-def _resolved(engine: Comparer, sentence: Sentence, context: str) -> str | None:
-    """A fragment such as "Two years." says nothing without what it answers."""
-    if not context or sentence.has_finite_verb or len(sentence.indices) > LONGEST_FRAGMENT:
-        return None
-    if _is_yes_or_no(sentence):
-        asked = sentences_of(engine.analyse([context], Reader.needs)[context])
-        if asked and (said := _as_statement(asked[-1], bare_words(sentence.span.text) in YES)):
-            return said
-    return f"{context} {sentence.span.text}"
 
 
 def _as_statement(question: Sentence, is_affirmed: bool) -> str | None:

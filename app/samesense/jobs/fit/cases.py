@@ -31,6 +31,13 @@ class Case(NamedTuple):
     question: str | None = None
 
 
+class Observation(NamedTuple):
+    """What fitting needs of one row."""
+
+    odds: Odds  # with the glossary
+    default: Odds  # with no profile at all
+
+
 def observe(engine: Comparer, cases: Sequence[Case], profile: Profile) -> list[Odds]:
     """The default's odds for the profile's task, with its glossary: just as they are in use."""
     assert profile.task
@@ -59,6 +66,16 @@ def observe_each(
     """As `observe`, a batch at a time, so that the caller can count and stop."""
     for batch in in_batches(cases, at_once):
         yield from observe(engine, batch, profile)
+
+
+def observe_for_fit(
+    engine: Comparer, cases: Sequence[Case], start: Profile, at_once: int = CASES_AT_ONCE
+) -> Iterator[Observation]:
+    """As `observe_each`. With a glossary, each row is also judged without it."""
+    for batch in in_batches(cases, at_once):
+        odds = observe(engine, batch, start)
+        default = observe(engine, batch, Profile(start.task)) if start.glossary.entries else odds
+        yield from map(Observation, odds, default)
 
 
 def _observe_answers(engine: Comparer, cases: Sequence[Case], profile: Profile) -> list[Odds]:

@@ -10,7 +10,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from samesense.errors import InvalidInputError
-from samesense.jobs.fit.cases import Case
+from samesense.jobs.fit.cases import Case, Observation
 from samesense.jobs.fit.promise import CONFIDENCE, safe_threshold, shortfall
 from samesense.jobs.fit.regression import fit_weights
 from samesense.judge.policy import Odds, decide
@@ -37,8 +37,8 @@ class Figures(NamedTuple):
 @dataclass(frozen=True)
 class Fit:
     profile: Profile
-    before: Figures | None = None  # None without labels
-    after: Figures | None = None  # cross-validated
+    before: Figures | None = None  # with no profile; None without labels
+    after: Figures | None = None  # with this profile; cross-validated where it was fitted
     doubtful: tuple[
         tuple[int, float], ...
     ] = ()  # rows whose labels look wrong, with the probability
@@ -46,9 +46,9 @@ class Fit:
 
 
 def fit(
-    cases: Sequence[Case], odds: Sequence[Odds], start: Profile, max_error: float | None
+    cases: Sequence[Case], observed: Sequence[Observation], start: Profile, max_error: float | None
 ) -> Fit:
-    """`start` has the task and the glossary, and `odds` are what `observe` gave with it.
+    """`start` has the task and the glossary, and `observe_for_fit` was called with it.
 
     Raises if `max_error` cannot be promised: a profile without the promise would pass for one with.
     """
@@ -63,15 +63,14 @@ def fit(
             f"Every label is {'yes' if yes.any() else 'no'}. Fitting needs some rows of each."
         )
     folds, notes = _folds(cases, start.task is Task.ANSWER)
-    trial = _Trial(odds, yes, folds, start)
+    trial = _Trial([each.odds for each in observed], yes, folds, start)
     everything = np.arange(len(cases))
-    before, after = trial.answers(start, everything), trial.cross_validate(everything)
     # By row and not by fold: the tests need a random sample, which a few whole questions are not.
     shuffled = np.random.default_rng(SEED).permutation(everything)
     fitted_on = np.sort(shuffled[int(PROMISE_SHARE * len(cases)) :]) if max_error else everything
     # The rows that test the promise must have no say in the model, not even in this choice.
-    own = trial.cross_validate(fitted_on) if max_error else after
-    helps = _helps(before[1][fitted_on], own[1], yes[fitted_on])
+    validated = trial.cross_validate(fitted_on)
+    helps = _helps(trial.answers(start, fitted_on), validated, yes[fitted_on])
     profile = trial.fitted(fitted_on) if helps else start
     if not helps:
         notes.append(
@@ -82,17 +81,25 @@ def fit(
             trial, profile, np.setdiff1d(everything, fitted_on), max_error
         )
         notes.append(note)
-    chances = (after if profile.weights else before)[1]
+    passed, chances = trial.answers(profile, everything)
+    if helps:  # the rows that it was fitted on would flatter it
+        passed[fitted_on] = validated.passed & (validated.probabilities >= profile.threshold)
+        chances[fitted_on] = validated.probabilities
     doubt = np.where(yes, 1 - chances, chances)
     doubtful = [(int(p), float(chances[p])) for p in np.argsort(-doubt) if doubt[p] >= SURELY_WRONG]
-    return Fit(
-        profile, _figures(before[0], yes), _figures(after[0], yes), tuple(doubtful), tuple(notes)
-    )
+    default = trial._replace(odds=[each.default for each in observed])
+    before = default.answers(Profile(start.task), everything).passed
+    return Fit(profile, _figures(before, yes), _figures(passed, yes), tuple(doubtful), tuple(notes))
 
 
 def check_max_error(max_error: float | None) -> None:
     if max_error is not None and not 0.0001 <= max_error < 1:
         raise InvalidInputError(f"The largest error is {max_error:g}. Give a share, such as 0.05.")
+
+
+class _Answers(NamedTuple):
+    passed: NDArray[np.bool_]
+    probabilities: Chances
 
 
 class _Trial(NamedTuple):
@@ -105,19 +112,17 @@ class _Trial(NamedTuple):
         weights = fit_weights([self.odds[place] for place in places], self.yes[places].tolist())
         return replace(self.start, weights=weights)
 
-    def answers(
-        self, profile: Profile, places: Places
-    ) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
+    def answers(self, profile: Profile, places: Places) -> _Answers:
         assert profile.task
         found = np.array([decide(self.odds[place], profile.task, profile)[:2] for place in places])
-        return found.reshape(-1, 2)[:, 0] > 0, found.reshape(-1, 2)[:, 1]
+        return _Answers(found.reshape(-1, 2)[:, 0] > 0, found.reshape(-1, 2)[:, 1])
 
-    def cross_validate(self, places: Places) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
+    def cross_validate(self, places: Places) -> _Answers:
         passed, chances = np.zeros(len(places), bool), np.zeros(len(places))
         for fold in np.unique(self.folds[places]):
             held = self.folds[places] == fold
             passed[held], chances[held] = self.answers(self.fitted(places[~held]), places[held])
-        return passed, chances
+        return _Answers(passed, chances)
 
 
 def _folds(cases: Sequence[Case], are_answers: bool) -> tuple[Places, list[str]]:
@@ -156,11 +161,13 @@ def _figures(passed: NDArray[np.bool_], yes: NDArray[np.bool_]) -> Figures:
     return Figures(float(balanced), int((passed & ~yes).sum()), int((~passed & yes).sum()))
 
 
-def _helps(before: Chances, after: Chances, yes: NDArray[np.bool_]) -> bool:
-    """By the likelihood of the labels, which is less noisy than the count of mistakes."""
+def _helps(before: _Answers, after: _Answers, yes: NDArray[np.bool_]) -> bool:
+    """The balanced accuracy must rise, and so must the labels' likelihood, which is less noisy."""
     if yes.all() or not yes.any():
         return False
-    old, new = (np.log(np.where(yes, each, 1 - each) + 0.01) for each in (before, after))
+    if _figures(after.passed, yes).balanced_accuracy <= _figures(before.passed, yes)[0]:
+        return False
+    old, new = (np.log(np.where(yes, p, 1 - p) + 0.01) for _, p in (before, after))
     gains = (new - old) * np.where(yes, 0.5 / yes.sum(), 0.5 / (~yes).sum())
     doubt = MOST_DOUBT * max(0, 1 - len(yes) / ENOUGH_LABELS)
     return bool(gains.sum() > doubt * np.sqrt(gains @ gains))

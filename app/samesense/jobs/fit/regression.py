@@ -11,7 +11,7 @@ from samesense.judge.profile import Weights
 
 # How far each weight may be expected to move, per standard deviation of its feature. They were
 # chosen on public sets, so that fifty labels do no harm and a thousand still count.
-BIAS_SPREAD, MEASURE_SPREAD, VECTOR_SPREAD = 0.5, 0.45, 0.08
+BIAS_SPREAD, MEASURE_SPREAD, VECTOR_SPREAD = 0.5, 0.45, 0.05
 FEWEST_OF_A_LABEL = 3
 
 

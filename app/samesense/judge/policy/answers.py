@@ -4,22 +4,21 @@ from dataclasses import dataclass, field
 
 from samesense.judge.answer_lists import ListGap
 from samesense.judge.answer_values import Bounds
-from samesense.judge.calibration import Measures
 from samesense.judge.changes import Nature, Wording
 from samesense.judge.doubts import Doubt
-from samesense.judge.policy.decision import NEARLY_CERTAIN
+from samesense.judge.policy.decision import Odds
 from samesense.judge.policy.meaning import FEWEST_KEPT, decisive_replacements
-from samesense.judge.policy.support import claim_odds, conflicts_of
+from samesense.judge.policy.support import conflicts_of, is_changed
 from samesense.judge.support.weighing import Support
 from samesense.result import Difference, Kind
 from samesense.text import Analysis, Span
 
 SENTENCEWISE_FROM = 20  # words of a reference that is also compared sentence by sentence
-SAME_FACT_FROM = 0.7  # the cosine of two sentences
+SAME_FACT_FROM, SAME_TOPIC_FROM = 0.7, 0.55  # the cosine of two sentences
 CONFLICT_FROM, DOUBTFUL_FROM = 2.0, 0.0  # the judge's logit of a conflict between them
+PLAIN_CONFLICT = 4.0  # that logit, for sentences that only share a topic
 FEWEST_ITEMS = 3  # "and" between only two may join the parts of one name or thought
 SYNONYM_FROM = 0.45  # the lexicon's closeness of two words
-UNRELATED_BELOW = 0.25  # the cosine of an answer that has none of the reference's words
 LIKELY = 1.0  # the logit of a pass by a rule that is not always right
 HOPELESS_BELOW = -3.0  # the judge's logit that no such rule raises
 
@@ -32,22 +31,17 @@ class AnswerRuling:
     vetoes: list[Difference]
     doubts: set[Doubt] = field(default_factory=set)
 
-    def weigh_sentences(self, supports: list[Support], *, is_paragraph: bool) -> None:
-        """The reference's sentences are claims, and the answer must not contradict one.
-
-        A paragraph has several points, and it is enough that the answer makes them on the whole.
-        """
-        if is_paragraph:
-            logits = [claim_odds(each, len(supports)).value for each in supports]
-            self.logit = sum(min(logit, NEARLY_CERTAIN) for logit in logits) / len(logits)
+    def weigh_sentences(self, supports: list[Support]) -> None:
+        """The reference's sentences are claims, and the answer must not contradict one."""
         for each in supports:
-            is_close = each.measures["cosine"] >= SAME_FACT_FROM
-            conflict, found = each.measures["judge_conflict"], conflicts_of(each)
-            if found and (is_close or conflict >= DOUBTFUL_FROM):
+            cosine, conflict = each.measures["cosine"], each.measures["judge_conflict"]
+            is_close, may_be_same_fact = cosine >= SAME_FACT_FROM, cosine >= SAME_TOPIC_FROM
+            found = conflicts_of(each)
+            if found and (is_close or (may_be_same_fact and each.lacking_values)):
                 self.vetoes += [difference.mirrored() for difference in found]
-            elif is_close and conflict >= CONFLICT_FROM:
+            elif may_be_same_fact and conflict >= (CONFLICT_FROM if is_close else PLAIN_CONFLICT):
                 self.vetoes.append(Difference(Kind.OPPOSITE, each.closest.span, each.claim.span))
-            elif found or conflict >= DOUBTFUL_FROM or (is_close and claim_odds(each).in_doubt):
+            elif found or conflict >= DOUBTFUL_FROM or (is_close and is_changed(each)):
                 self.doubts.add(Doubt.SENTENCE_CONFLICT)
 
     def weigh_wording(self, wording: Wording, answer: Analysis, reference: Analysis) -> None:
@@ -92,10 +86,21 @@ class AnswerRuling:
             self.logit = LIKELY
             self.doubts.add(Doubt.OVERRULED)
 
-    def weigh_overlap(self, measures: Measures) -> None:
-        """The judge takes any short text without a rival in it for another name of the answer."""
-        if not measures["reference_words"] and measures["cosine"] < UNRELATED_BELOW:
-            self.doubts.add(Doubt.UNRELATED)
+
+def is_read_by_sentence(answer: Analysis, reference: Analysis) -> bool:
+    """Read whole, long texts that mostly agree pass, and so does a value in the wrong sentence."""
+    states_value = reference.values and any(
+        token.pos in ("VERB", "AUX") for token in reference.tokens
+    )
+    has_many = answer.tokens[-1].sentence > 0 and len(answer.values) > 1
+    return len(reference.text.split()) >= SENTENCEWISE_FROM or bool(states_value and has_many)
+
+
+def with_doubts(odds: Odds, doubts: set[Doubt]) -> Odds:
+    """An answer that wavers or lacks an item has the reference's words, and they prove nothing."""
+    if odds.reading and doubts & {Doubt.SECOND_THOUGHTS, Doubt.MISSING_ITEM}:
+        odds = odds._replace(value=min(odds.value, odds.reading.measures["judge_answer"]))
+    return odds._replace(in_doubt=bool(doubts))
 
 
 def _overlap(one: Span | None, other: Span | None) -> bool:

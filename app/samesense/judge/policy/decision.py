@@ -18,7 +18,7 @@ SUPPORT = "support"  # it has weights and lines as a task does, but no profile i
 
 # Logits.
 CERTAIN = 9.0  # of what needs no model, such as identical texts
-NEARLY_CERTAIN = 3.0  # a probability of 0.95
+NEARLY_CERTAIN = 2.2  # a probability of 0.9
 LEANING = 0.5  # only says which answer is the better guess
 UNLIKELY = -4.0  # of a text that has a sentence more, or is vetoed
 

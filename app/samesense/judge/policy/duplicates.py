@@ -5,14 +5,16 @@ import math
 from samesense.judge.calibration import calibrated, chance
 from samesense.judge.changes import ADDITIONS, REPLACEMENTS, Nature, WordChange
 from samesense.judge.evidence import Evidence, Part, Reading
-from samesense.judge.policy.decision import CERTAIN, LEANING
+from samesense.judge.policy.decision import CERTAIN, LEANING, NEARLY_CERTAIN
 from samesense.judge.policy.meaning import decisive_changes, decisive_replacements, meaning_logit
+from samesense.judge.product_codes import have_one_shape
 from samesense.options import Task
-from samesense.result import Verdict
+from samesense.result import Kind, Verdict
 
-SIMILARITY_GAIN = 1.0  # the most that similarity adds to the judge's own logit
+SIMILARITY_GAIN = 1.5  # the most that similarity adds to the judge's own logit
+CODE_GAINS = {1: 2.0, 0: 0.0, -1: -1.0}  # to the logit, by whether two titles share a product code
+CLOSE_FROM = 0.8  # below this cosine, two texts may only share a topic
 LONGEST_ASIDE = 12  # tokens on both sides of a greeting or a signature
-TOPIC_ONLY_BELOW, FEWEST_IF_TOPIC_ONLY = 0.6, 4  # the cosine, and the unexplained phrases
 LONGEST_ACCESSORY = 3  # words, as in "Screen protector for"
 ASKERS = frozenset({"i", "you", "we"})
 WAYS_TO_ASK = frozenset({"allowed", "advised", "required", "some"})
@@ -38,11 +40,10 @@ def duplicate_logit(evidence: Evidence) -> tuple[float, Reading | None]:
         share = sum(p.passage.size * duplicate_probability(p) for p in parts) / evidence.size
         options.append((math.log((share + 1e-3) / (1.001 - share)), weakest.reading))
     logit, reading = min(options, key=lambda option: option[0])
+    logit += CODE_GAINS[evidence.code_agreement]
 
     if evidence.are_titles and all(p.wording.has_same_content and p.wording.kept for p in parts):
         return max(logit, LEANING), reading  # as with and without "Inc."
-    if not evidence.are_titles and _shares_only_a_topic(evidence):
-        return min(logit, -LEANING), reading
     return logit, reading
 
 
@@ -59,13 +60,6 @@ def duplicate_probability(part: Part) -> float:
     return float(part.passage.identical)
 
 
-def _shares_only_a_topic(evidence: Evidence) -> bool:
-    """Neither the words nor the cosine bear the judge out."""
-    count = len(evidence.unexplained)
-    is_mostly_unexplained = count >= FEWEST_IF_TOPIC_ONLY and count > 2 * evidence.kept
-    return is_mostly_unexplained and len(evidence.parts) == 1 and evidence.cosine < TOPIC_ONLY_BELOW
-
-
 def decisive_for_duplicates(evidence: Evidence) -> list[WordChange]:
     """The word-for-word rule, without the changes that duplicates often have."""
     changed = [part for part in evidence.parts if not part.passage.identical]
@@ -75,9 +69,32 @@ def decisive_for_duplicates(evidence: Evidence) -> list[WordChange]:
         found += [only] if only and _makes_another_product(only) else []
     elif not any(part.passage.differs for part in changed):  # whole sentences were added
         found += [change for change in evidence.changes if change.nature in ADDITIONS]
-    elif only and only.nature in (*ADDITIONS, Nature.EXTRA_WORD) and not only.is_label:
+    elif only and _asks_for_more(only):
         found += [change for part in changed for change in decisive_changes(part)]
     return [change for change in found if not _is_manner_of_asking(change)]
+
+
+def _asks_for_more(change: WordChange) -> bool:
+    """People take a question with one more detail for a duplicate, but not with one more item."""
+    is_operative = any(phrase.is_operative for phrase in change.phrases)
+    is_more = change.nature is Nature.LIST_ITEM or (change.nature in ADDITIONS and is_operative)
+    return is_more and not change.is_label
+
+
+def vetoes_duplicate(evidence: Evidence) -> bool:
+    """A seller's own number is no conflict beside a shared code. Another model of the range is."""
+    return any(
+        not (
+            evidence.code_agreement > 0
+            and veto.kind is Kind.IDENTIFIER
+            and veto.a
+            and veto.b
+            and veto.a.value
+            and not have_one_shape(veto.a.text, veto.b.text)
+        )
+        for part in evidence.parts
+        for veto in part.vetoes
+    )
 
 
 def _makes_another_product(change: WordChange) -> bool:
@@ -98,8 +115,10 @@ def _is_manner_of_asking(change: WordChange) -> bool:
     return change.nature in ADDITIONS and all(phrase.meanings & WAYS_TO_ASK for phrase in content)
 
 
-def doubts_duplicate(evidence: Evidence) -> bool:
+def doubts_duplicate(evidence: Evidence, logit: float) -> bool:
     """Duplicates nearly always have unexplained words, so only some sorts of them count."""
+    if evidence.unexplained and evidence.cosine < CLOSE_FROM and logit < NEARLY_CERTAIN:
+        return True
     changes = [change for change in evidence.changes if not _is_manner_of_asking(change)]
     phrases = [phrase for change in changes for phrase in change.phrases]
     # Shared sentences, such as a conversation's earlier turns, lift the probability and the cosine.

@@ -8,6 +8,7 @@ from samesense.judge.policy.duplicates import (
     doubts_duplicate,
     duplicate_logit,
     duplicate_probability,
+    vetoes_duplicate,
 )
 from samesense.judge.policy.meaning import decisive_changes, doubts_meaning, meaning_logit
 from samesense.judge.vetoes import reordered_steps
@@ -19,7 +20,8 @@ SAME_STEP_FROM = 0.1  # the probability from which two passages are one step of 
 
 def odds_of(evidence: Evidence, task: Task) -> Odds:
     """What the evidence says of two texts, before any profile."""
-    if evidence.is_not_english:  # the judge would miss even a negation
+    # The judge would miss even a negation. Titles have none, and their brands only look foreign.
+    if evidence.is_not_english and not (task is Task.DUPLICATE and evidence.are_titles):
         return Odds(0.0, None, vetoed=True, in_doubt=True)
     if evidence.is_far:
         return Odds(-CERTAIN, None, vetoed=False)
@@ -28,16 +30,18 @@ def odds_of(evidence: Evidence, task: Task) -> Odds:
         logit, reading = meaning_logit(weakest), weakest.reading
         changes = [change for part in evidence.parts for change in decisive_changes(part)]
         in_doubt = doubts_meaning(evidence)
+        is_vetoed = any(part.vetoes for part in evidence.parts)
     else:
         logit, reading = duplicate_logit(evidence)
         changes = decisive_for_duplicates(evidence)
-        in_doubt = doubts_duplicate(evidence)
+        in_doubt = doubts_duplicate(evidence, logit) or evidence.is_not_english
+        is_vetoed = vetoes_duplicate(evidence)
 
     # Duplicates may spell a name in two ways, as in Bob and Robert.
     firm = REPLACEMENTS if task is Task.MEANING else REPLACEMENTS - {Nature.NAME}
     if whole_text_veto(evidence) or any(change.nature in firm for change in changes):
         return Odds(logit, reading, vetoed=True)
-    if any(part.vetoes for part in evidence.parts):
+    if is_vetoed:
         # Loose duplicates often differ in a value that does not matter, such as a seller's code.
         is_loose = task is Task.DUPLICATE and len(evidence.changes) > 1
         return Odds(logit, reading, vetoed=True, in_doubt=is_loose)

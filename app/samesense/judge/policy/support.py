@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 
 from samesense.judge.calibration import calibrated
-from samesense.judge.changes import Nature, WordChange
-from samesense.judge.policy.decision import CERTAIN, SUPPORT, Odds
+from samesense.judge.changes import ADDITIONS, Nature, WordChange
+from samesense.judge.policy.decision import CERTAIN, NEARLY_CERTAIN, SUPPORT, Odds
 from samesense.judge.policy.meaning import FEWEST_KEPT
 from samesense.judge.support.weighing import Support
 from samesense.result import Difference, Kind
+from samesense.text import Token
 
 # Some claim of a long, faithful answer scores low by chance. So each claim's logit gains this
 # much for every unit of the logarithm of their number, up to a limit. A veto holds at any length.
@@ -18,6 +19,7 @@ REPLACING = frozenset(
 )
 LONGEST_REPLACEMENT = 3  # phrases of both sides
 MOST_LEFT_OUT = 1  # stretches of a source's sentence, if the claim is still to be a copy of it
+MOST_BORROWED = 1  # terms that a surely supported claim takes from other sentences
 FEWEST_NEW_WORDS = 2  # of a sentence that adds something to the references
 
 
@@ -27,15 +29,17 @@ def claim_odds(support: Support, claims: int = 1, *, needs_names: bool = True) -
         return Odds(CERTAIN, None, vetoed=False)
     if support.is_foreign:
         return Odds(0.0, None, vetoed=True, in_doubt=True)
-    logit = calibrated(SUPPORT, support.measures)
-    logit += min(MOST_ALLOWANCE, LENGTH_ALLOWANCE * math.log(claims))
+    alone = calibrated(SUPPORT, support.measures)
+    logit = alone + min(MOST_ALLOWANCE, LENGTH_ALLOWANCE * math.log(claims))
     if conflicts_of(support):
         return Odds(logit, None, vetoed=True)
-    if support.lacking_values or (needs_names and support.lacking_names):
-        # The judge may be right that it follows from the sources, as a sum or a full name does.
-        return Odds(logit, None, vetoed=True, in_doubt=logit > 0)
-    is_changed = any(change.a and change.nature in REPLACING for change in support.wording.changes)
-    return Odds(logit, None, vetoed=False, in_doubt=is_changed or bool(support.lacking_names))
+    if support.lacking_values or (needs_names and support.lacking_names) or _adds_item(support):
+        # It may follow from the sources, as a sum or a full name does. So the judge must agree.
+        return Odds(logit, None, vetoed=True, in_doubt=True)
+    # The judge is easily misled by words that the sources have, but about something else.
+    is_pieced_together = support.borrowed > MOST_BORROWED
+    in_doubt = is_changed(support) or is_pieced_together or alone < 0
+    return Odds(logit, None, vetoed=False, in_doubt=in_doubt)
 
 
 def weakest(odds: Sequence[Odds]) -> Odds:
@@ -52,6 +56,12 @@ def conflicts_of(support: Support) -> list[Difference]:
     return [Difference(Kind.SUBSTITUTION, *spans)]
 
 
+def is_changed(support: Support) -> bool:
+    """Whether the claim has a name or an operative word of its own, or its words trade places."""
+    replaced = (each.a and each.nature in REPLACING for each in support.wording.changes)
+    return any(replaced) or bool(support.lacking_names or support.lacking_values)
+
+
 def _only_replacement(support: Support) -> WordChange | None:
     """The word-for-word rule. A source may say more, so what only it has does not count."""
     wording = support.wording
@@ -59,13 +69,42 @@ def _only_replacement(support: Support) -> WordChange | None:
     if len(own) != 1 or len(wording.changes) > 1 + MOST_LEFT_OUT or wording.kept < FEWEST_KEPT:
         return None
     [change] = own
-    may_cancel = wording.is_rearranged and change.nature is Nature.OPPOSITE
+    # "Not open" says "closed", and "A buys from B" says "B sells to A".
+    is_turned = wording.is_rearranged or any(each.is_negation for each in wording.unexplained)
+    may_cancel = is_turned and change.nature is Nature.OPPOSITE
     is_short = len(change.phrases) <= LONGEST_REPLACEMENT
     return change if change.nature in REPLACING and is_short and not may_cancel else None
+
+
+def _adds_item(support: Support) -> bool:
+    """Whether the claim is its source with one more thing in a list. The judge overlooks that."""
+    own = [change for change in support.wording.changes if change.a]
+    is_item = len(own) == 1 and own[0].nature is Nature.LIST_ITEM
+    return is_item and any(token.pos == "NOUN" for token in _new_words(support, own[0]))
+
+
+def _new_words(support: Support, change: WordChange) -> list[Token]:
+    """Those on the claim's side of a change that neither a source nor the question has."""
+    return [token for phrase in change.a for token in phrase.tokens if token in support.missing]
+
+
+def is_denied(support: Support) -> bool:
+    """Whether the sources plainly say the opposite of the claim."""
+    return bool(conflicts_of(support)) or support.measures["judge_conflict"] >= NEARLY_CERTAIN
+
+
+def adds_detail(support: Support) -> bool:
+    """Whether a claim restates a reference's sentence, and has more besides.
+
+    Around a bare reference such as "Paris", every answer in a sentence has more.
+    """
+    added = (change for change in support.wording.changes if change.nature in ADDITIONS)
+    has_more = any(len(_new_words(support, change)) >= FEWEST_NEW_WORDS for change in added)
+    return has_more and support.closest.has_finite_verb
 
 
 def adds_something(support: Support) -> bool:
     """Whether a claim of an answer goes beyond the references that it was weighed against."""
     odds = claim_odds(support)
-    has_new_words = support.measures["missing_words"] >= math.log1p(FEWEST_NEW_WORDS)
+    has_new_words = len(support.missing) >= FEWEST_NEW_WORDS
     return odds.vetoed or (odds.value < 0 and has_new_words)

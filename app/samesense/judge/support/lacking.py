@@ -13,7 +13,7 @@ from samesense.judge.phrases import opens_sentence
 from samesense.judge.support.retrieval import Retrieved, SourceIndex
 from samesense.judge.support.sentences import Sentence, term
 from samesense.judge.vetoes import value_span
-from samesense.result import Difference
+from samesense.result import Difference, Kind
 from samesense.text import Span, Token
 from samesense.value import Amount, Bound, Value, ValueKind
 
@@ -22,19 +22,17 @@ MOST_VALUES = 100  # of the candidate sentences; more are no prose, and slow to 
 # A writer counts and orders things with these, whether or not the sources do.
 COUNTING_WORDS = frozenset({"one", "two", "first", "second", "third", "once", "single", "both"})
 ROUNDED_DOWN = 1.5  # how far a value may lie above the round one that a claim gives for it
+NEGATION_REACH = 4  # tokens
 SAME_NAME_FROM = 0.8  # the lexicon's closeness of two words, such as Britain and British
 
 
-def lacking_values(claim: Sentence, index: SourceIndex, found: Retrieved) -> list[Value]:
+def lacking_values(claim: Sentence, index: SourceIndex, found: Retrieved) -> Iterator[Span]:
     """A value is not lacking if a source has it in any spelling, or has its digits."""
-    nearby = [value for sentence in found.candidates for value in sentence.values]
-    return [
-        value
-        for value in claim.values
-        if not index.has(value.canonical)
-        and not any(is_same_value(value, other) for other in nearby[:MOST_VALUES])
-        and _is_stated_fact(value, claim, index)
-    ]
+    nearby = [value for sentence in found.candidates for value in sentence.values][:MOST_VALUES]
+    for value in claim.values:
+        is_absent = not index.has(value.canonical) and _is_stated_fact(value, claim, index)
+        if is_absent and not any(is_same_value(value, other) for other in nearby):
+            yield value_span(claim.analysis, value)
 
 
 def is_same_value(value: Value, other: Value) -> bool:
@@ -75,16 +73,16 @@ def contradicts(veto: Difference, claim: Sentence, found: Retrieved, asked: set[
     other words better. The value then belongs to something else.
     """
     own, other = _value_at(claim, veto.a), _value_at(found.closest, veto.b)
-    if not (own and other and veto.a):
+    if not (own and other and veto.a) or veto.kind is Kind.OPPOSITE:  # "at least" for "up to"
         return True
+    if _is_denied(claim, own) != _is_denied(found.closest, other):
+        return False
     if not _are_rivals(claim, own, found.closest, other):
         return False
     if own.kind is ValueKind.IDENTIFIER and stems(veto.a.text) <= asked:
         return False
-    in_values = claim.analysis.value_at()
-    words = {term(token) for token in claim.content if token.i not in in_values}
     return all(
-        words & sentence.terms < words & found.closest.terms
+        claim.words & sentence.terms < claim.words & found.closest.terms
         for sentence in found.candidates
         if any(is_same_value(own, each) for each in sentence.values[:MOST_VALUES])
     )
@@ -108,6 +106,12 @@ def _are_rivals(claim: Sentence, own: Value, source: Sentence, other: Value) -> 
     if own.kind is ValueKind.NUMBER:
         return bool(_neighbours(claim, own) & _neighbours(source, other))
     return True
+
+
+def _is_denied(sentence: Sentence, value: Value) -> bool:
+    """As in "not open on Monday", which agrees with "open on Friday"."""
+    first = max(sentence.indices.start, value.first - NEGATION_REACH)
+    return Sentence(sentence.analysis, range(first, value.first)).denies
 
 
 def _is_named_moment(sentence: Sentence, value: Value) -> bool:
@@ -135,7 +139,7 @@ def lacking_names(
 def _names(claim: Sentence, lexicon: Lexicon) -> list[list[Token]]:
     tokens = claim.analysis.tokens
     in_values = {index for value in claim.values for index in range(value.first, value.stop)}
-    capitals_tell = any(len(token.text) > 3 and token.text.islower() for token in claim.tokens)
+    capitals_tell = any(token.text.islower() for token in claim.content)
 
     def is_name(token: Token) -> bool:
         if token.i in in_values or not token.text[0].isupper() or len(token.text) < 2:

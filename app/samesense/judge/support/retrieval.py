@@ -45,6 +45,10 @@ class SourceIndex:
     def has(self, term: str) -> bool:
         return term in self._holders
 
+    def lacks_most_of(self, claim: Sentence) -> bool:
+        """Whether half of the claim's words, or more, stand in no source."""
+        return 2 * sum(map(self.has, claim.words)) <= len(claim.words)
+
     def retrieve(self, claim: Sentence) -> Retrieved:
         """The closest sentence, then each that adds terms of the claim. Rare terms count more.
 
@@ -78,9 +82,11 @@ class SourceIndex:
                     room -= len(sentence.indices)
                     uncovered = {t: s for t, s in uncovered.items() if t not in sentence.terms}
         evidence = [self.sentences[index] for index in sorted(chosen)]
+        # By words and not by values, so that a value from the wrong sentence shows as a conflict.
+        closest = max((self.sentences[i] for i in chosen), key=lambda s: len(s.terms & claim.words))
         return Retrieved(
             self.sentences if self._size <= READ_WHOLE_UP_TO else evidence,
-            self.sentences[chosen[0]],
+            closest,
             [self.sentences[index] for index in candidates],
             float(cosines.max()),
         )

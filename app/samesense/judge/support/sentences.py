@@ -16,6 +16,8 @@ FINITE_VERBS = frozenset({"VBZ", "VBP", "VBD", "MD"})
 SUBJECTS = frozenset({"NOUN", "PROPN", "PRON"})
 CONJUNCTIONS = frozenset({"and", "but", "while", "whereas"})
 OPENS_SUBCLAUSE = frozenset({"WDT", "WP", "WRB"})
+NEGATIONS = frozenset({"not", "n't", "no", "never"})
+RESTRICTING = NEGATIONS | {"if", "unless", "only", "whether", "that"}
 SHORTEST_CLAUSE, LONGEST_SUBJECT = 3, 5  # tokens
 
 
@@ -45,6 +47,12 @@ class Sentence:
         return [value for value in self.analysis.values if value.first in self.indices]
 
     @cached_property
+    def words(self) -> set[str]:
+        """The stems of its content words, without those in values."""
+        in_values = {index for value in self.values for index in range(value.first, value.stop)}
+        return {term(token) for token in self.content if token.i not in in_values}
+
+    @cached_property
     def terms(self) -> set[str]:
         """What it is searched by: the stems of its content words, and its values."""
         return {*map(term, self.content), *(value.canonical for value in self.values)}
@@ -56,6 +64,17 @@ class Sentence:
     @property
     def has_finite_verb(self) -> bool:
         return any(token.tag in FINITE_VERBS for token in self.tokens)
+
+    @property
+    def denies(self) -> bool:
+        return any(token.lower in NEGATIONS for token in self.tokens)
+
+    def states(self, claim: "Sentence") -> bool:
+        """Whether it has the claim word for word, as a clause that nothing denies or restricts."""
+        own, said = ([t.lower for t in each.tokens if t.text != "."] for each in (self, claim))
+        starts = [0, *(index + 1 for index, word in enumerate(own) if word in ("and", "but", ";"))]
+        is_plain = RESTRICTING.isdisjoint(set(own) - set(said))
+        return is_plain and any(own[start : start + len(said)] == said for start in starts)
 
 
 def term(token: Token) -> str:
@@ -74,7 +93,7 @@ def claims_of(text: Analysis) -> list[Sentence]:
 
 
 def clauses_of(sentence: Sentence) -> list[Sentence]:
-    """Its main clauses. Read together, a true one would hide an invented one from the judge."""
+    """Its main clauses, which a semicolon parts, or a comma and a word such as "and"."""
     text, (first, stop) = sentence.analysis, (sentence.indices.start, sentence.indices.stop)
     clauses = []
     for token, following in pairwise(sentence.tokens):

@@ -1,8 +1,10 @@
 """Gathers what speaks for and against each claim: the judge, the words and the values."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
 
 from samesense.analysis.english import is_foreign
 from samesense.judge.answer_words import stems
@@ -16,10 +18,13 @@ from samesense.judge.support.direction import reversed_process
 from samesense.judge.support.lacking import contradicts, lacking_names, lacking_values
 from samesense.judge.support.retrieval import Retrieved, SourceIndex
 from samesense.judge.support.sentences import Sentence, term
-from samesense.judge.vetoes import value_span
 from samesense.result import Difference
-from samesense.text import Span
+from samesense.text import Span, Token
 from samesense.turns import checkpoint
+
+MOST_FAULTS = 2  # of each sort; one fails a claim, and a list of figures could have hundreds
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -30,10 +35,12 @@ class Support:
     evidence: list[Sentence]  # what the judge read
     closest: Sentence
     measures: Measures
-    lacking_values: list[Span]  # no source has them
+    missing: list[Token]  # its content words that neither a source nor the question has
+    lacking_values: list[Span]
     lacking_names: list[Span]
     conflicts: list[Difference]
     wording: Wording  # of the claim and its closest sentence
+    borrowed: int  # terms of the claim that only the other sentences of the evidence have
 
     @property
     def is_quoted(self) -> bool:
@@ -61,24 +68,35 @@ def weigh(
     for claim, found, output in zip(claims, retrieved, reader.model.read(inputs), strict=True):
         own, other = claim.analysis, found.closest.analysis
         passage = Passage(claim.indices, found.closest.indices)
-        values = [value_span(own, value) for value in lacking_values(claim, index, found)]
+        values = lacking_values(claim, index, found)
         names = lacking_names(claim, index, found, reader.lexicon)
         vetoes = reader.vetoes(own, other, passage, glossary)
-        conflicts = [veto for veto in vetoes if contradicts(veto, claim, found, asked)]
-        missing = {each for each in map(term, claim.content) if not index.has(each)} - asked
+        conflicts = (veto for veto in vetoes if contradicts(veto, claim, found, asked))
+        missing = [
+            word for word in claim.content if not (index.has(term(word)) or term(word) in asked)
+        ]
+        in_evidence = {each for sentence in found.evidence for each in sentence.terms}
         supports.append(
             Support(
                 claim,
                 found.evidence,
                 found.closest,
-                _measures(output, found.cosine, len(missing)),
-                [span for span in values if not stems(span.text) <= asked],
-                [span for span in names if not stems(span.text) <= asked],
-                conflicts + reversed_process(claim, found.evidence),
+                _measures(
+                    output, found.cosine, len({*map(term, missing)}), found.closest.states(claim)
+                ),
+                missing,
+                _first(span for span in values if not stems(span.text) <= asked),
+                _first(span for span in names if not stems(span.text) <= asked),
+                _first(conflicts) + reversed_process(claim, found.evidence),
                 reader.wording(own, other, passage),
+                len((claim.terms & in_evidence) - found.closest.terms - asked),
             )
         )
     return supports
+
+
+def _first(faults: Iterable[T]) -> list[T]:
+    return list(islice(faults, MOST_FAULTS))
 
 
 def _texts(claim: Sentence, found: Retrieved, reader: Reader) -> tuple[str, str]:
@@ -90,14 +108,14 @@ def _texts(claim: Sentence, found: Retrieved, reader: Reader) -> tuple[str, str]
     return reader.model.clipped(evidence), reader.model.clipped(said)
 
 
-def _measures(output: Output, cosine: float, missing_words: int) -> Measures:
+def _measures(output: Output, cosine: float, missing_words: int, is_copied: bool) -> Measures:
     return {
         "base": 1.0,
-        "judge_entails": output.entailment,
         "judge_answer": output.odds("answer"),
         "judge_duplicate": output.odds("duplicate"),
         "judge_score": output.score,
         "judge_conflict": output.odds("conflict"),
         "cosine": cosine,
         "missing_words": math.log1p(missing_words),
+        "copied": float(is_copied),
     }
