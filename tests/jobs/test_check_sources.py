@@ -107,6 +107,7 @@ def test_only_statements_are_claims_and_each_has_its_evidence(engine):
 def test_a_refusal_is_faithful_but_needs_a_look(engine):
     check = engine.check("Sorry, the documents do not mention gift cards.", sources=SHOP)
     assert (check.passed, check.sure, check.claims) == (True, False, ())
+    assert not engine.check("I don't know.", sources=SHOP, min_probability=0.9).passed
 
 
 def test_with_references_too_the_answer_needs_both(engine):

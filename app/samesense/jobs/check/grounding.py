@@ -53,10 +53,10 @@ class Grounder:
         if flaw := self._screen.flaw():
             return Check(False, 0.0, flaw, sure=True)
         if not self._statements:
+            if not self._screen.declines:
+                return Check(False, 0.0, reasons.NO_CLAIM)
             # To decline is faithful to any source, but only a person knows whether it was right.
-            declines = self._screen.declines
-            reason = reasons.ONLY_DECLINES if declines else reasons.NO_CLAIM
-            return Check(declines, 0.5 if declines else 0.0, reason, sure=False)
+            return Check((min_probability or 0) <= 0.5, 0.5, reasons.ONLY_DECLINES)
         weighed = self.weigh(sources)
         claims = [_claim(each, len(weighed), min_probability) for each in weighed]
         failed = [each for each in zip(claims, weighed, strict=True) if not each[0].supported]
