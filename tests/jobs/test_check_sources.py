@@ -21,7 +21,7 @@ SHOP = [
     "Riders under 16 must be accompanied by an adult. Child seats carry up to 22 kg. Bikes must "
     "not be taken on the ferry. Anna Lindgren runs the guided tours, which leave from the harbour.",
 ]
-WRONGLY_MARKED = ("Plants breathe in oxygen", "Light gives the energy")
+WRONGLY_MARKED = ("Plants breathe in oxygen",)
 
 
 def rows(name):
@@ -102,6 +102,12 @@ def test_only_statements_are_claims_and_each_has_its_evidence(engine):
         "Child seats carry up to 22 kg",
     ]
     assert [claim.evidence[0].source for claim in check.claims] == [0, 2, 4]
+
+
+def test_a_like_sentence_in_a_short_source_does_not_distract(engine):
+    sources = ["Staff must give one month's notice in writing.", "Managers must give three."]
+    [claim] = engine.check("Staff have to give a month's written notice.", sources=sources).claims
+    assert claim.supported and [each.source for each in claim.evidence] == [0]
 
 
 def test_a_refusal_is_faithful_but_needs_a_look(engine):

@@ -14,7 +14,6 @@ from samesense.text import Analysis
 
 CANDIDATES = 12  # sentences, among which the evidence is chosen
 LONGEST_EVIDENCE = 160  # tokens, unless one sentence has more
-READ_WHOLE_UP_TO = 45  # tokens of all the sources
 COSINE_WEIGHT = 0.5  # beside the share of the claim's terms that a sentence has
 NEARLY_AS_CLOSE = 0.1  # below the best cosine; such a sentence may be a paraphrase of the claim
 
@@ -33,7 +32,6 @@ class SourceIndex:
         self.sentences = [
             sentence for index, text in enumerate(sources) for sentence in sentences_of(text, index)
         ]
-        self._size = sum(len(text.tokens) for text in sources)
         self._embeddings = np.array([sentence.embedding for sentence in self.sentences])
         self._holders: dict[str, set[int]] = defaultdict(set)
         for index, sentence in enumerate(self.sentences):
@@ -85,7 +83,7 @@ class SourceIndex:
         # By words and not by values, so that a value from the wrong sentence shows as a conflict.
         closest = max((self.sentences[i] for i in chosen), key=lambda s: len(s.terms & claim.words))
         return Retrieved(
-            self.sentences if self._size <= READ_WHOLE_UP_TO else evidence,
+            evidence,
             closest,
             [self.sentences[index] for index in candidates],
             float(cosines.max()),
