@@ -88,6 +88,29 @@ def test_an_unfaithful_answer_fails_with_its_reason(engine, question, answer, re
     assert not check.passed and reason in check.reason
 
 
+@pytest.mark.parametrize(
+    ("said", "stated"),
+    [
+        ("2.5 mg", "2.5 g"),
+        ("1,000 kg", "1,000 lb"),
+        ("$2.50", "$12.50"),
+        ("€40", "$40"),
+        ("10 units", "10 mg"),
+        ("2 scoops", "2 drops"),
+        ("5%", "5 ml"),
+    ],
+)
+def test_the_same_digits_do_not_support_another_amount(engine, said, stated):
+    sources = [f"The usual amount is {stated} for adults.", "Shelf 2 has the leaflets."]
+    assert not engine.check(f"The usual amount is {said} for adults.", sources=sources).passed
+
+
+@pytest.mark.parametrize("rest", [" for nobody", ", says a false rumour", " only in small doses"])
+def test_the_opening_of_a_sentence_is_not_surely_supported_by_it(engine, rest):
+    check = engine.check("The drug is safe.", sources=f"The drug is safe{rest}.")
+    assert not (check.passed and check.sure)
+
+
 def test_only_statements_are_claims_and_each_has_its_evidence(engine):
     answer = (
         "Great question! Here's what you need to know:\n\n**Prices**\n- Half a day: €14 [1]\n\n"

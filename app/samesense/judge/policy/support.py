@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from samesense.judge.calibration import calibrated
 from samesense.judge.changes import ADDITIONS, Nature, WordChange
+from samesense.judge.evidence import DIGITS
 from samesense.judge.policy.decision import CERTAIN, NEARLY_CERTAIN, SUPPORT, Odds
 from samesense.judge.policy.meaning import FEWEST_KEPT
 from samesense.judge.support.weighing import Support
@@ -29,8 +30,8 @@ def claim_odds(support: Support, claims: int = 1, *, needs_names: bool = True) -
         return Odds(CERTAIN, None, vetoed=False)
     if support.is_foreign:
         return Odds(0.0, None, vetoed=True, in_doubt=True)
-    alone = calibrated(SUPPORT, support.measures)
-    logit = alone + min(MOST_ALLOWANCE, LENGTH_ALLOWANCE * math.log(claims))
+    logit = calibrated(SUPPORT, support.measures)
+    logit += min(MOST_ALLOWANCE, LENGTH_ALLOWANCE * math.log(claims))
     if conflicts_of(support):
         return Odds(logit, None, vetoed=True)
     if support.lacking_values or (needs_names and support.lacking_names) or _adds_item(support):
@@ -38,7 +39,8 @@ def claim_odds(support: Support, claims: int = 1, *, needs_names: bool = True) -
         return Odds(logit, None, vetoed=True, in_doubt=True)
     # The judge is easily misled by words that the sources have, but about something else.
     is_pieced_together = support.borrowed > MOST_BORROWED
-    in_doubt = is_changed(support) or is_pieced_together or alone < 0
+    # Neither copied words nor the allowance make a claim sure that the judge would refuse.
+    in_doubt = is_changed(support) or is_pieced_together or support.measures["judge_duplicate"] < 0
     return Odds(logit, None, vetoed=False, in_doubt=in_doubt)
 
 
@@ -73,7 +75,14 @@ def _only_replacement(support: Support) -> WordChange | None:
     is_turned = wording.is_rearranged or any(each.is_negation for each in wording.unexplained)
     may_cancel = is_turned and change.nature is Nature.OPPOSITE
     is_short = len(change.phrases) <= LONGEST_REPLACEMENT
-    return change if change.nature in REPLACING and is_short and not may_cancel else None
+    is_decisive = change.nature in REPLACING or _is_other_unit(change)
+    return change if is_decisive and is_short and not may_cancel else None
+
+
+def _is_other_unit(change: WordChange) -> bool:
+    """The same figure with a unit that the values cannot compare, as in 10 units and 10 mg."""
+    own, other = (DIGITS.findall(" ".join(p.text for p in side)) for side in (change.a, change.b))
+    return change.nature is Nature.VALUE and own == other
 
 
 def _adds_item(support: Support) -> bool:

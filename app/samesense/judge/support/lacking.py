@@ -1,5 +1,6 @@
 """Finds the values and names of a claim that no source has, or that one contradicts."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -18,6 +19,7 @@ from samesense.text import Span, Token
 from samesense.value import Amount, Bound, Value, ValueKind
 
 AGREEING = (Agreement.SAME, Agreement.A_MORE_PRECISE, Agreement.B_MORE_PRECISE)
+SEPARATED = re.compile(r"(\d{1,3}[.,])(\d+)")
 MOST_VALUES = 100  # of the candidate sentences; more are no prose, and slow to compare
 # A writer counts and orders things with these, whether or not the sources do.
 COUNTING_WORDS = frozenset({"one", "two", "first", "second", "third", "once", "single", "both"})
@@ -95,10 +97,8 @@ def _value_at(sentence: Sentence, span: Span | None) -> Value | None:
 def _are_rivals(claim: Sentence, own: Value, source: Sentence, other: Value) -> bool:
     """Two sentences say many different things, so their values must measure the same one."""
     said = claim.analysis.span(own.first, own.stop).text
-    numbers = "".join(DIGITS.findall(said))
-    is_split = len(DIGITS.findall(said)) > 1 and numbers in "".join(
-        DIGITS.findall(source.span.text)
-    )
+    # Text that a program has tokenised writes "15, 000", which reads as two numbers.
+    is_split = any(f"{x} {y}" in source.span.text for x, y in SEPARATED.findall(said))
     if own.kind is not other.kind or is_split:
         return False
     if own.kind in (ValueKind.DATE, ValueKind.TIME):  # "today" may be any date

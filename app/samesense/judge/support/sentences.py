@@ -16,8 +16,8 @@ FINITE_VERBS = frozenset({"VBZ", "VBP", "VBD", "MD"})
 SUBJECTS = frozenset({"NOUN", "PROPN", "PRON"})
 CONJUNCTIONS = frozenset({"and", "but", "while", "whereas"})
 OPENS_SUBCLAUSE = frozenset({"WDT", "WP", "WRB"})
-NEGATIONS = frozenset({"not", "n't", "no", "never"})
-RESTRICTING = NEGATIONS | {"if", "unless", "only", "whether", "that"}
+NEGATIONS = frozenset({"not", "n't", "no", "never", "nobody", "nothing", "nowhere", "neither"})
+RESTRICTING = NEGATIONS | {"if", "unless", "only", "whether", "that", "except", "rarely", "none"}
 SHORTEST_CLAUSE, LONGEST_SUBJECT = 3, 5  # tokens
 
 
