@@ -15,11 +15,11 @@ from models.judge.figures import balanced, embeddings
 from models.judge.public import rows
 
 from samesense import Engine, SameSenseError
+from samesense.core.options import Task
 from samesense.jobs import fit
 from samesense.jobs.diff import Block, Document, find_changes
 from samesense.judge.policy import decide
 from samesense.judge.profile import DEFAULT, Profile
-from samesense.options import Task
 
 CACHES = ("hint3-curekart", "hint3-sofmattress", "banking77")
 SIZES, DRAWS = (50, 200, 500, 1000), 5
@@ -125,7 +125,7 @@ def observed(engine: Engine, data: Path, name: str) -> tuple[Observed, Observed]
 
 
 def answers(profile: Profile, measured: Observed) -> tuple[np.ndarray, np.ndarray]:
-    passed = [decide(each.odds, profile.task, profile)[0] for _, each in measured]
+    passed = [decide(each.assessment, profile.task, profile)[0] for _, each in measured]
     return np.array(passed), np.array([case.same for case, _ in measured])
 
 
@@ -151,9 +151,9 @@ def promise(engine: Engine, data: Path) -> Iterator[str]:
         everything, start = observed(engine, data, name)[1], Profile(task_of(name))
         errors, recalls = [], []
         for seed in range(RESAMPLINGS):
-            cases, odds = zip(*Random(seed).choices(everything, k=1000), strict=True)
+            cases, assessment = zip(*Random(seed).choices(everything, k=1000), strict=True)
             try:
-                profile = fit.fit(cases, odds, start, max_error).profile
+                profile = fit.fit(cases, assessment, start, max_error).profile
             except SameSenseError:  # this draw allows no promise
                 continue
             passed, yes = answers(profile, everything)

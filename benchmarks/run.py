@@ -17,7 +17,7 @@ from benchmarks import jobs
 from benchmarks.service import CORES, Pair, Row, Service, Workload, serving
 from benchmarks.sharing import sharing
 
-from samesense.options import MethodName, WordSimilarity
+from samesense.core.options import MethodName, WordSimilarity
 
 BATCH = 100
 SINGLE_PAIRS = 200

@@ -1,5 +1,6 @@
 import os
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from samesense.analysis.analyser import analyse as analyse_texts
 ROOT = Path(__file__).parent.parent
 SLOW_FIXTURES = {"server", "guarded", "data", "page", "cluster", "postgres"}
 SLOW_FILES = re.compile(
-    r"/(api|deploy|page|cli|integrations|alignment)/|test_(contract|figures|long_texts|\w*commands)"
+    r"/(api|deploy|page|cli|integrations|align)/|test_(contract|figures|long_texts|\w*commands)"
 )
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -57,3 +58,13 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if SLOW_FIXTURES.intersection(item.fixturenames) or SLOW_FILES.search(item.nodeid):
             item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(params=["hybrid", pytest.param("hybrid-nli", marks=pytest.mark.slow)])
+def method(request):
+    return request.param
+
+
+@pytest.fixture
+def hybrid(engine, method):
+    return partial(engine.compare, method=method)

@@ -8,7 +8,7 @@ import docx
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from samesense.files.documents import read_document
+from samesense.documents import read_document
 from samesense.settings import Settings
 
 NAMESPACES = nsdecls("w", "r", "m", "w14")

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from samesense import Engine
+from samesense.core.options import MethodName
+from samesense.core.result import Relation
 from samesense.errors import UnavailableError
-from samesense.methods import METHODS
-from samesense.options import MethodName
-from samesense.result import Relation
+from samesense.methods.table import METHODS
 from samesense.settings import Settings
 
 WORDS = [

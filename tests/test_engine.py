@@ -2,7 +2,7 @@ import pytest
 
 from samesense import Engine, SameSenseError
 from samesense.errors import InvalidInputError
-from samesense.papers.overlap import Overlap
+from samesense.methods.papers.overlap import Overlap
 from samesense.settings import Settings
 from samesense.testing import assert_answer
 

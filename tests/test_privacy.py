@@ -14,10 +14,10 @@ from programs import missing, try_program
 from server import PATIENCE
 
 from samesense import SameSenseError
-from samesense.files.journal import SUFFIX, open_journal
 from samesense.files.paths import replacing
-from samesense.jobs.collections.sqlite import SqliteStore
+from samesense.jobs.cache.sqlite import SqliteStore
 from samesense.settings import Settings
+from samesense.tables.journal import SUFFIX, open_journal
 
 RELEASED_DATABASE = Path(__file__).parent / "cases" / "collections-format-1.sqlite"
 

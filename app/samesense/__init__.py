@@ -3,9 +3,9 @@
 import os
 from typing import TYPE_CHECKING, Any
 
+from samesense.core.result import Comparison, Verdict
+from samesense.core.version import __version__
 from samesense.errors import SameSenseError
-from samesense.result import Comparison, Verdict
-from samesense.version import __version__
 
 if TYPE_CHECKING:
     from samesense.library import Engine

@@ -1,28 +1,37 @@
-"""Load, validate, batch, compare. The jobs are built on this, and `library.py` adds them."""
+"""Loads the models, validates texts, and compares them in batches. The jobs are built on this."""
 
 import logging
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple, Self, TypedDict, Unpack
 
+from more_itertools import constrained_batches
+
 from samesense.analysis.cache import AnalysisCache
 from samesense.analysis.english import is_foreign
-from samesense.analysis.folding import fold
-from samesense.analysis.rewriting import Rewritten
+from samesense.analysis.folding import fold, is_blank
+from samesense.analysis.glossary import Glossary
+from samesense.analysis.prepare import prepare
+from samesense.core.lock import FairLock
+from samesense.core.messages import Message
+from samesense.core.options import DEFAULT_METHOD, MethodName, Task, WordSimilarity, choose
+from samesense.core.result import Comparison, Verdict
+from samesense.core.text import Analysis, Need
+from samesense.core.version import __version__
 from samesense.errors import InvalidInputError, SameSenseError
+from samesense.judge.passages import match_passages
+from samesense.judge.policy import CERTAIN, Assessment, assess_pair
 from samesense.judge.profile import DEFAULT, Profile
-from samesense.method import Method, Wishes
-from samesense.methods import METHODS
-from samesense.options import DEFAULT_METHOD, MethodName, Task, WordSimilarity, choose
+from samesense.judge.reader import Reader, reader_of
+from samesense.methods.protocol import Method, MethodOptions
+from samesense.methods.table import METHODS
 from samesense.resources.catalogue import MODELS
+from samesense.resources.runtime import Vectors
 from samesense.resources.store import Resources
-from samesense.result import Comparison, Verdict
 from samesense.settings import Settings
-from samesense.text import Analysis, Need
-from samesense.turns import Turns
-from samesense.version import __version__
 
 logger = logging.getLogger(__name__)
 
@@ -30,34 +39,39 @@ Pair = tuple[str, str]
 Outcome = Comparison | SameSenseError
 ProfileChoice = Profile | str | os.PathLike[str] | None
 
-SLICE_CHARS = 30_000  # bounds memory, and how long one caller holds the lock
+BATCH_CHARS = 30_000  # bounds memory, and how long one caller holds the lock
 SURROGATE = re.compile("[\ud800-\udfff]")
 BLANK = Comparison(0.0, Verdict.UNRELATED, same=False, probability=0.0, sure=True)
 WARM_UP_PAIR = ("The fee of $5 is due on 3 March.", "You owe six dollars by Monday.")
+TEXT_NAMES = tuple(Message("text_of_pair", side=side) for side in "ab")
 
 
 class Options(TypedDict, total=False):
-    task: str | None  # `meaning`, unless the profile has another
+    """The keyword arguments of `compare_each`."""
+
+    task: str | None
     profile: ProfileChoice
-    explain: bool  # False saves the time of the differences and the rewordings
-    links: bool | None  # False saves the time of the labelled alignment; by default as `explain`
+    explain: bool
+    links: bool | None
 
 
 class Scorer(NamedTuple):
+    """A loaded method, and the signature that its results carry."""
+
     name: MethodName
     method: Method
     signature: str
 
 
 class Comparer:
-    """Compares texts. Safe to call from threads, which take turns."""
+    """Compares texts. Threads may share it: a lock lets one use the models at a time."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.resources = Resources(settings)
         self.cache = AnalysisCache(self.resources)
+        self.lock = FairLock()
         self._scorers: dict[tuple[MethodName, WordSimilarity], Scorer] = {}
-        self.lock = Turns()
 
     @classmethod
     def load(cls, settings: Settings | None = None) -> Self:
@@ -65,7 +79,7 @@ class Comparer:
         return cls(settings or Settings.load())
 
     def warm_up(self) -> list[MethodName]:
-        """Loads every model now, and returns the methods that can score."""
+        """Loads every model now, and returns the methods."""
         for name in METHODS:
             self.compare(*WARM_UP_PAIR, method=name)
         return list(METHODS)
@@ -78,7 +92,10 @@ class Comparer:
         word_similarity: str | None = None,
         **options: Unpack[Options],
     ) -> Comparison:
-        """How close two texts are, whether they are the same, and what differs."""
+        """How close two texts are, whether they are the same, and what differs.
+
+        `compare_each` describes the options.
+        """
         [outcome] = self.compare_each([(a, b)], method, word_similarity, **options)
         if isinstance(outcome, SameSenseError):
             raise outcome
@@ -92,12 +109,11 @@ class Comparer:
         **options: Unpack[Options],
     ) -> list[Comparison]:
         """The comparisons in input order. Raises if any pair cannot be scored."""
+        outcomes = self.compare_each(pairs, method, word_similarity, **options)
         comparisons = []
-        for place, outcome in enumerate(
-            self.compare_each(pairs, method, word_similarity, **options)
-        ):
+        for index, outcome in enumerate(outcomes):
             if isinstance(outcome, SameSenseError):
-                raise type(outcome)(f"pairs[{place}]: {outcome}")
+                raise outcome.at(f"pairs[{index}]")
             comparisons.append(outcome)
         return comparisons
 
@@ -112,30 +128,38 @@ class Comparer:
         task: str | None = None,
         profile: ProfileChoice = None,
     ) -> list[Outcome]:
-        """Like `compare_many`, but a pair that cannot be scored gets its error in its place."""
+        """Like `compare_many`, but a pair that cannot be scored gets its error in its place.
+
+        Args:
+            pairs: The texts, two at a time.
+            method: `hybrid`, or one of the papers' methods.
+            word_similarity: How the `bipartite-*` methods compare two words.
+            links: False saves the time of the labelled alignment. By default as `explain`.
+            explain: False saves the time of the differences and the rewordings.
+            task: What `same` asks: `meaning` or `duplicate`. By default the profile's.
+            profile: What `fit` learned, or the path of its file.
+        """
         profile = as_profile(profile)
-        wishes = Wishes(
-            explain if links is None else links, explain, pair_task(task, profile), profile
-        )
+        links = explain if links is None else links
+        options = MethodOptions(links, explain, pair_task(task, profile), profile)
         scorer = self._scorer(method, word_similarity)
         scorer = scorer._replace(signature=self.signature(method, word_similarity, profile))
         outcomes: dict[int, Outcome] = {}
         waiting: list[tuple[int, Pair]] = []
-        for place, pair in enumerate(pairs):
-            if problem := self._problem(pair):
-                outcomes[place] = InvalidInputError(problem)
+        for index, pair in enumerate(pairs):
+            if problem := self.pair_problem(pair):
+                outcomes[index] = InvalidInputError(problem)
             elif any(map(is_blank, pair)):
                 blank = BLANK if scorer.method.gives_verdict else Comparison(0.0)
-                outcomes[place] = _finish(blank, pair, scorer, wishes)
+                outcomes[index] = _finish(blank, pair, scorer, options)
             else:
-                waiting.append((place, pair))
+                waiting.append((index, pair))
         analyses: dict[str, Analysis] = {}
-        for part in _slices(waiting):
-            places, texts = zip(*part, strict=True)
-            outcomes.update(
-                zip(places, self._isolate(texts, scorer, wishes, analyses), strict=True)
-            )
-        return [outcomes[place] for place in range(len(outcomes))]
+        for batch in constrained_batches(waiting, BATCH_CHARS, get_len=_length, strict=False):
+            indexes, texts = [index for index, _ in batch], [pair for _, pair in batch]
+            scored = self._score_or_isolate(texts, scorer, options, analyses)
+            outcomes.update(zip(indexes, scored, strict=True))
+        return [outcomes[index] for index in range(len(outcomes))]
 
     def signature(
         self,
@@ -147,31 +171,68 @@ class Comparer:
         signature, profile = self._scorer(method, word_similarity).signature, as_profile(profile)
         return signature if profile.task is None else f"{signature}|profile:{profile.revision}"
 
+    # The calls below are for the jobs.
+
+    def text_problem(self, text: object, name: str) -> Message | None:
+        """Why a text cannot be read, if it cannot. `name` opens the message."""
+        limit = self.settings.max_text_chars
+        if not isinstance(text, str):
+            return Message("not_a_text", name=name, type=type(text).__name__)
+        if len(text) > limit:
+            return Message("text_too_long", name=name, length=len(text), limit=limit)
+        if broken := SURROGATE.search(text):
+            return Message("lone_surrogate", name=name, offset=broken.start())
+        return None
+
+    def pair_problem(self, pair: object) -> Message | None:
+        """Why a pair cannot be compared, if it cannot."""
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            return Message("not_a_pair")
+        return next(filter(None, map(self.text_problem, pair, TEXT_NAMES)), None)
+
     def analyse(self, texts: Iterable[str], needs: Need) -> dict[str, Analysis]:
-        """For the jobs."""
+        """The analysis of each prepared text."""
         with self.lock:
             return self.cache.analyse(texts, needs, {})
 
-    def text_problem(self, text: object, name: str) -> str | None:
-        """Why a text cannot be read. `name` opens the message."""
-        limit = self.settings.max_text_chars
-        if not isinstance(text, str):
-            return f"{name} is of type {type(text).__name__}. Give a string."
-        if len(text) > limit:
-            return (
-                f"{name} has {len(text):,} characters, and the limit is {limit:,}. "
-                "Split it, or raise SAMESENSE_MAX_TEXT_CHARS."
-            )
-        if broken := SURROGATE.search(text):
-            return (
-                f"{name} has half a character (a lone surrogate) at offset {broken.start()}. "
-                "Send valid Unicode."
-            )
-        return None
+    @contextmanager
+    def judge(self) -> Iterator[Reader]:
+        """The judge, for a job that asks it its own questions. Other threads wait meanwhile."""
+        with self.lock:
+            yield reader_of(self.resources)
+
+    def assess(self, pairs: Sequence[Pair], task: Task, glossary: Glossary) -> list[Assessment]:
+        """Each pair's logit and vetoes, as `compare` has them before a profile's weights apply."""
+        filled = [pair for pair in pairs if not any(map(is_blank, pair))]
+        with self.judge() as reader:
+            evidence = reader.read(self._analysed(filled, glossary, Reader.needs), task, glossary)
+        found = {pair: assess_pair(each, task) for pair, each in zip(filled, evidence, strict=True)}
+        return [found.get(pair, Assessment(-CERTAIN, None, vetoed=True)) for pair in pairs]
+
+    def vetoed(self, pairs: Sequence[Pair], glossary: Glossary) -> list[bool]:
+        """Whether each pair has a difference that rules out a yes. The judge is not asked."""
+        with self.judge() as reader:
+            return [
+                any(reader.vetoes(a, b, passage, glossary) for passage in match_passages(a, b))
+                for a, b in self._analysed(pairs, glossary, Reader.needs)
+            ]
+
+    def embed(self, texts: Sequence[str]) -> list[Vectors]:
+        """The embedding of each prepared text. None of them may be blank."""
+        embeddings = []
+        folded = (fold(text).text for text in texts)
+        for batch in constrained_batches(folded, BATCH_CHARS, strict=False):
+            with self.lock:
+                embeddings += [each.embedding for each in self.resources.encoder.encode(batch)]
+        return embeddings
+
+    def is_common_word(self, word: str) -> bool:
+        """Whether the encoder's vocabulary has the word as one token."""
+        return self.resources.encoder.is_one_token(word)
 
     def _scorer(self, method: str, word_similarity: str | None) -> Scorer:
-        key = name, measure = check_options(method, word_similarity)
-        if key not in self._scorers:
+        name, measure = check_options(method, word_similarity)
+        if (name, measure) not in self._scorers:
             with self.lock:
                 instance = METHODS[name](self.resources, measure)
                 fields = {"samesense": __version__, "method": name.value}
@@ -179,119 +240,123 @@ class Comparer:
                     fields["word_similarity"] = measure.value
                 fields |= instance.sources()
                 signature = "|".join(f"{field}:{value}" for field, value in fields.items())
-                self._scorers[key] = Scorer(name, instance, signature)
-        return self._scorers[key]
+                self._scorers[name, measure] = Scorer(name, instance, signature)
+        return self._scorers[name, measure]
 
-    def _problem(self, pair: Pair) -> str | None:
-        if not isinstance(pair, tuple | list) or len(pair) != 2:
-            return "A pair must be two texts, such as ('a bike', 'a bicycle')."
-        return self.text_problem(pair[0], "Text a") or self.text_problem(pair[1], "Text b")
+    def _analysed(
+        self, pairs: Sequence[Pair], glossary: Glossary, needs: Need
+    ) -> list[tuple[Analysis, Analysis]]:
+        """Each pair's analyses, in the order in which `_score` gives them to a method."""
+        prepared = {text: prepare(text, glossary).text for pair in pairs for text in pair}
+        found = self.analyse(prepared.values(), needs)
+        return [(found[prepared[min(pair)]], found[prepared[max(pair)]]) for pair in pairs]
 
-    def _isolate(
-        self, pairs: Sequence[Pair], scorer: Scorer, wishes: Wishes, analyses: dict[str, Analysis]
+    def _score_or_isolate(
+        self,
+        pairs: Sequence[Pair],
+        scorer: Scorer,
+        options: MethodOptions,
+        analyses: dict[str, Analysis],
     ) -> Sequence[Outcome]:
         """Scores the pairs together and, if that fails, one by one to find the one at fault."""
         try:
-            return self._score(pairs, scorer, wishes, analyses)
+            return self._score(pairs, scorer, options, analyses)
         except SameSenseError:
             raise
         except Exception as error:
             if len(pairs) > 1:
-                return [self._isolate([pair], scorer, wishes, analyses)[0] for pair in pairs]
-            for model in MODELS if scorer.method.needs else ():  # the likelier cause
-                model.installed_folder(self.settings.models, thorough=True)
+                alone = (self._score_or_isolate([p], scorer, options, analyses) for p in pairs)
+                return [outcome for [outcome] in alone]
+            if scorer.method.needs:  # a damaged model is the likelier cause, and raises here
+                for model in MODELS:
+                    model.installed_folder(self.settings.models, thorough=True)
             # The exception's own message might quote the user's text.
-            logger.error("%s failed on a pair with %s", scorer.name, type(error).__name__)
-            failure = InvalidInputError(
-                f"{scorer.name} could not score this pair ({type(error).__name__}). "
-                "Try another method, and report the pair as a bug."
-            )
+            cause = type(error).__name__
+            logger.error("%s failed on a pair with %s", scorer.name, cause)
+            failure = InvalidInputError("pair_failed", method=scorer.name, cause=cause)
             failure.__cause__ = error
             return [failure]
 
     def _score(
-        self, pairs: Sequence[Pair], scorer: Scorer, wishes: Wishes, analyses: dict[str, Analysis]
+        self,
+        pairs: Sequence[Pair],
+        scorer: Scorer,
+        options: MethodOptions,
+        analyses: dict[str, Analysis],
     ) -> list[Comparison]:
-        method = scorer.method
-        needs = method.needs | method.link_needs if wishes.links else method.needs
-        needs |= method.explain_needs if wishes.explain else Need.NOTHING
-        glossary = wishes.profile.glossary
-        terms = {text: glossary.rewrite(Rewritten.of(text)) for pair in pairs for text in pair}
+        """`analyses` holds those of the batch before, so one text against many is analysed once."""
+        method, glossary = scorer.method, options.profile.glossary
+        needs = method.needs
+        if options.links:
+            needs |= method.link_needs
+        if options.explain:
+            needs |= method.explain_needs
+        prepared = {text: prepare(text, glossary) for pair in pairs for text in pair}
         # A fixed order makes exchanging the texts an exact mirror, ties included.
         ordered = list(dict.fromkeys((min(pair), max(pair)) for pair in pairs))
         with self.lock:
-            found = self.cache.analyse((each.text for each in terms.values()), needs, analyses)
-            analysed = [(found[terms[a].text], found[terms[b].text]) for a, b in ordered]
-            results = method.compare_many(analysed, wishes)
+            found = self.cache.analyse((each.text for each in prepared.values()), needs, analyses)
+            analysed = [(found[prepared[a].text], found[prepared[b].text]) for a, b in ordered]
+            results = method.compare_many(analysed, options)
         analyses.clear()
-        analyses.update(found)  # for the next slice: one text against many is analysed once
+        analyses.update(found)
+        explain = options.explain and method.gives_verdict
         by_pair = {
-            (a, b): glossary.restore(
-                result, terms[a], terms[b], explain=wishes.explain and method.gives_verdict
-            )
+            (a, b): glossary.restore(result, prepared[a], prepared[b], explain=explain)
             for (a, b), result in zip(ordered, results, strict=True)
         }
         return [
-            _finish(by_pair[a, b] if a <= b else by_pair[b, a].mirrored(), (a, b), scorer, wishes)
+            _finish(by_pair[a, b] if a <= b else by_pair[b, a].mirrored(), (a, b), scorer, options)
             for a, b in pairs
         ]
 
 
 def as_profile(choice: ProfileChoice) -> Profile:
+    """The profile that a caller gave, or named by its path. None is the default."""
     if choice is None:
         return DEFAULT
     return choice if isinstance(choice, Profile) else Profile.load(choice)
 
 
 def pair_task(task: str | None, profile: Profile) -> Task:
-    """The task that two texts are compared for."""
+    """The task that two texts are compared for. Raises if it does not suit pairs or the profile."""
     if task is None:
         return Task.DUPLICATE if profile.task is Task.DUPLICATE else Task.MEANING
+    if task == Task.ANSWER:
+        raise InvalidInputError("task_is_for_check")
     if task not in (Task.MEANING, Task.DUPLICATE):
-        hint = " Answers have `check`." if task == Task.ANSWER else ""
-        raise InvalidInputError(
-            f"Unknown task {str(task)[:40]!a}. Use one of: meaning, duplicate.{hint}"
-        )
+        raise InvalidInputError("unknown_task", value=str(task)[:40])
     if profile.is_fitted and profile.task != task:
-        raise InvalidInputError(
-            f"The profile was fitted for the task {profile.task}, not {task}. Leave the task out."
-        )
+        raise InvalidInputError("task_against_profile", fitted=profile.task, asked=task)
     return Task(task)
 
 
 def check_options(method: str, word_similarity: str | None) -> tuple[MethodName, WordSimilarity]:
+    """The method and the word similarity that these names choose. Raises for a wrong one."""
     name = choose(MethodName, method, "method")
     if word_similarity is None:
         return name, WordSimilarity.VECTORS
     if not METHODS[name].takes_word_similarity:
-        takers = ", ".join(other for other in METHODS if METHODS[other].takes_word_similarity)
-        raise InvalidInputError(
-            f"word_similarity does not apply to {name}. Leave it out, or use one of: {takers}."
-        )
+        others = [other for other in METHODS if METHODS[other].takes_word_similarity]
+        raise InvalidInputError("word_similarity_does_not_apply", method=name, methods=others)
     return name, choose(WordSimilarity, word_similarity, "word_similarity")
 
 
-def is_blank(text: str) -> bool:
-    opening = text[:1]
-    return not (opening.isalnum() or fold(text).text.strip())
+def _length(numbered: tuple[int, Pair]) -> int:
+    _, (a, b) = numbered
+    return len(a) + len(b)
 
 
-def _slices(waiting: list[tuple[int, Pair]]) -> Iterator[list[tuple[int, Pair]]]:
-    first = size = 0
-    for stop, (_, (a, b)) in enumerate(waiting, 1):
-        size += len(a) + len(b)
-        if size >= SLICE_CHARS or stop == len(waiting):
-            yield waiting[first:stop]
-            first, size = stop, 0
-
-
-def _finish(comparison: Comparison, pair: Pair, scorer: Scorer, wishes: Wishes) -> Comparison:
-    warnings = [*comparison.warnings, *wishes.profile.warnings_for(wishes.task)]
-    for side, text in zip("ab", pair, strict=True):
+def _finish(
+    comparison: Comparison, pair: Pair, scorer: Scorer, options: MethodOptions
+) -> Comparison:
+    """Adds what every method's result has: the warnings, the method and the signature."""
+    warnings = [*comparison.warnings, *options.profile.warnings_for(options.task)]
+    for name, text in zip(TEXT_NAMES, pair, strict=True):
         if is_blank(text):
-            warnings.append(f"Text {side} is blank, so the score is 0.")
+            warnings.append(Message("text_is_blank", name=name))
         elif is_foreign(text):
-            warnings.append(f"Text {side} does not look like English, so the result is unreliable.")
+            warnings.append(Message("text_not_english", name=name))
     return replace(
         comparison,
         score=round(min(5.0, max(0.0, float(comparison.score))), 4),

@@ -1,8 +1,27 @@
-"""The errors that users see. Each message names the cause and the fix."""
+"""The errors that users see. Each has a stable code, and a message with the cause and the fix."""
+
+from typing import Any, Self
+
+from samesense.core.messages import Message
 
 
 class SameSenseError(Exception):
+    """Raise it with a code of `messages/` and that code's parameters, or with a `Message`."""
+
     error_type = "validation"
+
+    def __init__(self, code: str, /, **params: Any) -> None:
+        self.message = code if isinstance(code, Message) else Message(code, **params)
+        super().__init__(self.message)
+
+    @property
+    def code(self) -> str:
+        """A stable name for the fault, such as `text_too_long`."""
+        return self.message.code
+
+    def at(self, place: object) -> Self:
+        """The same error, opened by the place where it arose, such as a file's name."""
+        return type(self)(self.message.at(place))
 
 
 class InvalidInputError(SameSenseError, ValueError):
@@ -10,6 +29,8 @@ class InvalidInputError(SameSenseError, ValueError):
 
 
 class UnauthorizedError(SameSenseError):
+    """The request lacks the server's key."""
+
     error_type = "unauthorized"
 
 
@@ -20,10 +41,14 @@ class NotFoundError(SameSenseError, LookupError):
 
 
 class TooLargeError(SameSenseError):
+    """The request's body is over the limit."""
+
     error_type = "too_large"
 
 
 class OverloadedError(SameSenseError):
+    """The server's queue is full."""
+
     error_type = "overloaded"
 
 

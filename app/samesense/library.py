@@ -6,19 +6,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from samesense.analysis.glossary import Glossary, GlossaryEntry
+from samesense.core.options import Task, choose
 from samesense.engine import Comparer, ProfileChoice, as_profile
 from samesense.errors import InvalidInputError, SameSenseError
+from samesense.jobs.cache import Collection, open_store
+from samesense.jobs.cache.store import Store
 from samesense.jobs.check import AnswerCase, Check, check_each
-from samesense.jobs.collections import Collection, open_store
-from samesense.jobs.collections.store import Store
 from samesense.jobs.mapping import on_engine
-from samesense.judge.glossary import Entry, Glossary
 from samesense.judge.profile import Profile
-from samesense.options import Task, choose
 
 if TYPE_CHECKING:
+    from samesense.jobs.dedupe.groups import Duplicates
     from samesense.jobs.diff import Diff
-    from samesense.jobs.duplicates import Duplicates
     from samesense.jobs.fit import Fit
 
 
@@ -67,7 +67,7 @@ class Engine(Comparer):
 
         A duplicate is sure, or reaches `min_probability`. Any other yes is in `possible`.
         """
-        from samesense.jobs.duplicates import find_groups
+        from samesense.jobs.dedupe.groups import find_groups
 
         return find_groups(
             self.checked(texts),
@@ -84,7 +84,7 @@ class Engine(Comparer):
         profile: ProfileChoice = None,
     ) -> "Diff":
         """What changed between two files: text, Markdown, HTML, .docx or PDF."""
-        from samesense.files.documents import open_document
+        from samesense.documents import open_document
         from samesense.jobs.diff import find_changes
 
         before, after = (open_document(path, self.settings) for path in (old, new))
@@ -125,10 +125,12 @@ class Engine(Comparer):
 
         For `answer` a row is the answer, its references, whether it is right, and the question.
         """
-        from samesense.files.labelled import cases_of, read_labelled
         from samesense.jobs import fit
+        from samesense.jobs.fit.labels import cases_of, read_labelled
 
-        start = Profile(choose(Task, task, "task"), Glossary([Entry(*row) for row in glossary]))
+        start = Profile(
+            choose(Task, task, "task"), Glossary([GlossaryEntry(*row) for row in glossary])
+        )
         if isinstance(rows, str | os.PathLike):
             rows = cases_of(read_labelled(Path(rows), Task(task), self.settings))
         cases = [fit.Case(*row) for row in rows]

@@ -13,6 +13,8 @@ MEGABYTE = 1024 * 1024
 
 
 class Settings(BaseSettings):
+    """Where the models and the collections are, and the limits on input."""
+
     model_config = SettingsConfigDict(env_prefix="SAMESENSE_", env_ignore_empty=True, frozen=True)
 
     models: Path = Field(default_factory=lambda: user_cache_path("samesense"))
@@ -41,9 +43,12 @@ class Settings(BaseSettings):
 
     @classmethod
     def load(cls) -> Self:
+        """From the environment. Raises an error that names the variable if one is wrong."""
         try:
             return cls()
         except ValidationError as error:
             problem = error.errors()[0]
             variable = f"SAMESENSE_{str(problem['loc'][0]).upper()}"
-            raise InvalidInputError(f"{variable}: {problem['msg']}. Correct or unset it.") from None
+            raise InvalidInputError(
+                "bad_setting", variable=variable, problem=problem["msg"]
+            ) from None

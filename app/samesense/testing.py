@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
+from samesense.core.wording import printable
 from samesense.engine import ProfileChoice
 from samesense.jobs.check import Check
 from samesense.library import Engine
-from samesense.wording import printable
 
 LONGEST_SHOWN = 500
 

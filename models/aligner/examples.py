@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from models.overlap import pair_key, reported_keys
 
-from samesense.evaluation.alignment import GoldChunks, Sentence, prepare
-from samesense.explain.links.aligner import ChunkAligner, Match
-from samesense.explain.links.chunk_table import ChunkTable
-from samesense.explain.links.features import Outlook, views
-from samesense.explain.links.stretch import word_ties
-from samesense.files.alignment_files import TAGS, AlignedPair, read_chunks, read_wa
+from samesense.align.aligner import ChunkAligner, Match
+from samesense.align.chunk_table import ChunkTable
+from samesense.align.features import Outlook, views
+from samesense.align.stretch import word_ties
+from samesense.align.wa_files import TAGS, AlignedPair, read_chunks, read_wa
+from samesense.jobs.evaluate.alignment import GoldChunks, Sentence, prepare
 from samesense.resources.store import Resources
 
 RELATION_OF = {tag: relation for relation, tag in TAGS.items()}

@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
-from samesense.explain.links.learned import Blend, Cues, CueWeights
+from samesense.align.learned import Blend, Cues, CueWeights
 from samesense.resources.trees import Trees
 
 FEATURE_SCALE = 0.1  # of standardised features beside cues of 1: they are held back harder

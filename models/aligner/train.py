@@ -10,22 +10,22 @@ from models.aligner.examples import Example, read_examples
 from models.aligner.fitting import fit_blend, fit_linear, fit_trees
 
 from samesense import Engine
-from samesense.evaluation.alignment import align_pair
-from samesense.evaluation.alignment_measure import measure
-from samesense.explain.links import labels, linking
-from samesense.explain.links.aligner import ChunkAligner, mean_chance
-from samesense.explain.links.boundaries import boundary_cues
-from samesense.explain.links.features import pair_features
-from samesense.explain.links.learned import (
+from samesense.align import labels, linking
+from samesense.align.aligner import ChunkAligner, mean_chance
+from samesense.align.boundaries import boundary_cues
+from samesense.align.features import pair_features
+from samesense.align.learned import (
     WEIGHTS_FILE,
     Blend,
     CueWeights,
     LinkModel,
     save_model,
 )
+from samesense.align.measure import measure
+from samesense.core.result import Relation
+from samesense.jobs.evaluate.alignment import align_pair
 from samesense.resources.store import Resources
 from samesense.resources.trees import Trees
-from samesense.result import Relation
 
 FOLDS = 4
 INNER_FOLDS = 3

@@ -12,9 +12,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
 
 from samesense.analysis.analyser import analyse
-from samesense.papers.chunk_base import ChunkMethod, length
-from samesense.papers.chunk_corpus import CLASSIFIER_WEIGHTS, align, classifier_inputs, table_2
-from samesense.papers.ladder import Ladder
+from samesense.methods.papers.chunk_base import ChunkMethod, length
+from samesense.methods.papers.chunk_corpus import (
+    CLASSIFIER_WEIGHTS,
+    align,
+    classifier_inputs,
+    table_2,
+)
+from samesense.methods.papers.ladder import Ladder
 from samesense.resources.store import Resources
 from samesense.settings import Settings
 
@@ -48,9 +53,10 @@ def inputs(a: str, b: str, resources: Resources, ladder: Ladder) -> dict[str, fl
 
 def cross_validate(model: LogisticRegression, table: np.ndarray, gold: np.ndarray) -> float:
     folds = KFold(5, shuffle=True, random_state=0)
-    odds = cross_val_predict(model, table, classes(gold), cv=folds, method="predict_proba")
+    probabilities = cross_val_predict(model, table, classes(gold), cv=folds, method="predict_proba")
     expected, likeliest = (
-        np.corrcoef(scores, gold)[0, 1] for scores in (odds @ np.arange(6), odds.argmax(axis=1))
+        np.corrcoef(scores, gold)[0, 1]
+        for scores in (probabilities @ np.arange(6), probabilities.argmax(axis=1))
     )
     print(f"C {model.C}: Pearson {expected:.4f} (with the likeliest class {likeliest:.4f})")
     return float(expected)

@@ -7,16 +7,16 @@ from models.judge.public import rows
 from models.judge.written import PAIRS
 
 from samesense import Engine
+from samesense.analysis.glossary import Glossary
 from samesense.analysis.lexicon import lexicon_of
+from samesense.core.result import Verdict
+from samesense.core.text import Need
 from samesense.explain.differences import passage_differences
 from samesense.explain.kinds.checks import CHECKS, GUESSES
 from samesense.explain.pairing import pair_items
 from samesense.explain.statement import Statement
 from samesense.judge.evidence import whole_of
-from samesense.judge.glossary import Glossary
 from samesense.judge.reader import Reader, reader_of
-from samesense.result import Verdict
-from samesense.text import Need
 
 
 def conflicts(engine: Engine) -> list[tuple]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from models.judge.public import rows
 
 from samesense import Engine
-from samesense.jobs.collections import Collection, Match, open_store
+from samesense.jobs.cache import Collection, Match, open_store
 
 Query = dict[str, Any]  # its text, and its intent or None if nothing should match
 MOST_QUERIES = 3_080  # of a list that is cut in two

@@ -14,12 +14,12 @@ from models.overlap import pair_key, reported_keys
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from samesense import Engine
+from samesense.core.options import Task
 from samesense.jobs.fit import Case, observe_each
 from samesense.judge.calibration import CALIBRATION, Measures
 from samesense.judge.policy import SUPPORT
-from samesense.judge.policy.support import claim_odds
+from samesense.judge.policy.support import assess_claim
 from samesense.judge.profile import Profile
-from samesense.options import Task
 
 # Each name's measures. They were chosen on the development sets.
 MEASURES = {
@@ -90,9 +90,9 @@ def development(data: Path) -> dict[str, list[list[Case]]]:
 def measured(engine: Engine, name: str, cases: list[Case]) -> Labelled:
     task = Task.MEANING if name == "score" else Task(name)
     rows: Labelled = []
-    for odds, case in zip(observe_each(engine, cases, Profile(task)), cases, strict=True):
-        decides = odds.reading and (name == "score" or not odds.vetoed)
-        rows.append((odds.reading.measures if decides else None, float(case.same)))
+    for assessment, case in zip(observe_each(engine, cases, Profile(task)), cases, strict=True):
+        decides = assessment.reading and (name == "score" or not assessment.vetoed)
+        rows.append((assessment.reading.measures if decides else None, float(case.same)))
     return rows
 
 
@@ -100,7 +100,7 @@ def measured_claims(engine: Engine, claimed: list[claims.Labelled]) -> Labelled:
     """Of the claims that have one clause."""
     found = ((claims.supports(engine, row), float(row.supported)) for row in claimed)
     return [
-        (None if claim_odds(own[0]).vetoed else own[0].measures, label)
+        (None if assess_claim(own[0]).vetoed else own[0].measures, label)
         for own, label in found
         if len(own) == 1
     ]

@@ -9,10 +9,10 @@ from models.judge import public
 from models.judge.written import PAIRS
 
 from samesense import Engine
-from samesense.jobs.check.claim import claim_of
+from samesense.analysis.glossary import Glossary
+from samesense.analysis.prepare import ANSWER, prepare
 from samesense.jobs.check.grounding import Grounder
 from samesense.jobs.check.screening import Screen
-from samesense.judge.glossary import Glossary
 from samesense.judge.support.weighing import Support
 
 TRAINING = (
@@ -71,7 +71,7 @@ def training_sets(data: Path) -> list[list[Labelled]]:
 
 def supports(engine: Engine, row: Labelled) -> list[Support]:
     """One for each clause of the claim."""
-    screen = Screen(claim_of(row.claim), row.question, "")
+    screen = Screen(prepare(row.claim, Glossary(), ANSWER), row.question, "")
     with engine.lock:
         weighed = Grounder(engine, Glossary(), screen, row.question).weigh(row.sources)
     return [support for each in weighed for support in each.supports]

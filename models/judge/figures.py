@@ -13,12 +13,12 @@ from models.judge.example import EQUIVALENT
 from scipy.stats import pearsonr, spearmanr
 
 from samesense import Engine
-from samesense.evaluation.decisions import calibration_gaps
-from samesense.files.options import ReadOptions
-from samesense.files.sources import read_sources
+from samesense.jobs.evaluate.decisions import calibration_gaps
 from samesense.jobs.mapping import in_batches
 from samesense.judge.answer_words import share_of_words
 from samesense.judge.policy import Decision
+from samesense.tables.labelled_files import read_sources
+from samesense.tables.options import ReadOptions
 
 COSINE_PASSES_FROM = 0.8
 DUPLICATES = ("quora", "mrpc", "parade", "amazon-google", "walmart-amazon")
@@ -30,7 +30,9 @@ GRADED = ("sts2012/test", "stsb/sts-test.csv")
 def embeddings(engine: Engine, texts: list[str]) -> np.ndarray:
     """The sentence encoder's, each of length 1."""
     batches = in_batches((text.strip() or "?" for text in texts), 256)
-    found = np.array([e.total for batch in batches for e in engine.resources.encoder.encode(batch)])
+    found = np.array(
+        [e.embedding for batch in batches for e in engine.resources.encoder.encode(batch)]
+    )
     return found / np.linalg.norm(found, axis=1, keepdims=True)
 
 

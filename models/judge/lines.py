@@ -15,12 +15,12 @@ import numpy as np
 from models.judge import caches, claims, public, written
 
 from samesense import Engine
+from samesense.core.options import Task
 from samesense.jobs.fit import Case, observe_each
 from samesense.judge.calibration import chance
-from samesense.judge.policy import LINES, SUPPORT, Odds, lines, search_score
-from samesense.judge.policy.support import claim_odds, weakest
+from samesense.judge.policy import LINES, SUPPORT, Assessment, lines, search_score
+from samesense.judge.policy.support import assess_claim, weakest
 from samesense.judge.profile import Profile
-from samesense.options import Task
 
 # The share of the false pairs that may get a sure yes.
 WRONG_YES = {Task.MEANING: 0.02, Task.DUPLICATE: 0.046, Task.ANSWER: 0.0225, SUPPORT: 0.02}
@@ -29,7 +29,7 @@ WRONG_HITS = 0.055  # the share of a cache's hits that may belong to another int
 MOST_ROWS = 1_200  # of a set
 CACHES = ("banking77.train", "clinc150.dev", "hwu64.train")
 
-Labelled = list[tuple[Odds, bool]]
+Labelled = list[tuple[Assessment, bool]]
 
 
 def development(data: Path) -> dict[Task, list[list[Case]]]:
@@ -53,30 +53,30 @@ def development(data: Path) -> dict[Task, list[list[Case]]]:
 
 
 def pair_odds(engine: Engine, task: Task, cases: list[Case]) -> Labelled:
-    odds = observe_each(engine, cases, Profile(task))
-    return [(each, bool(case.same)) for each, case in zip(odds, cases, strict=True)]
+    assessment = observe_each(engine, cases, Profile(task))
+    return [(each, bool(case.same)) for each, case in zip(assessment, cases, strict=True)]
 
 
 def support_odds(engine: Engine, rows: list[claims.Labelled]) -> Labelled:
     found = ((claims.supports(engine, row), row.supported) for row in rows)
-    return [(weakest([claim_odds(each) for each in own]), label) for own, label in found if own]
+    return [(weakest([assess_claim(each) for each in own]), label) for own, label in found if own]
 
 
 def pair_lines(task: str, sets: list[Labelled]) -> dict[str, float]:
     """Every set weighs the same."""
-    false_pairs = [[odds for odds, label in own if not label] for own in sets]
-    true_pairs = [[odds for odds, label in own if label] for own in sets]
+    false_pairs = [[assessment for assessment, label in own if not label] for own in sets]
+    true_pairs = [[assessment for assessment, label in own if label] for own in sets]
 
     def wrong_yes(line: float) -> float:
         return np.mean(
             [
-                np.mean([not (o.vetoed or o.in_doubt) and chance(o.value) >= line for o in own])
+                np.mean([not (o.vetoed or o.in_doubt) and chance(o.logit) >= line for o in own])
                 for own in false_pairs
             ]
         )
 
     def wrong_no(line: float) -> float:
-        return np.mean([np.mean([chance(o.value) <= line for o in own]) for own in true_pairs])
+        return np.mean([np.mean([chance(o.logit) <= line for o in own]) for own in true_pairs])
 
     return {
         "yes": min(n / 100 for n in range(50, 100) if wrong_yes(n / 100) <= WRONG_YES[task]),

@@ -20,19 +20,19 @@ from models.judge.example import EQUIVALENT
 from models.judge.mix import CASES
 
 from samesense import Engine
+from samesense.analysis.glossary import Glossary
+from samesense.core.options import Task
+from samesense.core.result import Kind
 from samesense.jobs.fit import Case, observe_each
 from samesense.jobs.mapping import in_batches
 from samesense.judge import answers as marking
 from samesense.judge.changes import Nature
 from samesense.judge.evidence import Evidence, Part
-from samesense.judge.glossary import Glossary
-from samesense.judge.policy import SUPPORT, Odds, decide, duplicates, pairs, support
+from samesense.judge.policy import SUPPORT, Assessment, decide, duplicates, pairs, support
 from samesense.judge.policy.answers import AnswerRuling
 from samesense.judge.profile import DEFAULT, Profile
 from samesense.judge.reader import Reader, reader_of
 from samesense.judge.support.weighing import Support
-from samesense.options import Task
-from samesense.result import Kind
 from samesense.settings import MEGABYTE, Settings
 
 MOST_ROWS = 2_400  # of a set of pairs; a quarter as many answers and claims
@@ -118,7 +118,9 @@ def read_pairs(engine: Engine, task: Task, rows: list) -> Iterator[tuple[Evidenc
         yield from zip(evidence, (same for *_, same in batch), strict=True)
 
 
-def prepared(engine: Engine, data: Path, task: str) -> tuple[Sets, Callable[[Any], Odds], Rules]:
+def prepared(
+    engine: Engine, data: Path, task: str
+) -> tuple[Sets, Callable[[Any], Assessment], Rules]:
     """The labelled rows, how to get the odds of one, and the rules."""
     if task == SUPPORT:
         people = [claims.public_claims(data, f"{name}.dev") for name in figures.SUPPORTED]
@@ -129,10 +131,10 @@ def prepared(engine: Engine, data: Path, task: str) -> tuple[Sets, Callable[[Any
             found = ((claims.supports(engine, r), r.supported) for r in sampled([*fitting], 600))
             return [(own, label) for own, label in found if own]
 
-        def odds(own: list[Support]) -> Odds:
-            return support.weakest([support.claim_odds(each, len(own)) for each in own])
+        def assessment(own: list[Support]) -> Assessment:
+            return support.weakest([support.assess_claim(each, len(own)) for each in own])
 
-        return {k: list(map(weighed, own)) for k, own in sets.items()}, odds, support_rules()
+        return {k: list(map(weighed, own)) for k, own in sets.items()}, assessment, support_rules()
     if task == Task.ANSWER:
         files = {
             "people": [data / f"answers/{name}.dev.jsonl" for name in figures.ANSWERS],
@@ -146,7 +148,7 @@ def prepared(engine: Engine, data: Path, task: str) -> tuple[Sets, Callable[[Any
                 for r in rows
             ]
 
-        def observed(case: Case) -> Odds:
+        def observed(case: Case) -> Assessment:
             return next(observe_each(engine, [case], Profile(Task.ANSWER)))
 
         return {k: list(map(cases, paths)) for k, paths in files.items()}, observed, answer_rules()
@@ -155,16 +157,16 @@ def prepared(engine: Engine, data: Path, task: str) -> tuple[Sets, Callable[[Any
         labeller: [list(read_pairs(engine, own_task, rows)) for rows in own]
         for labeller, own in pair_sets(data, own_task).items()
     }
-    return sets, lambda evidence: pairs.odds_of(evidence, own_task), pair_rules(own_task)
+    return sets, lambda evidence: pairs.assess_pair(evidence, own_task), pair_rules(own_task)
 
 
-def measure(sets: Sets, odds_of: Callable[[Any], Odds], task: str) -> np.ndarray:
+def measure(sets: Sets, assess_pair: Callable[[Any], Assessment], task: str) -> np.ndarray:
     """For each labeller: the balanced accuracy, and the sure yeses of true and of false rows."""
 
     def of_set(rows: list) -> list[float]:
         yes = np.array([label for _, label in rows])
         same, _, sure = map(
-            np.array, zip(*(decide(odds_of(x), task, DEFAULT) for x, _ in rows), strict=True)
+            np.array, zip(*(decide(assess_pair(x), task, DEFAULT) for x, _ in rows), strict=True)
         )
         return [figures.balanced(same, yes), (same & sure)[yes].mean(), (same & sure)[~yes].mean()]
 
@@ -188,14 +190,14 @@ def main(data: str, *chosen: str) -> None:
     engine = Engine.load(Settings(cache_bytes=2048 * MEGABYTE))
     remember_outputs(engine)
     for task in chosen or (*Task, SUPPORT):
-        sets, odds_of, rules = prepared(engine, Path(data), task)
+        sets, assess_pair, rules = prepared(engine, Path(data), task)
         print(f"| {task}, without | People's labels: accuracy | Sure yes: true | False "
               "| A model's labels: accuracy | Sure yes: true | False |")  # fmt: skip
         print("|---" * 7 + "|")
-        whole = measure(sets, odds_of, task)
+        whole = measure(sets, assess_pair, task)
         for name, taken_out in rules.items():
             with taken_out:
-                changes = measure(sets, odds_of, task) - whole
+                changes = measure(sets, assess_pair, task) - whole
             print(
                 f"| {name} | " + " | ".join(f"{each:+.2f}" for each in changes) + " |", flush=True
             )

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
     ],
 )
 def test_the_encoder_gives_the_reference_cosines(engine, a, b, cosine):
-    x, y = (pieces.total for pieces in engine.resources.encoder.encode([a, b]))
+    x, y = (pieces.embedding for pieces in engine.resources.encoder.encode([a, b]))
     assert x @ y / np.linalg.norm(x) / np.linalg.norm(y) == pytest.approx(cosine, abs=0.015)
 
 
@@ -31,7 +31,7 @@ def test_a_sentence_beyond_one_window_is_encoded_whole(engine):
 @pytest.mark.slow
 def test_an_input_gets_the_same_bits_in_any_company(engine, inputs):
     marks = [[piece % 8 for piece in each] for each in inputs]
-    judge, encoder = engine.resources.pair_model, engine.resources.encoder._transformer
+    judge, encoder = engine.resources.cross_encoder, engine.resources.encoder._transformer
     for model, columns in ((judge, (inputs, marks)), (encoder, (inputs,))):
         for place, together in enumerate(model.run(*columns)):
             [alone] = model.run(*([column[place]] for column in columns))

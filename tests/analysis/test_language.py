@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from samesense.core.text import Need
 from samesense.resources import catalogue
 from samesense.resources import language as adapter
-from samesense.text import Need
 
 CASES = (Path(__file__).parent.parent / "cases" / "contrast.jsonl").read_text("utf-8")
 SENTENCES = [json.loads(line)["a"] for line in CASES.splitlines()[::3]]

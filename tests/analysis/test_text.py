@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from samesense.analysis.english import is_foreign
 from samesense.analysis.folding import fold
 from samesense.analysis.sentences import LONGEST_SENTENCE, split_sentences
-from samesense.text import Need
+from samesense.core.text import Need
 
 
 @pytest.mark.parametrize(

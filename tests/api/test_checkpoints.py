@@ -11,10 +11,10 @@ import pytest
 from server import PATIENCE
 
 from samesense import Engine
-from samesense.options import MethodName
+from samesense.core.context import Cancelled, Context
+from samesense.core.options import MethodName
 from samesense.resources.runtime import LENGTH_STEP
 from samesense.settings import Settings
-from samesense.turns import Abandoned, Job
 
 CHANCE = random.Random(0)
 PEOPLE = ["The nurse", "A driver", "Our tenant", "The judge", "My cousin", "That farmer"]
@@ -42,7 +42,7 @@ class Watcher:
     """In place of the lock: calls `visit` at each checkpoint of this thread."""
 
     def __init__(self, visit):
-        self.visit, self.thread, self.aside = visit, threading.current_thread(), nullcontext
+        self.visit, self.thread, self.released = visit, threading.current_thread(), nullcontext
 
     def give_way(self, job):
         if threading.current_thread() is self.thread:
@@ -75,7 +75,9 @@ def test_other_work_at_the_checkpoints_changes_no_result(uncached, way, monkeypa
                 assert other.submit(do, uncached, way, *small).result(PATIENCE) == expected_small
 
     with ThreadPoolExecutor(1) as other:
-        assert Job(Watcher(visit), True).run(partial(do, uncached, way, *pair)) == expected
+        assert (
+            Context(Watcher(visit), is_long=True).run(partial(do, uncached, way, *pair)) == expected
+        )
     assert seen
 
 
@@ -96,7 +98,9 @@ def test_no_stretch_without_a_checkpoint_has_much_of_the_work(uncached, way, kin
 
     sys.setprofile(count)
     try:
-        Job(Watcher(lambda _: calls.append(0)), True).run(partial(do, uncached, way, *PAIRS[kind]))
+        Context(Watcher(lambda _: calls.append(0)), is_long=True).run(
+            partial(do, uncached, way, *PAIRS[kind])
+        )
     finally:
         sys.setprofile(None)
     assert max(calls) < sum(calls) / 2
@@ -105,22 +109,24 @@ def test_no_stretch_without_a_checkpoint_has_much_of_the_work(uncached, way, kin
 def test_each_call_of_a_model_follows_a_checkpoint(uncached):
     visits, inputs = [], [[1] * length for length in range(3, 50, LENGTH_STEP)]
     marks = [[0] * len(ids) for ids in inputs]
-    Job(Watcher(visits.append), True).run(partial(uncached.resources.pair_model.run, inputs, marks))
+    Context(Watcher(visits.append), is_long=True).run(
+        partial(uncached.resources.cross_encoder.run, inputs, marks)
+    )
     assert len(visits) >= len(inputs)
 
 
 @pytest.mark.parametrize("way", ["hybrid", "chunk-rule", "bipartite-context", "check"])
-def test_a_job_that_is_abandoned_stops_there_and_harms_nothing(uncached, way):
+def test_a_job_that_is_cancelled_stops_there_and_harms_nothing(uncached, way):
     pair, visits = (prose(3), prose(3)), []
     work = partial(do, uncached, way, *pair)
-    expected = Job(Watcher(visits.append), True).run(work)
+    expected = Context(Watcher(visits.append), is_long=True).run(work)
 
     def leave_half_way(job):
         later.append(job)
-        job.is_abandoned = len(later) == len(visits) // 2
+        job.is_cancelled = len(later) == len(visits) // 2
 
     later = []
-    with pytest.raises(Abandoned):
-        Job(Watcher(leave_half_way), True).run(work)
+    with pytest.raises(Cancelled):
+        Context(Watcher(leave_half_way), is_long=True).run(work)
     assert len(later) == len(visits) // 2
     assert work() == expected

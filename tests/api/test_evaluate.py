@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from samesense.api.admission import _has_more_values
 from samesense.api.evaluate import EXAMPLE_CSV, EXAMPLE_ROWS
-from samesense.evaluation.answer import Answer
+from samesense.jobs.evaluate.answer import Answer
 
 
 def evaluate(server, rows, **options):

@@ -5,7 +5,7 @@ import pytest
 from samesense import __version__
 from samesense.api.check import CheckAnswer, CheckBatchAnswer
 from samesense.api.schemas import AlignAnswer, InfoAnswer
-from samesense.options import MethodName
+from samesense.core.options import MethodName
 
 PAIR = {"a": "Refunds take 5 days.", "b": "A refund takes 15 days."}
 DOUBTFUL = {"answer": "The house is fairly roomy.", "references": "It is a big house."}

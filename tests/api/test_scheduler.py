@@ -9,16 +9,17 @@ from hypothesis import strategies as st
 from server import wait_until
 
 from samesense.api.scheduler import Scheduler
+from samesense.core.context import Cancelled, checkpoint
+from samesense.core.lock import FairLock
 from samesense.jobs.check import AnswerCase
 from samesense.judge.profile import DEFAULT
-from samesense.turns import Abandoned, Turns, checkpoint
 
 
 class HeldEngine:
     """Scores nothing until released. Records each batch that gets past one checkpoint."""
 
     def __init__(self, engine):
-        self.engine, self.cache, self.lock = engine, engine.cache, Turns()
+        self.engine, self.cache, self.lock = engine, engine.cache, FairLock()
         self.batches = []
         self.entered, self.released = threading.Event(), threading.Event()
 
@@ -104,7 +105,7 @@ def test_a_job_on_another_thread_gives_way_and_stops_when_its_caller_leaves(engi
             began.set()
             try:
                 wait_until(checkpoint)  # which is never true
-            except Abandoned:
+            except Cancelled:
                 ended.set()
 
     async def scenario():

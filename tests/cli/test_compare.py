@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 from samesense import Engine
 from samesense.cli.commands import app
 from samesense.cli.comparison_view import render
-from samesense.result import Comparison, Difference, Kind, Link, Relation, Verdict
-from samesense.text import Span
+from samesense.core.result import Comparison, Difference, Kind, Link, Relation, Verdict
+from samesense.core.text import Span
 
 A, B = "Refunds take 5 days.", "A refund takes 15 days."
 

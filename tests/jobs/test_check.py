@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from samesense.analysis.glossary import Glossary
+from samesense.analysis.prepare import ANSWER, prepare
+from samesense.core.text import Span
 from samesense.errors import InvalidInputError
-from samesense.jobs.check.claim import claim_of
-from samesense.text import Span
 
 FILLER = (
     "The museum was founded by a wool merchant. Its garden has several old pear trees. "
@@ -33,7 +34,7 @@ PIECES += ["\n", "| a | b |\n|---|---|\n| 1 | 2 |", "😊", "{", "}", "Yes", ". 
     ],
 )
 def test_the_wrapping_is_no_part_of_the_claim(answer, claim):
-    assert claim_of(answer).text == claim
+    assert prepare(answer, Glossary(), ANSWER).text == claim
 
 
 @pytest.mark.parametrize(

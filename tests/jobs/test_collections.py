@@ -16,7 +16,7 @@ from server import running_server, wait_until
 
 from samesense.api.collections import MatchAnswer
 from samesense.errors import InvalidInputError, NotFoundError, UnavailableError
-from samesense.jobs.collections import open_store, store
+from samesense.jobs.cache import open_store, store
 
 CANCEL, ASKED = "How do I cancel my subscription?", "how can i cancel my subscription"
 FAQ = [("q1", CANCEL, {"answer": "In Settings."}), (2, "Where is my order?")]

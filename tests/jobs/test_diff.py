@@ -25,10 +25,10 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from samesense import Engine, SameSenseError
-from samesense.evaluation.diff_report import render_diff
-from samesense.files.documents import pdf
+from samesense.documents import pdf
 from samesense.jobs.diff import Block, Document, find_changes
 from samesense.jobs.diff.pairing import match_units
+from samesense.jobs.diff.report import render_diff
 from samesense.jobs.diff.units import units_of
 from samesense.judge.profile import DEFAULT
 from samesense.settings import Settings

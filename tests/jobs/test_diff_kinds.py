@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from documents import field, line, outline, paragraph, pdf, png, read, run, table, word
 
-from samesense.evaluation.diff_report import render_diff, summary
 from samesense.jobs.diff import find_changes
+from samesense.jobs.diff.report import render_diff, summary
 from samesense.judge.profile import DEFAULT
 
 PAIRS = Path(__file__).parent.parent / "cases" / "documents" / "pairs"

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from samesense.api.collections import DuplicatesAnswer
 from samesense.errors import InvalidInputError
-from samesense.jobs import duplicates, search
+from samesense.jobs import search
+from samesense.jobs.dedupe import groups as duplicates
 from samesense.jobs.mapping import on_engine
 from samesense.judge.policy import Decision
 from samesense.judge.profile import DEFAULT

@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from samesense.cli.commands import app
-from samesense.files import results
+from samesense.jobs import score as results
 
 FILES = Path(__file__).parent.parent / "cases" / "files"
 ANSWERS = """question,reference,answer,correct

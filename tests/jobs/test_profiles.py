@@ -12,13 +12,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from server import SAMESENSE, running_server
 
+from samesense.core.options import Task
 from samesense.errors import InvalidInputError
 from samesense.jobs.fit import Case, Observation, fit
 from samesense.jobs.fit.fitting import _folds
 from samesense.jobs.fit.promise import passes_needed, safe_threshold, shortfall
-from samesense.judge.policy import Odds, decide
+from samesense.judge.policy import Assessment, decide
 from samesense.judge.profile import Profile
-from samesense.options import Task
 
 FORMAT_1 = Path(__file__).parent.parent / "cases" / "profile-format-1.json"
 FITTED = FORMAT_1.with_name("profile-format-1-fitted.json")
@@ -143,10 +143,14 @@ def test_before_is_without_the_glossary_too(engine):
 
 def fit_on(passes, wrong_every, max_error):
     """1,000 labels without the judge. The passes get ever less sure, and some are wrong."""
-    odds = [Odds(6 - 5 * n / passes if n < passes else -4, None, False) for n in range(1000)]
+    assessment = [
+        Assessment(6 - 5 * n / passes if n < passes else -4, None, False) for n in range(1000)
+    ]
     labels = [n < passes and n % wrong_every > 0 for n in range(1000)]
     cases = [Case(f"a {n}", f"b {n}", label) for n, label in enumerate(labels)]
-    return fit(cases, list(map(Observation, odds, odds)), Profile(Task.DUPLICATE), max_error)
+    return fit(
+        cases, list(map(Observation, assessment, assessment)), Profile(Task.DUPLICATE), max_error
+    )
 
 
 def test_a_promise_that_the_labels_prove_is_made():
@@ -154,11 +158,13 @@ def test_a_promise_that_the_labels_prove_is_made():
 
 
 def test_after_counts_what_the_promise_refuses():
-    odds = [Odds(6 - n / 100, None, False) for n in range(1000)]
+    assessment = [Assessment(6 - n / 100, None, False) for n in range(1000)]
     labels = [n < 400 or (n < 600 and n % 2 == 0) for n in range(1000)]
     cases = [Case(f"a {n}", f"b {n}", label) for n, label in enumerate(labels)]
-    result = fit(cases, list(map(Observation, odds, odds)), Profile(Task.DUPLICATE), 0.05)
-    passed = np.array([decide(each, Task.DUPLICATE, result.profile).same for each in odds])
+    result = fit(
+        cases, list(map(Observation, assessment, assessment)), Profile(Task.DUPLICATE), 0.05
+    )
+    passed = np.array([decide(each, Task.DUPLICATE, result.profile).same for each in assessment])
     assert result.after[1:] == ((passed & ~np.array(labels)).sum(), (~passed & labels).sum())
     assert result.after.wrongly_passed < result.before.wrongly_passed
 

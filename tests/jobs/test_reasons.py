@@ -2,9 +2,9 @@
 
 import pytest
 
+from samesense.core.result import Difference, Kind
+from samesense.core.text import Span
 from samesense.jobs.check import reasons
-from samesense.result import Difference, Kind
-from samesense.text import Span
 
 # The answer, the reference, and the words of each that the reason quotes.
 NAMED = """

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from server import running_server
 
 import samesense
-from samesense.files.options import option
+from samesense.tables.options import option
 
 EXAMPLES = [
     ("Compare", "Changed number", "align"),

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from samesense.analysis.chunks import find_chunks
-from samesense.analysis.folding import Folded, fold
+from samesense.analysis.folding import fold
+from samesense.analysis.rewriting import Rewritten
 from samesense.analysis.sentences import split_sentences
 from samesense.analysis.values import find_values
+from samesense.core.context import HelperThreads, checkpoint
+from samesense.core.text import Analysis, Encoding, Entity, Need, Token
 from samesense.resources.store import Resources
-from samesense.text import Analysis, Encoding, Entity, Need, Token
-from samesense.turns import HelperThreads, checkpoint
 
 if TYPE_CHECKING:
-    from samesense.resources.encoder import Pieces
+    from samesense.resources.encoder import EncodedSentence
     from samesense.resources.language import Parse
 
 
@@ -53,7 +54,7 @@ def analyse(texts: Sequence[str], needs: Need, resources: Resources) -> list[Ana
     return analyses
 
 
-def _sentences(folded: Folded) -> list[Sentence]:
+def _sentences(folded: Rewritten) -> list[Sentence]:
     text = folded.text.replace("\n", " ")
     return [Sentence(start, _quiet(text[start:end])) for start, end in split_sentences(folded.text)]
 
@@ -66,7 +67,7 @@ def _quiet(sentence: str) -> str:
 
 
 def _join(
-    text: str, folded: Folded, sentences: list[Sentence], parses: dict[str, "Parse"]
+    text: str, folded: Rewritten, sentences: list[Sentence], parses: dict[str, "Parse"]
 ) -> Analysis:
     tokens: list[Token] = []
     entities: list[Entity] = []
@@ -83,7 +84,7 @@ def _join(
     return Analysis(text, tuple(tokens), entities=tuple(entities))
 
 
-def _encoding(sentences: list[tuple["Parse", "Pieces"]]) -> Encoding:
+def _encoding(sentences: list[tuple["Parse", "EncodedSentence"]]) -> Encoding:
     rows = []
     for parse, pieces in sentences:
         firsts = np.searchsorted(pieces.starts, [word.start for word in parse.words], "right") - 1
@@ -91,4 +92,4 @@ def _encoding(sentences: list[tuple["Parse", "Pieces"]]) -> Encoding:
     words = np.concatenate(rows)
     weights = np.sqrt(np.einsum("ij,ij->i", words, words))
     words /= weights[:, None]
-    return Encoding(words, weights, np.array([pieces.total for _, pieces in sentences]))
+    return Encoding(words, weights, np.array([pieces.embedding for _, pieces in sentences]))

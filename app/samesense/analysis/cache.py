@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from cachetools import LRUCache
 
 from samesense.analysis.analyser import analyse
+from samesense.core.text import Analysis, Need
 from samesense.resources.store import Resources
-from samesense.text import Analysis, Need
 
 # Upper estimates of what Python's objects take.
 BYTES_PER_ANALYSIS = 1_500

@@ -5,8 +5,8 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+from samesense.core.text import Chunk, ChunkType, Token
 from samesense.resources.store import Resources
-from samesense.text import Chunk, ChunkType, Token
 
 # The tags that can head each type, in order of preference. The last such word is the head.
 NOUN_HEADS = ("NN", ("CD", "PRP", "WP", "FW", "ADD"), ("JJ", "VB"))

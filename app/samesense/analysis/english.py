@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 from typing import Any
 
-from samesense import wordlists
+from samesense.core import wordlists
 
 WORD = re.compile(r"(?<![\w-])[^\W\d_][^\s\d_]*(?!\S)")  # codes and numbers belong to no language
 CHARS_SAMPLED = 2_000

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from anyascii import anyascii
+
+from samesense.analysis.rewriting import Rewritten
 
 # spaCy's tokenizer is quadratic in the length of a run without spaces.
 LONGEST_RUN = 200
@@ -19,15 +19,10 @@ FLAG_TAGS = range(0xE0020, 0xE0080)  # invisible, yet they tell one regional fla
 REPLACEMENTS = {"—": " - ", "―": " - ", "−": "-", "⁄": "/", "´": "'", "′": "'", "″": '"', "º": "°"}
 
 
-class Folded(NamedTuple):
-    text: str  # single spaces and line breaks are its only white space
-    starts: Sequence[int]  # for each character, the stretch of the original that it stands for
-    ends: Sequence[int]
-
-
-def fold(text: str) -> Folded:
+def fold(text: str) -> Rewritten:
+    """The text with plain characters. Single spaces and line breaks are its only white space."""
     if not NEEDS_FOLDING.search(text):
-        return Folded(text, range(len(text)), range(1, len(text) + 1))
+        return Rewritten.of(text)
     characters: list[str] = []
     starts: list[int] = []
     ends: list[int] = []
@@ -49,7 +44,12 @@ def fold(text: str) -> Folded:
             characters.append(character)
             starts.append(place)
             ends.append(place + 1)
-    return Folded("".join(characters), starts, ends)
+    return Rewritten(text, "".join(characters), starts, ends)
+
+
+def is_blank(text: str) -> bool:
+    """Whether the text has nothing but white space and invisible characters."""
+    return not (text[:1].isalnum() or fold(text).text.strip())
 
 
 @lru_cache(4096)

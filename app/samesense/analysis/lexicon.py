@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 
-from samesense import wordlists
+from samesense.core import wordlists
+from samesense.core.text import Token
 from samesense.resources.store import Resources
-from samesense.text import Token
 
 CACHED_ENTRIES = 6_000
 RAREST_SENSE = 0.04  # the share of a word's uses below which a sense gives no wider relations

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from samesense.text import Span
+from samesense.core.text import Span
 
 Edit = tuple[int, int, str]  # a stretch of the text, and what takes its place
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from samesense import wordlists
+from samesense.core import wordlists
 
 # Longer stretches are cut, so that the cost of a text stays in step with its length.
 LONGEST_SENTENCE = 600

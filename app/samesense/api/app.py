@@ -32,8 +32,8 @@ from samesense.api.responses import add_error_handlers
 from samesense.api.scheduler import Scheduler
 from samesense.api.service import Service
 from samesense.api.settings import ANY_HOST, ServerSettings
+from samesense.core.version import __version__
 from samesense.library import Engine
-from samesense.version import __version__
 
 ROUTERS = (
     similarity.router,

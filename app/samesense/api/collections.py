@@ -8,9 +8,9 @@ from pydantic import ConfigDict, Field
 from samesense.api.responses import documented_errors, json_response
 from samesense.api.schemas import Body, Closed, MinProbability, Share, one_message
 from samesense.api.service import check_pair_count, service_of
-from samesense.jobs.collections import NewItem
-from samesense.jobs.collections.collection import LARGEST_LIMIT, USUAL_LIMIT
-from samesense.jobs.duplicates import find_groups
+from samesense.jobs.cache import NewItem
+from samesense.jobs.cache.collection import LARGEST_LIMIT, USUAL_LIMIT
+from samesense.jobs.dedupe.groups import find_groups
 from samesense.jobs.mapping import on_engine
 
 STORED, ASKED = "How do I cancel my subscription?", "how can i cancel my subscription"

@@ -8,14 +8,14 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from samesense.api.responses import documented_errors, json_response
 from samesense.api.schemas import EXAMPLE_PAIR, Closed, MethodChoice, MinProbability, Share
 from samesense.api.service import Service, check_pair_count, service_of
+from samesense.core.options import MethodName, WordSimilarity
+from samesense.core.result import Comparison
 from samesense.engine import check_options
 from samesense.errors import InvalidInputError, SameSenseError
-from samesense.files.lists import as_sources
-from samesense.files.options import Only
 from samesense.jobs.check import AnswerCase
-from samesense.methods import METHODS
-from samesense.options import MethodName, WordSimilarity
-from samesense.result import Comparison
+from samesense.methods.table import METHODS
+from samesense.tables.lists import as_sources
+from samesense.tables.options import Only
 
 TOP_SCORE = 5
 

@@ -20,16 +20,16 @@ from samesense.api.responses import documented_errors, json_response
 from samesense.api.schemas import Closed, Share
 from samesense.api.service import Service, service_of
 from samesense.api.uploads import Download, bounded, download, profile_of, sheet_download
-from samesense.evaluation.groups_report import least_sure_first, likeliest_first, render_groups
-from samesense.files.duplicates import Search, TextList
-from samesense.files.options import ReadOptions
+from samesense.core.options import Task
+from samesense.core.wording import counted, printable
 from samesense.files.paths import naming
-from samesense.files.texts import only_column, open_texts
-from samesense.jobs.duplicates import Duplicates, find_groups
+from samesense.jobs.dedupe.groups import Duplicates, find_groups
+from samesense.jobs.dedupe.job import Search, TextList
+from samesense.jobs.dedupe.report import least_sure_first, likeliest_first, render_groups
 from samesense.jobs.mapping import on_engine
 from samesense.judge.profile import Profile
-from samesense.options import Task
-from samesense.wording import counted, printable
+from samesense.tables.options import ReadOptions
+from samesense.tables.texts import only_column, open_texts
 
 EXAMPLE = (
     "text\nHow do I cancel my subscription?\nWhere is my order?\nhow can i cancel my subscription\n"

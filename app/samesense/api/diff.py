@@ -11,10 +11,10 @@ from samesense.api.responses import documented_errors, json_response
 from samesense.api.schemas import Closed, Difference, Rewording, one_message
 from samesense.api.service import service_of
 from samesense.api.uploads import Download, download, profile_of
-from samesense.evaluation.diff_report import marked, render_diff, summary
-from samesense.files.documents import read_document
+from samesense.core.result import Verdict
+from samesense.documents import read_document
 from samesense.jobs.diff import ChangeKind, find_changes
-from samesense.result import Verdict
+from samesense.jobs.diff.report import marked, render_diff, summary
 
 router = APIRouter(tags=["Documents"], responses=documented_errors())
 

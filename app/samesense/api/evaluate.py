@@ -14,14 +14,14 @@ from samesense.api.service import check_pair_count, service_of
 from samesense.api.sheets import Run, SheetJob, comparing, run_each
 from samesense.api.similarity import options_of
 from samesense.api.uploads import Download, download, profile_of, read_labels
+from samesense.core.options import DEFAULT_METHOD, Task
 from samesense.errors import InvalidInputError
-from samesense.evaluation.answer import Answer
-from samesense.evaluation.grading import check_precision, grade
-from samesense.evaluation.report import render_report
-from samesense.evaluation.scored import as_graded
-from samesense.files.gold import GoldSet, from_rows
 from samesense.jobs.check import AnswerCase
-from samesense.options import DEFAULT_METHOD, Task
+from samesense.jobs.evaluate.answer import Answer
+from samesense.jobs.evaluate.grading import check_precision, grade
+from samesense.jobs.evaluate.report import render_report
+from samesense.jobs.evaluate.scored import as_graded
+from samesense.tables.gold import GoldSet, from_rows
 
 EXAMPLE_ROWS = (
     ("She bought a bike.", "She bought a bicycle.", 5),

@@ -21,13 +21,13 @@ from samesense.api.responses import documented_errors, json_response
 from samesense.api.schemas import Closed, Share
 from samesense.api.service import Service, service_of
 from samesense.api.uploads import Download, download, read_labels
-from samesense.files.labelled import cases_of, glossary_profile, same_from
+from samesense.core.options import Task
+from samesense.core.wording import printable
 from samesense.files.paths import naming
 from samesense.jobs.fit import fit, observe_for_fit
 from samesense.jobs.fit.fitting import check_max_error
+from samesense.jobs.fit.labels import cases_of, glossary_profile, same_from
 from samesense.judge.profile import Profile
-from samesense.options import Task
-from samesense.wording import printable
 
 MOST_DOUBTFUL = 100
 CASES_A_TURN = 16  # other requests get the engine in between

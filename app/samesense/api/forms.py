@@ -9,10 +9,10 @@ from pydantic import BaseModel, Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from samesense.api.schemas import Closed, one_message
+from samesense.core.options import DEFAULT_METHOD, MethodName, WordSimilarity
 from samesense.errors import InvalidInputError
-from samesense.files.lists import as_points
-from samesense.files.options import AnswerOptions, Only, ReadOptions
-from samesense.options import DEFAULT_METHOD, MethodName, WordSimilarity
+from samesense.tables.lists import as_points
+from samesense.tables.options import AnswerOptions, Only, ReadOptions
 
 HOW_TO_UPLOAD = "Upload a file under the name file, as with `curl -F file=@pairs.csv`"
 

@@ -23,12 +23,12 @@ from samesense.api.settings import ServerSettings
 from samesense.api.sheets import EXAMPLE_PAIRS
 from samesense.api.uploads import bounded
 from samesense.errors import SameSenseError
-from samesense.files import columns
-from samesense.files.answers import open_answers
-from samesense.files.preview import Preview, preview
-from samesense.files.records import cell_text
-from samesense.files.table import open_table
-from samesense.files.texts import only_column, open_texts
+from samesense.tables import columns
+from samesense.tables.answers import open_answers
+from samesense.tables.pairs import open_table
+from samesense.tables.preview import Preview, preview
+from samesense.tables.records import cell_text
+from samesense.tables.texts import only_column, open_texts
 
 ROWS_SHOWN = 5
 LONGEST_CELL = 200

@@ -3,9 +3,9 @@
 from functools import lru_cache
 from pathlib import Path
 
+from samesense.core.wording import quoted
 from samesense.errors import NotFoundError
 from samesense.judge.profile import DEFAULT, Profile
-from samesense.wording import quoted
 
 
 class Profiles:

@@ -14,14 +14,14 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from samesense.api import metrics
-from samesense.engine import SLICE_CHARS, Comparer, Outcome, Pair, check_options, pair_task
+from samesense.core.context import Context, checkpoint
+from samesense.core.options import DEFAULT_METHOD, MethodName
+from samesense.core.result import Comparison
+from samesense.engine import BATCH_CHARS, Comparer, Outcome, Pair, check_options, pair_task
 from samesense.errors import SameSenseError
 from samesense.jobs.check import AnswerCase, Check, check_each
 from samesense.judge.profile import DEFAULT, Profile
 from samesense.library import Engine
-from samesense.options import DEFAULT_METHOD, MethodName
-from samesense.result import Comparison
-from samesense.turns import Job, checkpoint
 
 SMALL_CHARS = 2_000  # a request up to this size never gives way
 MERGED_CHARS = 16_000
@@ -157,11 +157,11 @@ class Scheduler:
     async def _as_job(
         self, threads: ThreadPoolExecutor, work: Callable[[], Result], *, is_long: bool
     ) -> Result:
-        job = Job(self.engine.lock, is_long)
+        job = Context(self.engine.lock, is_long=is_long)
         try:
             return await self._loop.run_in_executor(threads, job.run, work)
         finally:
-            job.is_abandoned = True
+            job.cancel()
 
     def _run(self) -> None:
         while self._wait_for_small():
@@ -222,7 +222,7 @@ def _slices(sizes: list[int]) -> Iterator[slice]:
     first = chars = 0
     for stop, size in enumerate(sizes, 1):
         chars += size
-        if chars >= SLICE_CHARS or stop == len(sizes):
+        if chars >= BATCH_CHARS or stop == len(sizes):
             yield slice(first, stop)
             first, chars = stop, 0
 

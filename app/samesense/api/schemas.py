@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, SkipValidation, WrapValidator, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
-from samesense.options import DEFAULT_METHOD, MethodName, WordSimilarity
-from samesense.result import Kind, Relation, Verdict
+from samesense.core.options import DEFAULT_METHOD, MethodName, WordSimilarity
+from samesense.core.result import Kind, Relation, Verdict
 
 MOST_FIELDS = 200
 EXAMPLE_PAIR = {"a": "Refunds take 5 days.", "b": "A refund takes 15 days."}

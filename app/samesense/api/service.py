@@ -7,8 +7,8 @@ from fastapi import Request
 from samesense.api.profiles import Profiles
 from samesense.api.scheduler import Scheduler
 from samesense.api.settings import ServerSettings
+from samesense.core.options import MethodName
 from samesense.errors import InvalidInputError
-from samesense.options import MethodName
 
 
 @dataclass(frozen=True)

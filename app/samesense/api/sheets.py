@@ -27,16 +27,16 @@ from samesense.api.service import Service, service_of
 from samesense.api.uploads import Download, bounded, format_for, profile_of, sheet_download
 from samesense.engine import check_options, pair_task
 from samesense.errors import SameSenseError
-from samesense.files import results
-from samesense.files.answers import open_answers
-from samesense.files.options import AnswerOptions, OutputFormat
-from samesense.files.output import Values
-from samesense.files.records import cell_text
-from samesense.files.sheet import Rows
-from samesense.files.streaming import row_outcome
-from samesense.files.table import open_table
+from samesense.jobs import score as results
 from samesense.jobs.check import Check
+from samesense.jobs.runner import row_outcome
 from samesense.judge.profile import Profile
+from samesense.tables.answers import open_answers
+from samesense.tables.options import AnswerOptions, OutputFormat
+from samesense.tables.output import Values
+from samesense.tables.pairs import open_table
+from samesense.tables.records import cell_text
+from samesense.tables.sheet import Rows
 
 EXAMPLE_PAIRS = (
     "a,b\nRefunds take 5 days.,A refund takes 15 days.\nIt opens at 3 pm.,It opens at 15:00.\n"

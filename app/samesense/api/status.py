@@ -8,10 +8,10 @@ from samesense.api.metrics import render
 from samesense.api.responses import documented_errors, json_response
 from samesense.api.schemas import HealthAnswer, InfoAnswer, Limits
 from samesense.api.service import service_of
+from samesense.core.options import DEFAULT_METHOD, WordSimilarity
+from samesense.core.version import __version__
 from samesense.errors import UnavailableError
-from samesense.methods import METHODS
-from samesense.options import DEFAULT_METHOD, WordSimilarity
-from samesense.version import __version__
+from samesense.methods.table import METHODS
 
 router = APIRouter(tags=["Service"], responses=documented_errors(503))
 

@@ -13,16 +13,16 @@ from samesense.api.forms import ProfileForm, SheetForm
 from samesense.api.progress import Progress
 from samesense.api.service import Service
 from samesense.api.settings import ServerSettings
+from samesense.core.wording import printable
 from samesense.errors import InvalidInputError, TooLargeError
-from samesense.files.gold import GoldSet
-from samesense.files.options import AnswerOptions, OutputFormat
-from samesense.files.output import Values, row_writer
-from samesense.files.reading import read_gold
-from samesense.files.records import cell_text
-from samesense.files.sheet import Rows, no_rows
-from samesense.files.streaming import Streamed
+from samesense.jobs.runner import Streamed
 from samesense.judge.profile import Profile
-from samesense.wording import printable
+from samesense.tables.gold import GoldSet
+from samesense.tables.labelled import read_gold
+from samesense.tables.options import AnswerOptions, OutputFormat
+from samesense.tables.output import Values, row_writer
+from samesense.tables.records import cell_text
+from samesense.tables.sheet import Rows, no_rows
 
 AnyRow = TypeVar("AnyRow", bound=Streamed)
 

@@ -13,15 +13,15 @@ from samesense.cli.destination import Destination
 from samesense.cli.options import MinProbabilityOption, ProfileOption, SchedulerOption
 from samesense.cli.row_progress import stopping_cleanly, tell
 from samesense.cli.running import mapper_for
+from samesense.core.wording import counted, quoted
 from samesense.errors import InvalidInputError
-from samesense.files.journal import run_key
-from samesense.files.options import AnswerOptions, Only, ReadOptions
-from samesense.files.output import Values
 from samesense.files.paths import naming, open_input
-from samesense.wording import counted, quoted
+from samesense.tables.journal import run_key
+from samesense.tables.options import AnswerOptions, Only, ReadOptions
+from samesense.tables.output import Values
 
 if TYPE_CHECKING:
-    from samesense.files.answers import AnswerRow
+    from samesense.tables.answers import AnswerRow
 
 MOST_SHOWN = 20  # of the bad rows, and of the answers with an unsupported claim
 
@@ -69,13 +69,13 @@ def check(
     sentences that are unsupported or unchecked; with key points also a mark. To resume an
     interrupted run, give the same command again.
     """
+    from samesense.core.options import check_min_probability
     from samesense.engine import as_profile
-    from samesense.files.answers import open_answers
-    from samesense.files.results import answer_case, check_columns, check_values
-    from samesense.files.streaming import map_rows
     from samesense.jobs.check import AnswerCase, check_each
     from samesense.jobs.check.reasons import quote
-    from samesense.judge.policy import check_min_probability
+    from samesense.jobs.runner import map_rows
+    from samesense.jobs.score import answer_case, check_columns, check_values
+    from samesense.tables.answers import open_answers
 
     check_min_probability(min_probability)
     destination = Destination.of(output, output_format, [file, *filter(None, [points, profile])])
@@ -137,7 +137,7 @@ def check(
 
 
 def _read_points(path: Path | None) -> tuple[str, ...]:
-    from samesense.files.lists import read_points
+    from samesense.tables.lists import read_points
 
     if not path:
         return ()

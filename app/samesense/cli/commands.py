@@ -15,7 +15,7 @@ from samesense.cli.fit import fit
 from samesense.cli.score import score
 from samesense.cli.serve import serve
 from samesense.cli.terminal import report_error
-from samesense.version import __version__
+from samesense.core.version import __version__
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for subcommand in (

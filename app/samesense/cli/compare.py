@@ -19,8 +19,8 @@ from samesense.cli.options import (
 )
 from samesense.cli.running import load_engine
 from samesense.cli.terminal import report_error
+from samesense.core.options import DEFAULT_METHOD
 from samesense.errors import InvalidInputError
-from samesense.options import DEFAULT_METHOD
 
 UNDECODED_BYTE = re.compile("[\udc80-\udcff]")  # how Python passes on a byte that it cannot read
 

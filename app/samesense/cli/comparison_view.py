@@ -11,8 +11,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from samesense.cli.terminal import printable
-from samesense.result import Comparison, Relation, Verdict
-from samesense.text import Span
+from samesense.core.result import Comparison, Relation, Verdict
+from samesense.core.text import Span
 
 VERDICTS = {
     Verdict.EQUIVALENT: ("green", "either text can stand in for the other"),

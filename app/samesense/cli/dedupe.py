@@ -12,17 +12,17 @@ from samesense.cli.destination import Destination
 from samesense.cli.options import MinProbabilityOption, ProfileOption, SchedulerOption
 from samesense.cli.row_progress import counting, stopping_cleanly, tell
 from samesense.cli.running import load_engine, mapper_for
+from samesense.core.options import Task
+from samesense.core.wording import counted, quoted
 from samesense.errors import InvalidInputError
-from samesense.files.options import ReadOptions
 from samesense.files.paths import check_not_input, naming, open_input, replacing
-from samesense.options import Task
-from samesense.wording import counted, quoted
+from samesense.tables.options import ReadOptions
 
 if TYPE_CHECKING:
-    from samesense.files.duplicates import Search, TextList
-    from samesense.files.sheet import Rows
-    from samesense.files.texts import TextRow
-    from samesense.jobs.duplicates import Duplicates
+    from samesense.jobs.dedupe.groups import Duplicates
+    from samesense.jobs.dedupe.job import Search, TextList
+    from samesense.tables.sheet import Rows
+    from samesense.tables.texts import TextRow
 
 EXAMPLES, MOST_ERRORS_SHOWN = 3, 20
 LONGEST_EXAMPLE = 100
@@ -60,12 +60,12 @@ def dedupe(
     possible_duplicate_of. The first row of a group is the one to keep. A row is a duplicate only
     if that is sure, or reaches --min-probability. One that only may be is kept.
     """
+    from samesense.core.options import check_min_probability
     from samesense.engine import as_profile
-    from samesense.evaluation.groups_report import render_groups
-    from samesense.files.duplicates import Search
-    from samesense.files.texts import only_column
-    from samesense.jobs.duplicates import find_groups
-    from samesense.judge.policy import check_min_probability
+    from samesense.jobs.dedupe.groups import find_groups
+    from samesense.jobs.dedupe.job import Search
+    from samesense.jobs.dedupe.report import render_groups
+    from samesense.tables.texts import only_column
 
     check_min_probability(min_probability)
     own_column = only_column(column, "column")
@@ -111,8 +111,8 @@ def _read(
     stack: ExitStack, path: Path, options: ReadOptions, columns: Sequence[str | None]
 ) -> tuple["Rows[TextRow]", "TextList"]:
     """From the first of the columns that exists."""
-    from samesense.files.duplicates import TextList
-    from samesense.files.texts import open_texts
+    from samesense.jobs.dedupe.job import TextList
+    from samesense.tables.texts import open_texts
 
     opened = stack.enter_context(open_input(path))
     with naming(path):
@@ -143,7 +143,7 @@ def _summarise(name: str, column: str, total: int, groups: "Duplicates", texts: 
 def _summarise_possible(
     name: str, other_name: str | None, groups: "Duplicates", search: "Search"
 ) -> None:
-    from samesense.evaluation.groups_report import likeliest_first
+    from samesense.jobs.dedupe.report import likeliest_first
 
     def row(index: int) -> str:
         of_list = f" of {other_name}" if index < search.known else ""

@@ -10,13 +10,13 @@ from typing import Any, BinaryIO, Protocol, TypeVar, cast
 
 from samesense.cli.row_progress import tell, with_progress
 from samesense.cli.terminal import printable_lines
+from samesense.core.wording import counted, printable
 from samesense.errors import InvalidInputError
-from samesense.files import semeval
-from samesense.files.journal import Journal, open_journal
-from samesense.files.options import OutputFormat
-from samesense.files.output import Values, WriteRow, check_fits, row_writer
 from samesense.files.paths import STANDARD_STREAM, check_not_input, is_device, replacing_bytes
-from samesense.wording import counted, printable
+from samesense.tables import semeval
+from samesense.tables.journal import Journal, open_journal
+from samesense.tables.options import OutputFormat
+from samesense.tables.output import Values, WriteRow, check_fits, row_writer
 
 FORMAT_OF_SUFFIX = {
     ".tsv": OutputFormat.TSV,

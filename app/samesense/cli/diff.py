@@ -32,7 +32,7 @@ def diff(
 
     Exits with 0 if the meaning is the same, 1 if it changed or may have, and 2 on a failure.
     """
-    from samesense.evaluation.diff_report import render_diff
+    from samesense.jobs.diff.report import render_diff
 
     if report:
         check_not_input(report, [old, new, *filter(None, [profile])])
@@ -49,7 +49,7 @@ def diff(
 
 
 def _show(found: "Diff") -> None:
-    from samesense.evaluation.diff_report import marked, notes, summary, title
+    from samesense.jobs.diff.report import marked, notes, summary, title
 
     for warning in found.warnings:
         tell(warning)

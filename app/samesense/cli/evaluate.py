@@ -18,16 +18,16 @@ from samesense.cli.options import (
 )
 from samesense.cli.row_progress import stopping_cleanly, with_progress
 from samesense.cli.running import load_engine
+from samesense.core.options import DEFAULT_METHOD, MethodName, Task
 from samesense.errors import InvalidInputError
-from samesense.files.options import AnswerOptions, ReadOptions
 from samesense.files.paths import STANDARD_STREAM, check_not_input, replacing
-from samesense.options import DEFAULT_METHOD, MethodName, Task
+from samesense.tables.options import AnswerOptions, ReadOptions
 
 if TYPE_CHECKING:
     from samesense.engine import Options
-    from samesense.evaluation.grading import Evaluation
-    from samesense.files.gold import GoldSet
-    from samesense.files.sources import Outcomes
+    from samesense.jobs.evaluate.grading import Evaluation
+    from samesense.tables.gold import GoldSet
+    from samesense.tables.labelled_files import Outcomes
 
 
 def evaluate(
@@ -82,10 +82,10 @@ def evaluate(
     """Find which method and threshold suit your labelled pairs."""
     from samesense.cli.evaluate_view import render
     from samesense.engine import Options, as_profile
-    from samesense.evaluation.grading import check_precision, grade
-    from samesense.evaluation.significance import gaps
-    from samesense.files.sources import read_sources
+    from samesense.jobs.evaluate.grading import check_precision, grade
+    from samesense.jobs.evaluate.significance import gaps
     from samesense.settings import Settings
+    from samesense.tables.labelled_files import read_sources
 
     columns = a_column, b_column, gold_column, dataset_column
     options = ReadOptions(*columns, sheet, encoding, not no_header, skip_bad_rows)
@@ -122,7 +122,7 @@ def evaluate(
         if wrong_rows:
             _write_mistakes(wrong_rows, graded)
         if page:
-            from samesense.evaluation.report import render_report
+            from samesense.jobs.evaluate.report import render_report
 
             names = [path.resolve().name for path in paths if path != STANDARD_STREAM]
             page.write(render_report(", ".join(names) or "standard input", answers, between))
@@ -138,10 +138,10 @@ def _score(
     gold: "GoldSet", methods: list[MethodName], word_similarity: str | None, asked: "Options"
 ) -> dict[str, tuple["Outcomes", str]]:
     """Each method's outcomes and signature."""
-    from samesense.evaluation.scored import as_graded
-    from samesense.files.gold import LabelledPair
-    from samesense.files.streaming import BATCH_ROWS
+    from samesense.jobs.evaluate.scored import as_graded
     from samesense.jobs.mapping import in_batches
+    from samesense.jobs.runner import BATCH_ROWS
+    from samesense.tables.gold import LabelledPair
 
     engine, profile = load_engine(), asked["profile"]
     signatures = {method: engine.signature(method, word_similarity, profile) for method in methods}
@@ -165,7 +165,7 @@ def _score(
 
 
 def _write_mistakes(destination: Destination, graded: dict[str, "Evaluation"]) -> None:
-    from samesense.evaluation.worst import worst_pairs
+    from samesense.jobs.evaluate.worst import worst_pairs
 
     names = ["place", "a", "b", "gold", "mistake", "score", "probability", "explanation", "sure"]
     rows = [

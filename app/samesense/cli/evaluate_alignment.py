@@ -9,8 +9,8 @@ import typer
 
 from samesense.cli.options import JsonOption
 from samesense.cli.row_progress import stopping_cleanly, with_progress
+from samesense.core.wording import counted
 from samesense.files.paths import check_not_input, replacing
-from samesense.wording import counted
 
 TITLES = {"alignment": "Alignment", "type": "Type", "score": "Score", "type_score": "Type+score"}
 
@@ -33,8 +33,8 @@ def evaluate_alignment(
     as_json: JsonOption = False,
 ) -> None:
     """Grade the labelled chunk alignment against a .wa file."""
-    from samesense.evaluation import alignment
-    from samesense.files import alignment_files
+    from samesense.align import wa_files as alignment_files
+    from samesense.jobs.evaluate import alignment
     from samesense.library import Engine
 
     pairs = alignment_files.read_wa(gold)

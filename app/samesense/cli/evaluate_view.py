@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from samesense.evaluation import summary
-from samesense.evaluation.answer import Answer
-from samesense.evaluation.significance import Gap
-from samesense.files.gold import show_gold
-from samesense.wording import printable
+from samesense.core.wording import printable
+from samesense.jobs.evaluate import summary
+from samesense.jobs.evaluate.answer import Answer
+from samesense.jobs.evaluate.significance import Gap
+from samesense.tables.gold import show_gold
 
 LONGEST_TEXT = 300
 

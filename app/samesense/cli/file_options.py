@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from samesense.files.options import OutputFormat
+from samesense.tables.options import OutputFormat
 
 AColumn = Annotated[
     str | None,

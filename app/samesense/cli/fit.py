@@ -9,16 +9,16 @@ from samesense.cli import file_options as flags
 from samesense.cli.destination import Destination
 from samesense.cli.row_progress import stopping_cleanly, tell, with_progress
 from samesense.cli.running import load_engine
+from samesense.core.options import Task
+from samesense.core.wording import counted, printable, quoted
 from samesense.errors import InvalidInputError
-from samesense.files.options import AnswerOptions, ReadOptions
 from samesense.files.paths import check_not_input, naming, open_input, replacing
-from samesense.options import Task
-from samesense.wording import counted, printable, quoted
+from samesense.tables.options import AnswerOptions, ReadOptions
 
 if TYPE_CHECKING:
-    from samesense.files.gold import GoldSet
     from samesense.jobs.fit import Case, Fit
     from samesense.judge.profile import Profile
+    from samesense.tables.gold import GoldSet
 
 MOST_DOUBTFUL = 10
 LONGEST_TEXT = 200
@@ -64,10 +64,10 @@ def fit(
     skip_bad_rows: flags.SkipBadRows = False,
 ) -> None:
     """Learn what "the same" means in your domain, from your labels and your glossary."""
-    from samesense.files.labelled import cases_of, read_labelled
     from samesense.jobs.fit import fit as fit_profile
     from samesense.jobs.fit import observe_for_fit
     from samesense.jobs.fit.fitting import check_max_error
+    from samesense.jobs.fit.labels import cases_of, read_labelled
     from samesense.settings import Settings
 
     if not (file or (glossary and not suggest)):
@@ -100,7 +100,7 @@ def fit(
 
 
 def _with_glossary(task: Task, path: Path | None) -> "Profile":
-    from samesense.files.labelled import glossary_profile
+    from samesense.jobs.fit.labels import glossary_profile
     from samesense.judge.profile import Profile
 
     if not path:
@@ -110,7 +110,7 @@ def _with_glossary(task: Task, path: Path | None) -> "Profile":
 
 
 def _describe(fitted: "Fit", gold: "GoldSet", cases: list["Case"]) -> list[str]:
-    from samesense.files.labelled import same_from
+    from samesense.jobs.fit.labels import same_from
 
     lines = ["These labels look wrong:"] if fitted.doubtful else []
     for place, probability in fitted.doubtful[:MOST_DOUBTFUL]:
@@ -144,9 +144,9 @@ def _suggest(
     count: int,
     output: Path,
 ) -> None:
-    from samesense.files.answers import open_answers
-    from samesense.files.table import open_table
     from samesense.jobs.fit import Case, observe_each, suggest
+    from samesense.tables.answers import open_answers
+    from samesense.tables.pairs import open_table
 
     destination, engine = Destination.of(output, None, [path]), load_engine()
     with stopping_cleanly(), open_input(path) as file:

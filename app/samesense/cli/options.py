@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from samesense.options import DEFAULT_METHOD, MethodName, Task, WordSimilarity
+from samesense.core.options import DEFAULT_METHOD, MethodName, Task, WordSimilarity
 
 METHOD_NAMES = ", ".join(MethodName)
 

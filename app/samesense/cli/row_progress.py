@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
-from samesense.wording import printable
+from samesense.core.wording import printable
 
 if TYPE_CHECKING:
     from tqdm import tqdm

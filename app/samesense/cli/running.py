@@ -4,7 +4,7 @@ import os
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
-from samesense.options import DEFAULT_METHOD
+from samesense.core.options import DEFAULT_METHOD
 
 if TYPE_CHECKING:
     from samesense.jobs.mapping import Mapper
@@ -27,7 +27,7 @@ def load_engine() -> "Engine":
 def mapper_for(
     scheduler: str | None, method: str = DEFAULT_METHOD
 ) -> AbstractContextManager["Mapper"]:
-    from samesense.files.cluster import on_cluster
+    from samesense.jobs.cluster import on_cluster
     from samesense.jobs.mapping import on_engine
 
     return on_cluster(scheduler, method) if scheduler else nullcontext(on_engine(load_engine()))

@@ -28,19 +28,19 @@ from samesense.cli.options import (
 )
 from samesense.cli.row_progress import stopping_cleanly, tell
 from samesense.cli.running import mapper_for
+from samesense.core.options import DEFAULT_METHOD
+from samesense.core.wording import counted, quoted
 from samesense.errors import InvalidInputError, SameSenseError
-from samesense.files import semeval
-from samesense.files.journal import run_key
-from samesense.files.options import OutputFormat, ReadOptions
-from samesense.files.output import Values
 from samesense.files.paths import STANDARD_STREAM, naming, open_input
-from samesense.options import DEFAULT_METHOD
-from samesense.wording import counted, quoted
+from samesense.tables import semeval
+from samesense.tables.journal import run_key
+from samesense.tables.options import OutputFormat, ReadOptions
+from samesense.tables.output import Values
 
 if TYPE_CHECKING:
-    from samesense.files.sheet import Rows
-    from samesense.files.table import Row
     from samesense.jobs.mapping import Mapper, Work
+    from samesense.tables.pairs import Row
+    from samesense.tables.sheet import Rows
 
 MOST_ERRORS_SHOWN = 20
 
@@ -74,10 +74,10 @@ def score(
     again.
     """
     from samesense.engine import Options, as_profile, check_options, pair_task
-    from samesense.files.results import SCORE_COLUMNS
-    from samesense.files.streaming import compare_batch
-    from samesense.files.table import open_table
+    from samesense.jobs.runner import compare_batch
+    from samesense.jobs.score import SCORE_COLUMNS
     from samesense.settings import Settings
+    from samesense.tables.pairs import open_table
 
     options = ReadOptions(a_column, b_column, sheet=sheet, encoding=encoding, header=not no_header)
     check_options(method, word_similarity)
@@ -136,8 +136,8 @@ def _score_rows(
     output_format: OutputFormat,
 ) -> int:
     """Returns how many rows could not be scored."""
-    from samesense.files.results import score_values
-    from samesense.files.streaming import map_rows
+    from samesense.jobs.runner import map_rows
+    from samesense.jobs.score import score_values
 
     def work(remaining: Iterator["Row"]) -> Iterator[tuple["Row", Values]]:
         warned = 0

@@ -3,6 +3,9 @@
 from typing import NamedTuple
 
 from samesense.analysis.lexicon import Lexicon
+from samesense.core.context import checkpoint
+from samesense.core.result import Difference, Kind, Rewording, Verdict
+from samesense.core.text import Analysis
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.checks import find_conflicts
 from samesense.explain.kinds.unstated import describe_unstated, kind_of_extra_sentence
@@ -13,9 +16,6 @@ from samesense.explain.statement import Statement
 from samesense.judge.changes import REPLACEMENTS
 from samesense.judge.judgement import Judgement, Ruling
 from samesense.judge.passages import Passage
-from samesense.result import Difference, Kind, Rewording, Verdict
-from samesense.text import Analysis
-from samesense.turns import checkpoint
 
 DECISIVE_FIRST = (
     Kind.NEGATION,

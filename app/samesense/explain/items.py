@@ -6,10 +6,10 @@ from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
-from samesense import wordlists
 from samesense.analysis.lexicon import Lexicon
-from samesense.text import Analysis, Token
-from samesense.value import Value
+from samesense.core import wordlists
+from samesense.core.text import Analysis, Token
+from samesense.core.value import Value
 
 
 class Sort(IntEnum):

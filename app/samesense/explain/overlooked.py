@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from samesense.core.result import Difference, Kind
+from samesense.core.text import Analysis
 from samesense.explain.rewordings import meet
 from samesense.judge.changes import REPLACEMENTS, Nature, WordChange
 from samesense.judge.vetoes import kind_of_values
-from samesense.result import Difference, Kind
-from samesense.text import Analysis
 
 KIND_OF_NATURE = {Nature.NAME: Kind.NAME, Nature.OPPOSITE: Kind.OPPOSITE}
 # The meanings of operative words, as the word lists name them.

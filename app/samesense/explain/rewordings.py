@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 
+from samesense.core.result import Difference, Rewording
+from samesense.core.text import Analysis, Span, Token
 from samesense.explain.pairing import Pairing
 from samesense.judge.passages import Passage
-from samesense.result import Difference, Rewording
-from samesense.text import Analysis, Span, Token
 
 ARTICLES = frozenset({"a", "an", "the"})
 

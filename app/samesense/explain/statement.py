@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from samesense import wordlists
 from samesense.analysis.lexicon import Entry, Lexicon
+from samesense.core import wordlists
+from samesense.core.text import Analysis, Span, Token
 from samesense.explain.items import Item, Sort, every_token, find_items
-from samesense.text import Analysis, Span, Token
 
 CLAUSE_DEPS = frozenset({"ROOT", "advcl", "relcl", "ccomp", "acl", "parataxis", "csubj", "pcomp"})
 VERBS = ("VERB", "AUX")

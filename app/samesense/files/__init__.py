@@ -1,1 +1,1 @@
-"""One reader for every format: bytes, then records, then a table of pairs."""
+"""Opening users' files, decoding them, and writing output safely."""

@@ -6,12 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO, TextIO
 
+from samesense.core.wording import quoted
 from samesense.errors import InvalidInputError
-from samesense.files.options import option
-from samesense.files.records import LONGEST_RECORD
-from samesense.wording import quoted
 
 BLOCK = 1 << 16
+LONGEST_RECORD = 4_000_000  # characters; keeps memory bounded whatever a file holds
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 # English has too few accents to tell more code pages apart than the two that Excel uses.
 LEGACY = {"cp1252": "windows-1252", "mac-roman": "mac_roman"}
@@ -40,7 +39,7 @@ class TextFile:
             line = self.line_count + before.count(b"\n") + 1
             raise InvalidInputError(
                 f"line {line} is not valid {found}: the file is damaged, or mixes "
-                f"encodings. Save it again as UTF-8, or set {option('encoding')}."
+                f"encodings. Save it again as UTF-8, or set encoding (--encoding)."
             ) from None
 
     def open(self) -> TextIO:
@@ -85,7 +84,7 @@ class TextFile:
             return "utf-8"
         self.warnings.append(
             f"The file was read as {LEGACY[found]}. If letters look wrong, "
-            f"set {option('encoding')}."
+            f"set encoding (--encoding)."
         )
         return LEGACY[found]
 

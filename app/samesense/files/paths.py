@@ -36,7 +36,7 @@ def naming(path: Path) -> Iterator[None]:
     try:
         yield
     except InvalidInputError as error:
-        raise InvalidInputError(f"{path}: {error}") from None
+        raise error.at(path) from None
 
 
 def check_not_input(output: Path, inputs: Iterable[Path]) -> None:

@@ -3,32 +3,29 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from samesense.analysis.folding import fold
-from samesense.analysis.rewriting import Rewritten
+from samesense.analysis.prepare import prepare
+from samesense.core.options import Task
 from samesense.engine import Comparer, Pair
 from samesense.errors import SameSenseError
-from samesense.jobs.mapping import in_batches
-from samesense.judge.passages import match_passages
 from samesense.judge.policy import Decision, decide_in_search
 from samesense.judge.profile import Profile
-from samesense.judge.reader import Reader, reader_of
-from samesense.options import Task
 
 Bytes = NDArray[np.int8]
 
 WIDTH = 384
 # Few duplicates have a lower cosine, unless a rare word or a code ties them.
-LOWEST_LIKENESS = 0.6
+LOWEST_SIMILARITY = 0.6
 KEY_BONUS, CODES_BONUS = 0.1, 0.2
 NEAREST = 10  # texts that each search by vector returns
 COMMON_FROM = 20  # a key that so many texts have tells nothing
 MOST_KEYS = 32  # of a text
-CHARS_A_TURN = 30_000  # other callers get the engine in between
 TERM = re.compile(r"[^\W_]+")
 CODE_PART = re.compile(r"\d+")
 
@@ -43,20 +40,16 @@ class Entry(NamedTuple):
 
 def embed(engine: Comparer, texts: Sequence[str], profile: Profile) -> list[Entry]:
     """The texts must not be blank."""
-    plain = [fold(profile.glossary.rewrite(Rewritten.of(text)).text).text for text in texts]
-    totals = []
-    for batch in in_batches(plain, max(1, CHARS_A_TURN // max(map(len, plain), default=1))):
-        with engine.lock:
-            encoder = engine.resources.encoder
-            totals += [pieces.total for pieces in encoder.encode(batch)]
+    prepared = [prepare(text, profile.glossary).text for text in texts]
     entries = []
-    for text, total in zip(plain, totals, strict=True):
+    for original, embedding in zip(prepared, engine.embed(prepared), strict=True):
+        text = fold(original).text
         terms = dict.fromkeys(TERM.findall(text.lower()))
-        rare = [term for term in terms if len(term) > 2 and not encoder.is_one_piece(term)]
+        rare = [term for term in terms if len(term) > 2 and not engine.is_common_word(term)]
         numbers = sorted({run.lstrip("0") for run in CODE_PART.findall(text)})
         codes = _hash(" ".join(["#", *numbers])) if numbers else 0
         keys = [*map(_hash, [*(n for n in numbers if len(n) > 2), *rare][:MOST_KEYS]), codes]
-        vector = np.round(total * (127 / np.abs(total).max())).astype(np.int8)
+        vector = np.round(embedding * (127 / np.abs(embedding).max())).astype(np.int8)
         entries.append(Entry(vector, codes, tuple(dict.fromkeys(filter(None, keys)))))
     return entries
 
@@ -88,15 +81,7 @@ def judge_unless_vetoed(
 ) -> list[Decision]:
     """As `judge_pairs`, but a veto spares the model its work, and gives a probability of 0."""
     numbered = [pair for pair in pairs if all(map(CODE_PART.search, pair))]
-    texts = {t: profile.glossary.rewrite(Rewritten.of(t)).text for pair in numbered for t in pair}
-    found, reader = engine.analyse(texts.values(), Reader.needs), reader_of(engine.resources)
-
-    def is_vetoed(pair: Pair) -> bool:
-        a, b = (found[texts[text]] for text in sorted(pair))
-        return any(reader.vetoes(a, b, each, profile.glossary) for each in match_passages(a, b))
-
-    with engine.lock:
-        vetoed = set(filter(is_vetoed, numbered))
+    vetoed = set(compress(numbered, engine.vetoed(numbered, profile.glossary)))
     waiting = [pair for pair in pairs if pair not in vetoed]
     answers = dict(zip(waiting, judge_pairs(engine, waiting, profile), strict=True))
     return [answers.get(pair, Decision(False, 0.0, True)) for pair in pairs]

@@ -9,12 +9,12 @@ from itertools import combinations, groupby, product
 
 from rapidfuzz.distance import Indel
 
+from samesense.core.text import Analysis
 from samesense.judge.changes import Gap, Nature, WordChange, Wording
 from samesense.judge.natures import Describer
 from samesense.judge.passages import Passage
 from samesense.judge.phrases import Phrase, Run, WordClass, find_phrases
 from samesense.judge.thesaurus import Thesaurus
-from samesense.text import Analysis
 
 LONGEST_RUN = 5  # phrases that together stand for one thing, as in "turn off" or "e-mail"
 MOST_CHANGED = 60  # phrases of one side; texts that differ in more are not searched for synonyms

@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from samesense import wordlists
+from samesense.core import wordlists
+from samesense.core.text import Span
 from samesense.judge.answer_words import STEM_LETTERS, stems
 from samesense.judge.calibration import WORD
-from samesense.text import Span
 
 LONGEST_ITEM = 5  # words
 LONGEST_REFERENCE = 600  # characters; in a longer one a list is a detail

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from samesense.analysis.values.agreement import Agreement, compare_values
-from samesense.result import Difference, Kind
-from samesense.text import Analysis, Span
-from samesense.value import Bound, Value, ValueKind
+from samesense.core.result import Difference, Kind
+from samesense.core.text import Analysis, Span
+from samesense.core.value import Bound, Value, ValueKind
 
 MOST_VALUES = 20  # of each text
 AGREEING = (Agreement.SAME, Agreement.A_MORE_PRECISE, Agreement.B_MORE_PRECISE)

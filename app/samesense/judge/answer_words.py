@@ -4,9 +4,9 @@ from itertools import groupby
 
 import numpy as np
 
-from samesense import wordlists
+from samesense.core import wordlists
+from samesense.core.text import Analysis
 from samesense.judge.calibration import WORD
-from samesense.text import Analysis
 
 STEM_LETTERS = 5
 

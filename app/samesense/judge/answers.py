@@ -10,7 +10,12 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from samesense.analysis.english import is_foreign
+from samesense.analysis.glossary import Glossary
 from samesense.analysis.rewriting import Rewritten
+from samesense.core.context import checkpoint
+from samesense.core.options import Task
+from samesense.core.result import Difference
+from samesense.core.text import Analysis, Span
 from samesense.judge.answer_lists import IsSynonym, list_gap
 from samesense.judge.answer_values import gives_the_value, shared_bounds
 from samesense.judge.answer_words import (
@@ -23,19 +28,14 @@ from samesense.judge.answer_words import (
 from samesense.judge.calibration import calibrated, measure
 from samesense.judge.doubts import Doubt
 from samesense.judge.evidence import Reading, cosine, whole_of
-from samesense.judge.glossary import Glossary
-from samesense.judge.model import PairModel
+from samesense.judge.model import CrossEncoder
 from samesense.judge.passages import Passage
-from samesense.judge.policy import Odds
+from samesense.judge.policy import Assessment
 from samesense.judge.policy.answers import AnswerRuling, is_read_by_sentence
 from samesense.judge.reader import LONGEST_PAIR, Reader, texts_of
 from samesense.judge.support.retrieval import SourceIndex
 from samesense.judge.support.sentences import claims_of, sentences_of
 from samesense.judge.support.weighing import weigh
-from samesense.options import Task
-from samesense.result import Difference
-from samesense.text import Analysis, Span
-from samesense.turns import checkpoint
 
 LONGEST_REFERENCE = 170  # subword tokens
 PARAGRAPH_FROM = 50  # words of a reference; it then has several points
@@ -56,7 +56,7 @@ class Attempt(NamedTuple):
 
 
 class Marked(NamedTuple):
-    odds: Odds
+    assessment: Assessment
     vetoes: list[Difference]
     sentence: range  # the tokens of the answer's sentence that is closest to the reference
     span: Span  # that sentence
@@ -73,7 +73,7 @@ def mark(
     outputs = iter(reader.model.read([texts for each in excerpts for texts in each.inputs]))
     marks = []
     for (answer, reference, question), own in zip(attempts, excerpts, strict=True):
-        output = min([next(outputs) for _ in own.inputs], key=lambda each: each.odds("answer"))
+        output = min([next(outputs) for _ in own.inputs], key=lambda each: each.logit("answer"))
         whole = whole_of(answer, reference)
         measures = measure(output, cosine(answer, reference, whole), answer.text, reference.text)
         shared, total = count_words(reference.text, answer.text, question)
@@ -106,19 +106,19 @@ def mark(
             and is_foreign(answer.text)
             and share_of_words(answer.text, reference.text) < 1
         )
-        odds = Odds(ruling.logit, Reading(output, measures), bool(vetoes))
+        assessment = Assessment(ruling.logit, Reading(output, measures), bool(vetoes))
         if foreign:
-            odds = odds._replace(value=0.0, vetoed=True)
+            assessment = assessment._replace(logit=0.0, vetoed=True)
             ruling.doubts.add(Doubt.NOT_ENGLISH)
         span, size = answer.span(own.closest.start, own.closest.stop), len(reference.tokens)
-        marks.append(Marked(odds, vetoes, own.closest, span, size, foreign, ruling.doubts))
+        marks.append(Marked(assessment, vetoes, own.closest, span, size, foreign, ruling.doubts))
     return marks
 
 
 class _Excerpts:
     """What the model reads. Every sentence is weighed; of a long text the closest ones are read."""
 
-    def __init__(self, attempt: Attempt, model: PairModel) -> None:
+    def __init__(self, attempt: Attempt, model: CrossEncoder) -> None:
         answer, reference, question = attempt
         question = model.clipped_question(question)
         own, other = sentences(answer), sentences(reference)
@@ -166,7 +166,7 @@ def _asides(
     ]
 
 
-def _excerpt(texts: list[str], weights: np.ndarray, room: int, model: PairModel) -> str:
+def _excerpt(texts: list[str], weights: np.ndarray, room: int, model: CrossEncoder) -> str:
     """The weightiest sentences that fit, in their own order. A repeat is read once."""
     chosen: dict[str, int] = {}
     for index in np.argsort(-weights, kind="stable")[: np.isfinite(weights).sum()].tolist():

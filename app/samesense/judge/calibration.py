@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
+from samesense.core.wordlists import WEIGHTS
 from samesense.judge.changes import WordChange
 from samesense.judge.outputs import Output
-from samesense.wordlists import WEIGHTS
 
 CALIBRATION = WEIGHTS / "calibration.json"
 WORD = re.compile(r"[^\W_]+")
@@ -24,11 +24,11 @@ def measure(output: Output, cosine: float, a: str, b: str) -> Measures:
     return {
         "base": 1.0,
         "judge_score": output.score,
-        "judge_equivalent": output.odds("equivalent"),
+        "judge_equivalent": output.logit("equivalent"),
         "judge_entails": min(output.entailment, output.mirrored().entailment),
-        "judge_conflict": output.odds("conflict"),
-        "judge_duplicate": output.odds("duplicate"),
-        "judge_answer": output.odds("answer"),
+        "judge_conflict": output.logit("conflict"),
+        "judge_duplicate": output.logit("duplicate"),
+        "judge_answer": output.logit("answer"),
         "cosine": cosine,
         "shared_words": _overlap(words_a, words_b),
         "shared_codes": _overlap(codes_a, codes_b),

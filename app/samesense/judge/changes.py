@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from samesense.core.text import Analysis, Span
 from samesense.judge.phrases import Phrase, Run
-from samesense.text import Analysis, Span
 
 
 class Nature(Enum):

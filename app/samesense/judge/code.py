@@ -4,8 +4,8 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from samesense.result import Difference, Kind
-from samesense.text import Span
+from samesense.core.result import Difference, Kind
+from samesense.core.text import Span
 
 FENCE = re.compile(r"```(?:[\w+#-]{0,20}[ \t]*\r?\n)?(.*?)(?:```|\Z)", re.DOTALL)
 # A line that prose would hardly have: an assignment, a call, a block's start or end, a prompt.

@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from samesense.core.result import Difference
+from samesense.core.text import Analysis
 from samesense.judge import vetoes
 from samesense.judge.calibration import Measures
 from samesense.judge.changes import WordChange, Wording
@@ -14,8 +16,6 @@ from samesense.judge.outputs import Output
 from samesense.judge.passages import Passage
 from samesense.judge.phrases import Phrase, WordClass, is_title
 from samesense.judge.product_codes import code_agreement
-from samesense.result import Difference
-from samesense.text import Analysis
 
 DIGITS = re.compile(r"\d+")
 

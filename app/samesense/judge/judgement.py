@@ -3,20 +3,20 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from samesense.core.options import Task
+from samesense.core.result import Difference, Term, Verdict
 from samesense.judge.calibration import terms, words_of
 from samesense.judge.changes import REPLACEMENTS, Nature, WordChange
 from samesense.judge.evidence import Evidence, Part, Reading
 from samesense.judge.outputs import VERDICTS
 from samesense.judge.policy import (
+    assess_pair,
     decide,
     decisive_changes,
     meaning_logit,
-    odds_of,
     whole_text_veto,
 )
 from samesense.judge.profile import DEFAULT, Profile
-from samesense.options import Task
-from samesense.result import Difference, Term, Verdict
 
 # The floor and the cap of each verdict's score, after the wording of the STS scale.
 SCORES = {
@@ -57,11 +57,11 @@ class Judgement:
 
 
 def judge(evidence: Evidence, task: Task, profile: Profile = DEFAULT) -> Judgement:
-    odds = {each: odds_of(evidence, each) for each in {task, Task.MEANING}}
-    answers = {each: decide(own, each, profile) for each, own in odds.items()}
+    assessment = {each: assess_pair(evidence, each) for each in {task, Task.MEANING}}
+    answers = {each: decide(own, each, profile) for each, own in assessment.items()}
     is_equivalent = answers[Task.MEANING][0]
     # A profile may fail texts whose passages all pass by default. The weakest one then fails.
-    weakest = None if odds[Task.MEANING].vetoed else min(evidence.parts, key=meaning_logit)
+    weakest = None if assessment[Task.MEANING].vetoed else min(evidence.parts, key=meaning_logit)
     rulings = [
         _rule(evidence, part, is_equivalent or (part is not weakest and _passes(evidence, part)))
         for part in evidence.parts
@@ -116,7 +116,7 @@ def _likeliest(evidence: Evidence, part: Part, reading: Reading, score: float) -
     allowed = [verdict for verdict in VERDICTS[1:] if score >= SCORES[verdict][0]]
     if score > SCORES[Verdict.UNRELATED][1] or reading.measures["shared_words"] >= 0.5:
         allowed = [each for each in allowed if each is not Verdict.UNRELATED] or [Verdict.RELATED]
-    verdict = max(allowed or [Verdict.UNRELATED], key=reading.output.odds)
+    verdict = max(allowed or [Verdict.UNRELATED], key=reading.output.logit)
     is_same_statement = verdict not in OTHER_STATEMENT or meaning_logit(part) >= 0
     # The model may take a changed unit or code for another statement, though all else agrees.
     is_close = score > SCORES[Verdict.CONFLICT][1] or reading.measures["shared_words"] >= 0.75

@@ -13,7 +13,7 @@ LONGEST_TEXT = 256  # subword tokens
 LONGEST_QUESTION = 60  # words
 
 
-class PairModel:
+class CrossEncoder:
     def __init__(self, transformer: Transformer) -> None:
         self._transformer = transformer
         self._inputs = InputBuilder(transformer.ids, transformer.tokenizer.id_to_token)

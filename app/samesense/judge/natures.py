@@ -5,12 +5,12 @@ from itertools import product
 from typing import NamedTuple
 
 from samesense.analysis.values.agreement import MORE_PRECISE, compare_values
+from samesense.core.text import Analysis
+from samesense.core.value import ValueKind
 from samesense.judge.calibration import WORD
 from samesense.judge.changes import Gap, Nature, WordChange
 from samesense.judge.phrases import Phrase, Run, WordClass, opens_sentence
 from samesense.judge.thesaurus import Thesaurus
-from samesense.text import Analysis
-from samesense.value import ValueKind
 
 LONGEST_REPLACEMENT = 8  # phrases of both sides; more are a rewording, of no one nature
 LONGEST_MEASURES = 4  # phrases of both sides, each with a number and a unit

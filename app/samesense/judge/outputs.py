@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from samesense.result import Verdict
+from samesense.core.result import Verdict
 
 VERDICTS = tuple(Verdict(name) for name in (
     "equivalent", "a_says_more", "b_says_more", "conflict", "related", "unrelated"
@@ -22,7 +22,7 @@ class Output:
     values: NDArray[np.float32]  # one for each of OUTPUTS
     vector: NDArray[np.float32]  # the layer before, on which a profile is fitted
 
-    def odds(self, name: str) -> float:
+    def logit(self, name: str) -> float:
         place = OUTPUTS.index(name)
         if place >= len(VERDICTS):
             return float(self.values[place])

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from samesense import wordlists
-from samesense.text import Analysis, Token
+from samesense.core import wordlists
+from samesense.core.text import Analysis, Token
 
 # Up to this size, what is left of the texts is judged as a whole.
 SHORT_BLOCKS, SHORT_TOKENS = 4, 70

@@ -6,9 +6,9 @@ from enum import StrEnum
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
-from samesense import wordlists
-from samesense.text import Analysis, Token
-from samesense.value import Value
+from samesense.core import wordlists
+from samesense.core.text import Analysis, Token
+from samesense.core.value import Value
 
 PUNCTUATION = frozenset(".,;:!?'\"`()[]{}-/\\*_•…|")
 LONGEST_ADDRESSEE = 3  # words after a greeting or a sign-off

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from samesense.analysis.glossary import Glossary, GlossaryEntry
+from samesense.core.options import Task
+from samesense.core.wording import printable
+from samesense.core.wordlists import WEIGHTS, short_hash
 from samesense.errors import InvalidInputError
 from samesense.judge.calibration import CALIBRATION, Measures
-from samesense.judge.glossary import Entry, Glossary
-from samesense.options import Task
 from samesense.resources import catalogue
-from samesense.wording import printable
-from samesense.wordlists import WEIGHTS, short_hash
 
 FORMAT = 1
 LARGEST_FILE = 16 * 1024 * 1024
@@ -65,7 +65,7 @@ class Stored(BaseModel):
     format: int
     task: Task
     judge: str
-    glossary: list[Entry] = []
+    glossary: list[GlossaryEntry] = []
     threshold: Share = USUAL_THRESHOLD
     promise: Promise | None = None
     weights: Weights | None = None

@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
+from samesense.analysis.glossary import Glossary
 from samesense.analysis.lexicon import Lexicon, lexicon_of
 from samesense.analysis.values.agreement import Agreement, compare_values
+from samesense.core.context import checkpoint
+from samesense.core.options import Task
+from samesense.core.result import Difference
+from samesense.core.text import Analysis, Need
 from samesense.judge import vetoes
 from samesense.judge.alignment import compare_wording
 from samesense.judge.calibration import measure, measure_changes
 from samesense.judge.changes import WordChange, Wording
 from samesense.judge.evidence import Evidence, Part, Reading, cosine, whole_of
-from samesense.judge.glossary import Glossary
-from samesense.judge.model import PairModel
+from samesense.judge.model import CrossEncoder
 from samesense.judge.passages import Passage, match_passages
 from samesense.judge.policy.reading import is_far, is_noise
 from samesense.judge.thesaurus import Thesaurus
-from samesense.options import Task
 from samesense.resources.store import Resources
-from samesense.result import Difference
-from samesense.text import Analysis, Need
-from samesense.turns import checkpoint
 
 LONGEST_PAIR = 400  # subword tokens: the longest that the model was trained on
 
@@ -31,8 +31,8 @@ class Reader:
         self._resources = resources
 
     @cached_property
-    def model(self) -> PairModel:
-        return PairModel(self._resources.pair_model)
+    def model(self) -> CrossEncoder:
+        return CrossEncoder(self._resources.cross_encoder)
 
     def read(
         self,

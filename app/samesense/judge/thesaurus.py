@@ -13,9 +13,9 @@ from rapidfuzz.distance import OSA, LCSseq
 
 from samesense.analysis.lexicon import CACHED_ENTRIES, WordRelation, lexicon_of
 from samesense.analysis.values.agreement import Agreement, compare_values
+from samesense.core.value import ValueKind
 from samesense.judge.phrases import Phrase, Run, WordClass
 from samesense.resources.store import Resources
-from samesense.value import ValueKind
 
 COMMON_SENSE = 0.2  # how much of two words' use a sense that they share must have
 LONGEST_ABBREVIATION = 4  # letters

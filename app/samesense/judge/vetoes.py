@@ -15,14 +15,14 @@ from dataclasses import replace
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from samesense import wordlists
 from samesense.analysis.english import is_foreign
 from samesense.analysis.folding import fold
 from samesense.analysis.values.agreement import Agreement, compare_values
+from samesense.core import wordlists
+from samesense.core.result import Difference, Kind
+from samesense.core.text import Analysis, Span, Token
+from samesense.core.value import Code, Value, ValueKind
 from samesense.judge.passages import Passage
-from samesense.result import Difference, Kind
-from samesense.text import Analysis, Span, Token
-from samesense.value import Code, Value, ValueKind
 
 DISAGREEING = (Agreement.DIFFERENT, Agreement.OPPOSITE_BOUND)
 MOST_VALUES = 40  # unshared ones in a passage; more are no prose, and are compared in order

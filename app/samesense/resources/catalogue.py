@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from samesense.core.wordlists import WEIGHTS, short_hash
 from samesense.errors import UnavailableError
 from samesense.resources.receipt import find_damage
-from samesense.wordlists import WEIGHTS, short_hash
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pycrfsuite
 
-from samesense.wordlists import WEIGHTS
+from samesense.core.wordlists import WEIGHTS
 
 CHUNKER_WEIGHTS = WEIGHTS / "chunker.crfsuite"
 

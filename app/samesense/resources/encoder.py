@@ -17,10 +17,10 @@ WORD_TABLE = "words.npy"
 WORD_TABLE_SCALE = 400  # stores the parts of a unit vector in 8 bits
 
 
-class Pieces(NamedTuple):
+class EncodedSentence(NamedTuple):
     starts: list[int]  # each piece's offset in the sentence
     vectors: Vectors
-    total: Vectors  # their sum with the markers' vectors: the direction of the sentence
+    embedding: Vectors  # of the sentence: the sum of those vectors and the markers'
 
 
 class Encoder:
@@ -36,11 +36,11 @@ class Encoder:
         vectors: Vectors = self._alone[rows] * np.float32(1 / WORD_TABLE_SCALE)
         return vectors
 
-    def is_one_piece(self, word: str) -> bool:
+    def is_one_token(self, word: str) -> bool:
         """True of the 22,000 commonest words and names, in lower case."""
         return self._transformer.tokenizer.token_to_id(word) is not None
 
-    def encode(self, sentences: Sequence[str]) -> list[Pieces]:
+    def encode(self, sentences: Sequence[str]) -> list[EncodedSentence]:
         splits = [self._split(sentence) for sentence in sentences]
         windows = [
             [START_MARKER, *ids[first : first + WINDOW], END_MARKER]
@@ -52,7 +52,7 @@ class Encoder:
         for ids, starts in splits:
             own = [next(outputs) for _ in range(0, len(ids), WINDOW)]
             vectors = np.concatenate([window[1:-1] for window in own])
-            encoded.append(Pieces(starts, vectors, np.concatenate(own).sum(axis=0)))
+            encoded.append(EncodedSentence(starts, vectors, np.concatenate(own).sum(axis=0)))
         return encoded
 
     def _split(self, sentence: str) -> tuple[list[int], list[int]]:

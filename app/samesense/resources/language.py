@@ -9,8 +9,8 @@ from typing import NamedTuple
 import spacy
 from spacy.tokens import Doc
 
-from samesense.text import Entity, Need
-from samesense.turns import checkpoint
+from samesense.core.context import checkpoint
+from samesense.core.text import Entity, Need
 
 BATCH_CHARS = 3_000  # keeps the networks' work inside the processor's cache, and memory flat
 REMEMBERED_LEMMAS = 50_000

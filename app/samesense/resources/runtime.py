@@ -12,7 +12,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import CompiledTokenizer, Tokenizer
 
-from samesense.turns import HelperThreads, checkpoint
+from samesense.core.context import HelperThreads, checkpoint
 
 Vectors = NDArray[np.float32]
 Batch = tuple[int, list[int]]  # the length of its grid, and the places of its inputs

@@ -52,7 +52,7 @@ class Resources:
         return Encoder(folder, self.settings.threads)
 
     @cached_property
-    def pair_model(self) -> "Transformer":
+    def cross_encoder(self) -> "Transformer":
         from samesense.resources.runtime import Transformer
 
         folder = catalogue.JUDGE.installed_folder(self.settings.models)

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from fractions import Fraction
 from itertools import product
 
-from samesense.value import COUNT, ORDINAL, Amount, Bound, Code, Moment, Reading, Value
+from samesense.core.value import COUNT, ORDINAL, Amount, Bound, Code, Moment, Reading, Value
 
 CONVERSION_TOLERANCE = Fraction(3, 100)
 ABOUT_TOLERANCE = Fraction(5, 100)

@@ -13,7 +13,7 @@ from samesense.analysis.values.units import (
     per,
     read_unit,
 )
-from samesense.value import COUNT, ORDINAL, PERCENT, Amount, Unit
+from samesense.core.value import COUNT, ORDINAL, PERCENT, Amount, Unit
 
 FREQUENCIES = labelled_phrases("frequencies")
 RATE_OPENERS = ("per", "every", "each", "/")

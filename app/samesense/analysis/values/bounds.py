@@ -2,7 +2,7 @@
 
 from samesense.analysis.values.scanner import Found, Scanner, labelled_phrases
 from samesense.analysis.values.units import read_unit
-from samesense.value import COUNT, ORDINAL, Amount, Bound, Moment, Reading
+from samesense.core.value import COUNT, ORDINAL, Amount, Bound, Moment, Reading
 
 BOUNDS_AFTER = labelled_phrases("bounds-after")
 

@@ -5,7 +5,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 
 from samesense.analysis.values.scanner import Found
-from samesense.value import COUNT, ORDINAL, PERCENT, Amount, Code, Moment, Reading, ValueKind
+from samesense.core.value import COUNT, ORDINAL, PERCENT, Amount, Code, Moment, Reading, ValueKind
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 SHIFTS = {-1: "last", 0: "this", 1: "next"}

@@ -6,8 +6,8 @@ from calendar import monthrange, weekday
 from samesense.analysis.values.numbers import CARDINALS, read_below_hundred, read_ordinal
 from samesense.analysis.values.scanner import Found, Scanner, cues, labelled_phrases, longest
 from samesense.analysis.values.units import read_unit
-from samesense.value import Moment
-from samesense.wordlists import rows
+from samesense.core.value import Moment
+from samesense.core.wordlists import rows
 
 Parts = dict[str, int | str]
 

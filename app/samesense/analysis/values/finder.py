@@ -11,9 +11,9 @@ from samesense.analysis.values.ranges import join_range
 from samesense.analysis.values.scanner import Found, Scanner, cues, labelled_phrases
 from samesense.analysis.values.single import read_plain, read_single
 from samesense.analysis.values.units import UNITS, per
-from samesense.text import Token
-from samesense.turns import checkpoint
-from samesense.value import COUNT, Amount, Bound, Code, Value
+from samesense.core.context import checkpoint
+from samesense.core.text import Token
+from samesense.core.value import COUNT, Amount, Bound, Code, Value
 
 BOUNDS_BEFORE = labelled_phrases("bounds-before")
 RANGE_WORDS = cues("range")

@@ -4,7 +4,7 @@ import re
 
 from samesense.analysis.values.numbers import CARDINALS, read_below_hundred
 from samesense.analysis.values.scanner import Found, Scanner, cues
-from samesense.value import Code
+from samesense.core.value import Code
 
 LABELS = cues("label")
 LETTER_LABELS = cues("letter label")

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from samesense.analysis.values.scanner import Scanner
-from samesense.wordlists import rows
+from samesense.core.wordlists import rows
 
 
 def _table(sort: str) -> dict[str, int]:

@@ -7,7 +7,7 @@ from samesense.analysis.values.dates import Parts, dated
 from samesense.analysis.values.numbers import SCALES, SUFFIXES
 from samesense.analysis.values.scanner import Found, Scanner
 from samesense.analysis.values.times import time_of_day
-from samesense.value import COUNT, ORDINAL, Amount, Moment, Reading
+from samesense.core.value import COUNT, ORDINAL, Amount, Moment, Reading
 
 Readings = tuple[Reading, ...]
 HALF_A_DAY = 12 * 60

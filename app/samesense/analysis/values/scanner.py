@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from samesense.text import Token
-from samesense.value import Bound, Reading
-from samesense.wordlists import rows
+from samesense.core.text import Token
+from samesense.core.value import Bound, Reading
+from samesense.core.wordlists import rows
 
 T = TypeVar("T")
 

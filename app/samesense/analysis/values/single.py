@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from samesense.analysis.values import amounts, dates, identifiers, numbers, times
 from samesense.analysis.values.scanner import Found, Scanner, cues, longest
-from samesense.value import COUNT, ORDINAL, Amount, Code, Moment, Reading
+from samesense.core.value import COUNT, ORDINAL, Amount, Code, Moment, Reading
 
 BEFORE_YEAR = cues("before year")
 WEIGHING = cues("weighing")

@@ -7,7 +7,7 @@ from samesense.analysis.values.dates import Parts
 from samesense.analysis.values.numbers import CARDINALS, read_below_hundred
 from samesense.analysis.values.scanner import Found, Scanner, cues, labelled_phrases
 from samesense.analysis.values.units import read_unit
-from samesense.value import Moment
+from samesense.core.value import Moment
 
 ZONES = labelled_phrases("time-zones")
 CLOCK_WORDS = labelled_phrases("clock")

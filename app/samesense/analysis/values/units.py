@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from samesense.analysis.values.scanner import Phrases, Scanner, cues
-from samesense.value import PERCENT, Unit
-from samesense.wordlists import rows
+from samesense.core.value import PERCENT, Unit
+from samesense.core.wordlists import rows
 
 OFFSETS = {"°F": Fraction(-32), "K": Fraction("-273.15")}
 ATTACHED_ONLY = cues("attached unit")

@@ -1,12 +1,12 @@
 """Relations with two ends: "A before B" is "B after A", and is not "B before A"."""
 
-from samesense import wordlists
+from samesense.core import wordlists
+from samesense.core.result import Kind
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.finding import Findings
 from samesense.explain.kinds.grammar import Role, role_of
 from samesense.explain.pairing import Edge, Pairing, Perspective
 from samesense.explain.statement import Statement
-from samesense.result import Kind
 
 ONE_WAY_LINKS = frozenset({"because", "if", "unless", "until", "instead"})
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from samesense.core.result import Difference, Kind
 from samesense.explain.items import Item, Sort
 from samesense.explain.pairing import Edge, Pairing, Perspective
-from samesense.result import Difference, Kind
 
 
 @dataclass(frozen=True)

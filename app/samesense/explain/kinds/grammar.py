@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from samesense import wordlists
+from samesense.core import wordlists
+from samesense.core.text import Token
 from samesense.explain.items import Item, Sort
 from samesense.explain.pairing import Perspective
 from samesense.explain.statement import VERBS, Statement
-from samesense.text import Token
 
 ROLE_OF_DEP = {
     "nsubj": "agent",

@@ -1,10 +1,10 @@
 """What is required, advised, allowed, possible or certain."""
 
+from samesense.core.result import Kind
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.finding import Findings
 from samesense.explain.pairing import Perspective
 from samesense.explain.statement import Statement
-from samesense.result import Kind
 
 
 def check_modality(findings: Findings) -> None:

@@ -1,9 +1,9 @@
 """Another person, place, product or organisation in the same place."""
 
+from samesense.core.result import Kind
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.finding import Findings
 from samesense.explain.pairing import Perspective
-from samesense.result import Kind
 
 
 def check_names(findings: Findings) -> None:

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from samesense.core.result import Kind
+from samesense.core.text import Token
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.finding import Findings
 from samesense.explain.pairing import Pairing, Perspective
 from samesense.explain.statement import Statement
-from samesense.result import Kind
-from samesense.text import Token
 
 # "I don't think it works" denies that it works.
 RAISING_VERBS = frozenset({"think", "believe", "want", "seem", "appear", "expect", "suppose", "go"})

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from samesense.core.result import Kind
 from samesense.explain.items import Sort
 from samesense.explain.kinds.finding import Findings
 from samesense.explain.pairing import Edge
-from samesense.result import Kind
 
 
 def check_opposites(findings: Findings) -> None:

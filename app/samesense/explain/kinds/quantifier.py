@@ -1,9 +1,9 @@
 """How many and how often: all, most, many, some, few."""
 
+from samesense.core.result import Kind
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.finding import Findings
 from samesense.explain.pairing import Perspective
-from samesense.result import Kind
 
 
 def check_quantifiers(findings: Findings) -> None:

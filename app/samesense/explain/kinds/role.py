@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations, islice, pairwise, product
 
+from samesense.core.result import Kind
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.finding import Findings
 from samesense.explain.kinds.grammar import (
@@ -15,7 +16,6 @@ from samesense.explain.kinds.grammar import (
 from samesense.explain.kinds.value import kind_of_items
 from samesense.explain.pairing import Edge, Perspective
 from samesense.explain.statement import Statement
-from samesense.result import Kind
 
 Exchange = tuple[Edge, Edge]  # the two that trade places
 

@@ -1,11 +1,11 @@
 """The tense of events."""
 
+from samesense.core.result import Kind
+from samesense.core.text import Token
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.finding import Findings
 from samesense.explain.pairing import Perspective
 from samesense.explain.statement import Statement
-from samesense.result import Kind
-from samesense.text import Token
 
 
 def check_tense(findings: Findings) -> None:

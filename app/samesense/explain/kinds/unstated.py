@@ -1,10 +1,10 @@
 """Content that the other text does not state: substitutions, additions and conditions."""
 
+from samesense.core.result import Difference, Kind
+from samesense.core.text import Span
 from samesense.explain.items import Item, Sort
 from samesense.explain.pairing import Pairing, Perspective
 from samesense.explain.statement import Statement
-from samesense.result import Difference, Kind
-from samesense.text import Span
 
 # These restrict a statement when they bring content that the other text lacks.
 RESTRICTING_WORDS = frozenset({"when", "until", "once", "excluding", "whenever"})

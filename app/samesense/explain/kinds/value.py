@@ -1,11 +1,11 @@
 """Numbers, times and identifiers, compared by meaning."""
 
 from samesense.analysis.values.agreement import Agreement, compare_values
+from samesense.core.result import Kind
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.finding import Findings
 from samesense.explain.pairing import Perspective
 from samesense.judge.vetoes import DISAGREEING, kind_of_values
-from samesense.result import Kind
 
 
 def check_values(findings: Findings) -> None:

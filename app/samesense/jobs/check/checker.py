@@ -6,28 +6,30 @@ from functools import cache
 
 import numpy as np
 
-from samesense.analysis.lexicon import lexicon_of
+from samesense.analysis.chat import BOXED
+from samesense.analysis.folding import is_blank
+from samesense.analysis.prepare import ANSWER, REFERENCE, prepare
 from samesense.analysis.rewriting import Rewritten
-from samesense.engine import SLICE_CHARS, Comparer, ProfileChoice, as_profile, is_blank
+from samesense.core.context import checkpoint
+from samesense.core.options import check_min_probability
+from samesense.core.text import Analysis
+from samesense.engine import BATCH_CHARS, Comparer, ProfileChoice, as_profile
 from samesense.errors import InvalidInputError, SameSenseError
 from samesense.jobs.check import exact
-from samesense.jobs.check.claim import BOXED, claim_of, plain
-from samesense.jobs.check.comparand import Comparand, Findings
+from samesense.jobs.check.comparand import Comparand, Findings, best
 from samesense.jobs.check.conclusion import Concluder
 from samesense.jobs.check.limits import batches, release_memory, size_of, validated
 from samesense.jobs.check.result import AnswerCase, Check
 from samesense.jobs.check.screening import Screen
 from samesense.judge.answers import Attempt, mark, without_slips
 from samesense.judge.calibration import WORD
-from samesense.judge.policy import check_min_probability
+from samesense.judge.policy import Assessment
 from samesense.judge.policy.answers import SYNONYM_FROM
 from samesense.judge.profile import Profile
-from samesense.judge.reader import Reader, reader_of
+from samesense.judge.reader import Reader
 from samesense.judge.support.retrieval import SourceIndex
 from samesense.judge.support.sentences import claims_of
 from samesense.judge.support.weighing import weigh
-from samesense.text import Analysis
-from samesense.turns import checkpoint
 
 MOST_JUDGED = 4  # of the references, those closest to the answer; all are checked exactly
 WORDS_AT_ONCE = 500  # the whole table of two texts of emoji would take 1.6 GB
@@ -45,21 +47,34 @@ def check_each(
     concluder = Concluder(engine, profile, min_probability)
     outcomes: list[Check | SameSenseError] = []
     for batch in batches(cases):
-        with engine.lock:
+        with engine.judge() as reader:
             outcomes += [
                 concluder.conclude(each) if isinstance(each, Findings) else each
-                for each in Checker(engine, profile).compare(batch)
+                for each in Checker(engine, reader, profile).compare(batch)
             ]
-        if sum(map(size_of, batch)) > SLICE_CHARS:
+        if sum(map(size_of, batch)) > BATCH_CHARS:
             release_memory()
     return outcomes
 
 
-class Checker:
-    """Call it with the engine's lock held."""
+def assess_answers(
+    engine: Comparer, cases: Sequence[AnswerCase], profile: Profile
+) -> list[Assessment]:
+    """Each answer's logit against its best reference, before the profile's weights apply."""
+    assessments = []
+    with engine.judge() as reader:
+        for found in Checker(engine, reader, profile).compare(cases):
+            if isinstance(found, SameSenseError):
+                raise found
+            assessments.append(found.references[best(found.references)].assessment)
+    return assessments
 
-    def __init__(self, engine: Comparer, profile: Profile) -> None:
-        self._engine, self._profile = engine, profile
+
+class Checker:
+    """Compares answers with their references and points. Use it inside `engine.judge()`."""
+
+    def __init__(self, engine: Comparer, reader: Reader, profile: Profile) -> None:
+        self._engine, self._reader, self._profile = engine, reader, profile
         self._analyses: dict[str, Analysis] = {}
 
     def compare(self, cases: Sequence[AnswerCase]) -> list[Findings | SameSenseError]:
@@ -81,7 +96,7 @@ class Checker:
             each.exact = exact.same_value(*self._texts(each), _last_box(each.claim))
         judged = [reference for each in valid for reference in self._closest(each.references)]
         attempts = [Attempt(*self._texts(each), each.question) for each in judged]
-        reader, glossary = reader_of(self._engine.resources), self._profile.glossary
+        reader, glossary = self._reader, self._profile.glossary
         marks = mark(attempts, reader, glossary, self._is_synonym)
         for each, marked in zip(judged, marks, strict=True):
             each.marked = marked
@@ -91,7 +106,7 @@ class Checker:
 
     def _weigh_points(self, points: list[Comparand]) -> None:
         """Each point is a claim, and the answer is its source."""
-        reader, index_of = reader_of(self._engine.resources), cache(self._index)
+        reader, index_of = self._reader, cache(self._index)
         for each in points:
             claims = claims_of(self._analyses[each.target.text])
             index = index_of(each.claim.text)
@@ -103,13 +118,10 @@ class Checker:
     def _prepare(self, case: AnswerCase) -> Findings:
         answer, references, question, points, sources = validated(self._engine, case)
         glossary = self._profile.glossary
-        question = glossary.rewrite(Rewritten.of(question)).text
-        targets = [glossary.rewrite(_target(text)) for text in (*references, *points)]
+        question = prepare(question, glossary).text
+        targets = [prepare(text, glossary, REFERENCE) for text in (*references, *points)]
         wanted = "\n".join(target.text for target in targets)
-        claim = claim_of(answer)
-        if (inner := exact.json_answer(claim.text)) is not None:
-            claim = claim.edit([(0, len(claim.text), inner)])
-        screen = Screen(glossary.rewrite(claim), question, wanted)
+        screen = Screen(prepare(answer, glossary, ANSWER), question, wanted)
         # Once for all targets, so that they share one analysis of the answer.
         options = [exact.listed_options(target.text, question) for target in targets]
         spellings = " ".join([wanted, *(each[0] for each in options if each)])
@@ -121,10 +133,10 @@ class Checker:
     def _is_word(self, word: str) -> bool:
         resources = self._engine.resources
         in_wordnet = resources.wordnet.readings(word) or resources.wordnet.base_forms(word)
-        return bool(in_wordnet) or resources.encoder.is_one_piece(word)
+        return bool(in_wordnet) or resources.encoder.is_one_token(word)
 
     def _is_synonym(self, one: str, other: str) -> bool:
-        lexicon = lexicon_of(self._engine.resources)
+        lexicon = self._reader.lexicon
         return lexicon.relation(lexicon.entry(one), lexicon.entry(other)).closeness >= SYNONYM_FROM
 
     def _is_open(self, each: Comparand) -> bool:
@@ -148,11 +160,6 @@ class Checker:
         if any(each.exact and each.exact.passed and each.exact.sure for each in references):
             return []
         return sorted(filter(self._is_open, references), key=closeness)[-MOST_JUDGED:]
-
-
-def _target(text: str) -> Rewritten:
-    target = plain(Rewritten.of(text))
-    return Rewritten.of(text) if is_blank(target.text) else target
 
 
 def _beside(screen: Screen, mended: Rewritten, target: Rewritten, question: str) -> Comparand:

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from samesense.analysis.rewriting import Rewritten
+from samesense.core.options import Task
 from samesense.jobs.check.exact import Exact
 from samesense.jobs.check.screening import Screen
 from samesense.judge.answers import Marked
 from samesense.judge.doubts import Doubt
-from samesense.judge.policy import CERTAIN, SUPPORT, Odds
+from samesense.judge.policy import CERTAIN, SUPPORT, Assessment
 from samesense.judge.policy.answers import LIKELY, with_doubts
-from samesense.judge.policy.support import claim_odds, weakest
+from samesense.judge.policy.support import assess_claim, weakest
 from samesense.judge.support.weighing import Support
-from samesense.options import Task
 
 
 @dataclass
@@ -30,20 +30,20 @@ class Comparand:
     supports: list[Support] = field(default_factory=list)  # of a point's clauses, in the answer
 
     @property
-    def odds(self) -> Odds:
+    def assessment(self) -> Assessment:
         """The evidence, as the policy takes it."""
         if self.exact and not self.exact.passed:
-            return Odds(-CERTAIN, None, True)
+            return Assessment(-CERTAIN, None, True)
         if self.exact:
             in_doubt = not self.exact.sure or Doubt.LOOP in self.doubts
-            return Odds(LIKELY if in_doubt else CERTAIN, None, False, in_doubt)
+            return Assessment(LIKELY if in_doubt else CERTAIN, None, False, in_doubt)
         if self.supports:
             # A pupil writes "it" or "our planet", where the point has a name.
-            odds = weakest([claim_odds(each, needs_names=False) for each in self.supports])
-            return odds._replace(in_doubt=odds.in_doubt or bool(self.doubts))
+            assessment = weakest([assess_claim(each, needs_names=False) for each in self.supports])
+            return assessment._replace(in_doubt=assessment.in_doubt or bool(self.doubts))
         if not self.marked:
-            return Odds(-CERTAIN - 1, None, True)
-        return with_doubts(self.marked.odds, self.doubts | self.marked.doubts)
+            return Assessment(-CERTAIN - 1, None, True)
+        return with_doubts(self.marked.assessment, self.doubts | self.marked.doubts)
 
     @property
     def task(self) -> str:
@@ -59,7 +59,7 @@ class Comparand:
     @property
     def closeness(self) -> float:
         """The cosine of the two texts. What code decided is closest."""
-        reading = self.odds.reading
+        reading = self.assessment.reading
         return reading.measures["cosine"] if reading else 1.0 if self.exact else -1.0
 
 
@@ -75,5 +75,5 @@ class Findings(NamedTuple):
 
 def best(references: list[Comparand]) -> int:
     """By the default's logit, so that a profile is applied to what it was fitted on."""
-    ranks = [(not each.odds.vetoed, each.odds.value) for each in references]
+    ranks = [(not each.assessment.vetoed, each.assessment.logit) for each in references]
     return ranks.index(max(ranks))

@@ -4,7 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from samesense.analysis.english import is_foreign
-from samesense.engine import Comparer, is_blank
+from samesense.analysis.folding import is_blank
+from samesense.core.options import Task
+from samesense.core.result import Difference
+from samesense.core.text import Span
+from samesense.engine import Comparer
 from samesense.jobs.check import reasons
 from samesense.jobs.check.comparand import Comparand, Findings, best
 from samesense.jobs.check.failure import explain_failure
@@ -12,9 +16,6 @@ from samesense.jobs.check.grounding import Grounder
 from samesense.jobs.check.result import Check, Point
 from samesense.judge.policy import Decision, decide
 from samesense.judge.profile import Profile
-from samesense.options import Task
-from samesense.result import Difference
-from samesense.text import Span
 
 # The characters that the points of one check may quote. Each could quote the whole answer.
 QUOTED_CHARS = 20_000
@@ -52,11 +53,11 @@ class Concluder:
         return replace(check, warnings=tuple(warnings), signature=signature)
 
     def _decide(self, each: Comparand) -> Decision:
-        return decide(each.odds, each.task, self._profile, self._min_probability)
+        return decide(each.assessment, each.task, self._profile, self._min_probability)
 
     def _is_best_guess(self, each: Comparand) -> bool:
         """Whether it would pass without the user's minimum."""
-        return decide(each.odds, each.task, self._profile).same
+        return decide(each.assessment, each.task, self._profile).same
 
     def _covering(self, points: list[Comparand]) -> Check:
         marks = tuple(self._point(each, QUOTED_CHARS // len(points)) for each in points)

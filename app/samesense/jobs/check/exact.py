@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from samesense.analysis.chat import parse_json
 from samesense.analysis.values.agreement import Agreement, compare_values
+from samesense.core.result import Difference, Kind
+from samesense.core.text import Analysis, Span
+from samesense.core.value import Value
+from samesense.core.wording import quoted
 from samesense.jobs.check.reasons import agrees, quote, says_otherwise
 from samesense.judge.answer_values import only_value
 from samesense.judge.vetoes import DISAGREEING, kind_of_values, value_span
-from samesense.result import Difference, Kind
-from samesense.text import Analysis, Span
-from samesense.value import Value
-from samesense.wording import quoted
 
 YES = ("yes", "yeah", "yep", "true", "correct")
 NO = ("no", "nope", "false", "incorrect")
@@ -34,7 +35,6 @@ FINAL_LETTER = re.compile(rf"(?i:option )?{LETTER}(?!,? (?:or|and) \(?[A-J]\b)(?
 SECOND_THOUGHT = re.compile(
     r"\b(?:or|not|but|however|actually|wait|sorry|wrong|correction)\b", re.I
 )
-ANSWER_KEYS = ("final_answer", "answer", "result")
 
 
 class Exact(NamedTuple):
@@ -51,28 +51,6 @@ def same_words(claim: str, reference: str) -> Exact | None:
         return [word if len(word) == 2 else word.casefold() for word in words]
 
     return Exact(True, agrees(reference)) if spelt(claim) == spelt(reference) != [] else None
-
-
-def parse_json(text: str) -> dict[str, Any] | list[Any] | None:
-    """The object or list that a text is, or holds between some words of its own."""
-    opening = re.search(r"\{|(?:\A|(?<=[\n:])) *\[", text)
-    if not opening:
-        return None
-    try:
-        value, end = json.JSONDecoder().raw_decode(text, opening.end() - 1)
-    except (ValueError, RecursionError):
-        return None
-    return None if "{" in text[end:] else value
-
-
-def json_answer(claim: str) -> str | None:
-    """The value of `answer`, where a plain answer came wrapped in JSON."""
-    value = parse_json(claim) if claim.startswith("{") else None
-    fields = {key.lower(): each for key, each in value.items()} if isinstance(value, dict) else {}
-    given = next((fields[key] for key in ANSWER_KEYS if key in fields), None)
-    if given is None or isinstance(given, dict | list):
-        return None
-    return given if isinstance(given, str) else json.dumps(given)
 
 
 def wanted_json(reference: str) -> dict[str, Any] | list[Any] | None:

@@ -5,6 +5,8 @@ beside the point, so only what is likely to be the fault is named.
 """
 
 from samesense.analysis.lexicon import lexicon_of
+from samesense.core.result import Difference, Kind, Verdict
+from samesense.core.text import Need
 from samesense.engine import Comparer
 from samesense.explain.differences import named_conflicts, passage_differences
 from samesense.explain.items import Sort
@@ -18,8 +20,6 @@ from samesense.judge.answer_words import share_of_words
 from samesense.judge.answers import Marked
 from samesense.judge.passages import Passage
 from samesense.judge.reader import Reader, reader_of
-from samesense.result import Difference, Kind, Verdict
-from samesense.text import Need
 
 LONGEST_EXPLAINED = 120  # tokens of a reference, and of the answer's closest sentence
 LONGEST_PHRASE = 5  # words

@@ -5,10 +5,13 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from samesense.analysis.folding import is_blank
+from samesense.analysis.glossary import Glossary
+from samesense.analysis.prepare import REFERENCE, prepare
 from samesense.analysis.rewriting import Rewritten
-from samesense.engine import Comparer, is_blank
+from samesense.core.text import Span
+from samesense.engine import Comparer
 from samesense.jobs.check import reasons
-from samesense.jobs.check.claim import plain
 from samesense.jobs.check.result import Check, Claim, SourceSpan
 from samesense.jobs.check.screening import Screen
 from samesense.jobs.check.statements import (
@@ -18,12 +21,11 @@ from samesense.jobs.check.statements import (
     without_attributions,
 )
 from samesense.judge.answer_words import stems
-from samesense.judge.glossary import Glossary
 from samesense.judge.policy import SUPPORT, decide
 from samesense.judge.policy.support import (
     adds_detail,
     adds_something,
-    claim_odds,
+    assess_claim,
     is_denied,
     weakest,
 )
@@ -32,7 +34,6 @@ from samesense.judge.reader import Reader, reader_of
 from samesense.judge.support.retrieval import SourceIndex
 from samesense.judge.support.sentences import Sentence, clauses_of
 from samesense.judge.support.weighing import Support, weigh
-from samesense.text import Span
 
 
 class Weighed(NamedTuple):
@@ -108,8 +109,7 @@ class Grounder:
         )
 
     def _prepared(self, source: str) -> Rewritten:
-        text = plain(Rewritten.of(source))
-        return self._glossary.rewrite(Rewritten.of(source) if is_blank(text.text) else text)
+        return prepare(source, self._glossary, REFERENCE)
 
 
 def _parts(sentence: Sentence, index: SourceIndex) -> list[Sentence]:
@@ -121,9 +121,9 @@ def _parts(sentence: Sentence, index: SourceIndex) -> list[Sentence]:
 
 
 def _claim(weighed: Weighed, count: int, min_probability: float | None) -> Claim:
-    odds = weakest([claim_odds(support, count) for support in weighed.supports])
-    odds = odds._replace(in_doubt=odds.in_doubt or weighed.statement.is_yes_or_no)
-    supported, probability, sure = decide(odds, SUPPORT, DEFAULT, min_probability)
+    assessment = weakest([assess_claim(support, count) for support in weighed.supports])
+    assessment = assessment._replace(in_doubt=assessment.in_doubt or weighed.statement.is_yes_or_no)
+    supported, probability, sure = decide(assessment, SUPPORT, DEFAULT, min_probability)
     read = [support.closest for support in weighed.supports]
     read += [each for own in weighed.supports if not own.is_quoted for each in own.evidence]
     evidence = []
@@ -138,12 +138,12 @@ def _reason(
     claim: Claim, weighed: Weighed, others: int, count: int, min_probability: float | None
 ) -> str:
     """Names the claim that is least supported, or the clause of it that is."""
-    odds = [claim_odds(support, count) for support in weighed.supports]
-    if min_probability is not None and decide(weakest(odds), SUPPORT, DEFAULT).same:
+    assessment = [assess_claim(support, count) for support in weighed.supports]
+    if min_probability is not None and decide(weakest(assessment), SUPPORT, DEFAULT).same:
         finding = f"has a source for {reasons.quote(claim.span.text)}"
         return reasons.below_minimum(finding, claim.probability, min_probability)
     support = min(
-        zip(weighed.supports, odds, strict=True), key=lambda x: (not x[1].vetoed, x[1].value)
+        zip(weighed.supports, assessment, strict=True), key=lambda x: (not x[1].vetoed, x[1].logit)
     )[0]
     if support.is_foreign:
         return reasons.NOT_ENGLISH

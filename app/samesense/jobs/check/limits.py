@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
-from samesense.engine import SLICE_CHARS, Comparer, is_blank
+from samesense.analysis.folding import is_blank
+from samesense.engine import BATCH_CHARS, Comparer
 from samesense.errors import InvalidInputError
 from samesense.jobs.check.result import AnswerCase
 
@@ -53,7 +54,7 @@ def batches(cases: Iterable[AnswerCase]) -> Iterator[list[AnswerCase]]:
     chars = 0
     for case in cases:
         size = size_of(case)
-        if batch and (chars + size > SLICE_CHARS or len(batch) == CASES_AT_ONCE):
+        if batch and (chars + size > BATCH_CHARS or len(batch) == CASES_AT_ONCE):
             yield batch
             batch, chars = [], 0
         batch.append(case)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samesense import wordlists
-from samesense.jobs.check.exact import parse_json
+from samesense.analysis.chat import parse_json
+from samesense.core import wordlists
 from samesense.judge.calibration import WORD
 
 LONGEST_PERIOD = 80  # words of what a loop repeats

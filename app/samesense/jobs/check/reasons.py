@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from samesense.core.result import Difference, Kind
+from samesense.core.text import Span
+from samesense.core.wording import counted
 from samesense.jobs.check.result import Point
 from samesense.judge.answer_words import share_of_words
-from samesense.result import Difference, Kind
-from samesense.text import Span
-from samesense.wording import counted
 
 LONGEST_QUOTE = 80
 VALUE_KINDS = (Kind.NUMBER, Kind.TIME, Kind.IDENTIFIER)

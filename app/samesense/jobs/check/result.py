@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from samesense.result import Difference, span_dict
-from samesense.text import Span
+from samesense.core.result import Difference
+from samesense.core.serialising import Serialisable, Share
+from samesense.core.text import Span
 
 
 class AnswerCase(NamedTuple):
+    """An answer, and what it is checked against."""
+
     answer: str
     references: str | Sequence[str] | None = None  # any one of them suffices
     question: str | None = None
@@ -16,83 +19,65 @@ class AnswerCase(NamedTuple):
     sources: str | Sequence[str] | None = None  # they must support every claim of the answer
 
 
-class SourceSpan(NamedTuple):
-    source: int  # its index among the sources
+@dataclass(frozen=True, slots=True)
+class SourceSpan(Serialisable):
+    """A sentence of one of the sources."""
+
+    source: int
+    """Its index among the sources."""
     span: Span
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(Serialisable):
     """A sentence of the answer that states something."""
 
     span: Span
     supported: bool
-    probability: float
-    evidence: tuple[SourceSpan, ...]  # the sentences that it was judged against, the closest first
-    sure: bool  # whether `supported` can be acted on without a person looking
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "span": span_dict(self.span),
-            "supported": self.supported,
-            "sure": self.sure,
-            "probability": self.probability,
-            "evidence": [
-                {"source": source, "span": span_dict(span)} for source, span in self.evidence
-            ],
-        }
+    probability: Share
+    evidence: tuple[SourceSpan, ...]
+    """The sentences that it was judged against, the closest first."""
+    sure: bool
+    """Whether `supported` can be acted on without a person looking."""
 
 
 @dataclass(frozen=True, slots=True)
-class Point:
+class Point(Serialisable):
+    """A key point, and whether the answer makes it."""
+
     text: str
     covered: bool
-    probability: float
-    span: Span | None  # the sentence of the answer that covers it
-    sure: bool = False  # whether `covered` can be acted on without a person looking
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "text": self.text,
-            "covered": self.covered,
-            "sure": self.sure,
-            "probability": self.probability,
-            "span": self.span and span_dict(self.span),
-        }
+    probability: Share
+    span: Span | None
+    """The sentence of the answer that covers it."""
+    sure: bool = False
+    """Whether `covered` can be acted on without a person looking."""
 
 
 @dataclass(frozen=True, slots=True)
-class Check:
+class Check(Serialisable):
+    """Whether an answer is right, and why. `/check` answers with this."""
+
     passed: bool
-    probability: float  # that people would call the answer right
+    probability: Share
+    """That people would call the answer right."""
     reason: str
-    reference: int | None = None  # the place of the closest one
-    differences: tuple[Difference, ...] = ()  # a is the answer, and b that reference
+    reference: int | None = None
+    """The index of the closest reference."""
+    differences: tuple[Difference, ...] = ()
+    """a is the answer, and b that reference."""
     points: tuple[Point, ...] = ()
     warnings: tuple[str, ...] = ()
     signature: str = ""
-    sure: bool = False  # whether `passed` can be acted on without a person looking
-    claims: tuple[Claim, ...] = ()  # with sources
-    unchecked: tuple[Span, ...] = ()  # without them: what a passing answer adds to the references
+    sure: bool = False
+    """Whether `passed` can be acted on without a person looking."""
+    claims: tuple[Claim, ...] = ()
+    """Empty without sources."""
+    unchecked: tuple[Span, ...] = ()
+    """Without sources, the sentences that a passing answer adds to the references."""
 
     @property
     def mark(self) -> float | None:
         """The share of the points that the answer covers."""
         covered = sum(point.covered for point in self.points)
         return round(covered / len(self.points), 4) if self.points else None
-
-    def to_dict(self) -> dict[str, Any]:
-        """The answer of `/check`."""
-        return {
-            "passed": self.passed,
-            "sure": self.sure,
-            "probability": self.probability,
-            "reason": self.reason,
-            "reference": self.reference,
-            "differences": [difference.to_dict() for difference in self.differences],
-            "points": [point.to_dict() for point in self.points],
-            "claims": [claim.to_dict() for claim in self.claims],
-            "unchecked": [span_dict(span) for span in self.unchecked],
-            "warnings": list(self.warnings),
-            "signature": self.signature,
-        }

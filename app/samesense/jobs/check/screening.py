@@ -2,6 +2,7 @@
 
 import re
 
+from samesense.analysis.chat import drop_thinking
 from samesense.analysis.rewriting import Rewritten
 from samesense.jobs.check import non_answers
 from samesense.jobs.check.abstention import (
@@ -11,7 +12,6 @@ from samesense.jobs.check.abstention import (
     names_what_is_lacking,
     opens_by_abstaining,
 )
-from samesense.jobs.check.claim import without_thoughts
 from samesense.jobs.check.exact import POLARITY, Exact, wanted_json
 from samesense.jobs.check.reasons import TAKEN_BACK, agrees, quote
 from samesense.jobs.check.retraction import find_retraction, wavers
@@ -39,7 +39,7 @@ class Screen:
         """`wanted` has all the references and points. `claim` loses loops and what it withdraws."""
         self._question, self._doubts = question, set[Doubt]()
         self._verdict: Exact | None = None
-        self.without_thoughts = without_thoughts(claim.original).text
+        self.without_thoughts = drop_thinking(Rewritten.of(claim.original)).text
         self.withdrawn = ""
         if wavers(claim.text) and not wavers(wanted):
             self._doubts.add(Doubt.SECOND_THOUGHTS)

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from samesense import wordlists
+from samesense.analysis.folding import is_blank
 from samesense.analysis.rewriting import Rewritten
-from samesense.engine import Comparer, is_blank
+from samesense.core import wordlists
+from samesense.core.text import Span
+from samesense.core.value import ValueKind
+from samesense.engine import Comparer
 from samesense.jobs.check.abstention import SOURCE, Abstention, abstention
 from samesense.jobs.check.exact import NO, POLARITY, YES
 from samesense.jobs.check.non_answers import bare_words
 from samesense.judge.reader import Reader
 from samesense.judge.support.sentences import Sentence, sentences_of
-from samesense.text import Span
-from samesense.value import ValueKind
 
 LABEL = r"(?: #?\[?\d{1,3}\]?(?:(?:,| and|, and) \d{1,3}){0,9})?"
 THE_SOURCE = (

@@ -5,9 +5,12 @@ from dataclasses import replace
 from itertools import groupby
 
 from samesense.analysis.english import is_foreign
+from samesense.core.options import Task
+from samesense.core.result import Verdict
+from samesense.core.wording import listed
+from samesense.documents.document import Document
 from samesense.engine import Comparer, Outcome, Pair
 from samesense.errors import InvalidInputError, SameSenseError
-from samesense.jobs.diff.document import Document
 from samesense.jobs.diff.edits import Edits, find_edits, judge_pairs, judged
 from samesense.jobs.diff.pairing import Match, runs
 from samesense.jobs.diff.places import Move, find_moves
@@ -17,9 +20,6 @@ from samesense.jobs.diff.result import Change, ChangeKind, Diff, Excerpt
 from samesense.jobs.diff.units import Unit, text_of
 from samesense.jobs.diff.versions import Versions, pair_up
 from samesense.judge.profile import Profile
-from samesense.options import Task
-from samesense.result import Verdict
-from samesense.wording import listed
 
 MOVE_NOTES = {
     Move.OTHER_CONTEXT: "It refers to the text before it, and that is now other text.",

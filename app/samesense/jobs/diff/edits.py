@@ -6,9 +6,12 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
+from samesense.core.options import Task
+from samesense.core.result import Difference, Kind, Rewording, Verdict
+from samesense.core.text import Span
+from samesense.documents.document import CELL_GAP, EMPTY_BOX, TICKED_BOX, Format
 from samesense.engine import Comparer, Outcome, Pair
 from samesense.errors import InvalidInputError, SameSenseError
-from samesense.jobs.diff.document import CELL_GAP, EMPTY_BOX, TICKED_BOX, Format
 from samesense.jobs.diff.pairing import Match
 from samesense.jobs.diff.references import References
 from samesense.jobs.diff.result import Change, ChangeKind, Excerpt
@@ -16,9 +19,6 @@ from samesense.jobs.diff.units import Unit, key_of, text_of
 from samesense.jobs.diff.versions import Versions
 from samesense.judge.policy import is_rewording
 from samesense.judge.profile import Profile
-from samesense.options import Task
-from samesense.result import Difference, Kind, Rewording, Verdict
-from samesense.text import Span
 
 BATCH_SIZE = 8  # other callers get the engine between batches
 MERGES_CELLS = {Format.WORD, Format.HTML}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import pairwise
 
-from samesense.jobs.diff.document import BULLET
+from samesense.documents.document import BULLET
 from samesense.jobs.diff.pairing import Match, in_order
 from samesense.jobs.diff.structure import closing_blocks, leading_rows
 from samesense.jobs.diff.units import Unit

@@ -8,8 +8,8 @@ from dataclasses import replace
 from itertools import accumulate, pairwise, zip_longest
 from typing import NamedTuple
 
+from samesense.documents.document import Document, Format, Raw, RawKind
 from samesense.errors import InvalidInputError
-from samesense.jobs.diff.document import Document, Format, Raw, RawKind
 from samesense.jobs.diff.result import Change, ChangeKind, Excerpt
 from samesense.jobs.diff.units import Unit, key_of
 from samesense.jobs.diff.versions import MOST_UNITS, Version, Versions

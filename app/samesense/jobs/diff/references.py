@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from samesense.jobs.diff.document import BULLET
+from samesense.documents.document import BULLET
 from samesense.jobs.diff.structure import NUMBER
 from samesense.jobs.diff.units import Unit
 from samesense.jobs.diff.versions import Version, Versions

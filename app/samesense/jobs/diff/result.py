@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from samesense.result import Difference, Rewording, Verdict
+from pydantic import computed_field
+
+from samesense.core.result import Difference, Rewording, Verdict
+from samesense.core.serialising import Serialisable, as_object
 
 
 class ChangeKind(StrEnum):
+    """What happened to a passage."""
+
     CHANGED = "changed"
     ADDED = "added"
     REMOVED = "removed"
@@ -15,13 +20,16 @@ class ChangeKind(StrEnum):
     REWORDED = "reworded"
 
 
+@as_object
 class Excerpt(NamedTuple):
-    where: str
+    """A passage of one version."""
+
+    where: str  # the heading and the clause number
     text: str
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class Change(Serialisable):
     """In the verdict and the spans, a is the old text and b the new."""
 
     change: ChangeKind
@@ -30,42 +38,30 @@ class Change:
     verdict: Verdict | None = None
     differences: tuple[Difference, ...] = ()
     rewordings: tuple[Rewording, ...] = ()
-    other_heading: bool = False  # it now stands under another heading, clause or lead-in
-    sure: bool = True  # false where a person must decide whether the meaning changed
-    note: str | None = None  # why it is listed, where the two texts do not show it
+    other_heading: bool = False
+    """It now stands under another heading, clause or lead-in."""
+    sure: bool = True
+    """False where a person must decide whether the meaning changed."""
+    note: str | None = None
+    """Why it is listed, where the two texts do not show it."""
 
     @property
     def alters_meaning(self) -> bool:
+        """False only for a rewording or a move."""
         return self.change not in (ChangeKind.MOVED, ChangeKind.REWORDED)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "change": self.change.value,
-            "sure": self.sure,
-            "old": self.old and self.old._asdict(),
-            "new": self.new and self.new._asdict(),
-            "verdict": self.verdict and self.verdict.value,
-            "differences": [difference.to_dict() for difference in self.differences],
-            "rewordings": [rewording.to_dict() for rewording in self.rewordings],
-            "other_heading": self.other_heading,
-            "note": self.note,
-        }
 
 
 @dataclass(frozen=True, slots=True)
-class Diff:
-    changes: tuple[Change, ...]  # the sure changes of meaning, then the unsure, then the rest
+class Diff(Serialisable):
+    """What changed between two documents. `/diff` answers with this."""
+
+    changes: tuple[Change, ...]
+    """The sure changes of meaning, then those that are not sure, then the rest."""
     warnings: tuple[str, ...]
     signature: str
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def same_meaning(self) -> bool:
+        """True if every change is a rewording or a move."""
         return not any(change.alters_meaning for change in self.changes)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "same_meaning": self.same_meaning,
-            "changes": [change.to_dict() for change in self.changes],
-            "warnings": list(self.warnings),
-            "signature": self.signature,
-        }

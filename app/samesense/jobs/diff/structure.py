@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator
 
-from samesense.jobs.diff.document import BULLET, Block
+from samesense.documents.document import BULLET, Block
 
 NUMBER = re.compile(r"\d+(?:\.\d+)*")
 ROMAN = re.compile(r"[ivx]+")

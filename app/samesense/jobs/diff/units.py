@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from samesense.analysis.folding import fold
 from samesense.analysis.sentences import split_sentences
-from samesense.jobs.diff.document import BULLET, CELL_GAP, LINE_END_HYPHEN, Block, Document
+from samesense.documents.document import BULLET, CELL_GAP, LINE_END_HYPHEN, Block, Document
 
 # Spaces around punctuation are layout, but for a number's sign and its decimal point.
 TOKEN = re.compile(r"(?:(?<![\w-])-)?(?:(?<![\w.])\.)?\d+(?:[.,]\d+)*|[^\W\d]+|-+|[^\s|]")

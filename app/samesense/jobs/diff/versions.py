@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from samesense.documents.document import Document, Format
 from samesense.errors import InvalidInputError
-from samesense.jobs.diff.document import Document, Format
 from samesense.jobs.diff.pairing import Match, match_units
 from samesense.jobs.diff.structure import parents_of
 from samesense.jobs.diff.units import Unit, units_of

@@ -5,19 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samesense.analysis.rewriting import Rewritten
-from samesense.engine import Comparer, is_blank
-from samesense.errors import InvalidInputError, SameSenseError
-from samesense.jobs.check.checker import Checker
-from samesense.jobs.check.comparand import best
+from samesense.core.options import Task
+from samesense.engine import Comparer
+from samesense.errors import InvalidInputError
+from samesense.jobs.check.checker import assess_answers
 from samesense.jobs.check.result import AnswerCase
 from samesense.jobs.mapping import in_batches
-from samesense.judge.policy import CERTAIN, Odds, odds_of
+from samesense.judge.policy import Assessment
 from samesense.judge.profile import Profile
-from samesense.judge.reader import Reader, reader_of
-from samesense.options import Task
 
-NO = Odds(-CERTAIN, None, True)
 CASES_AT_ONCE = 64
 POOL = 3  # times as many unsure rows as are asked for, among which unlike ones are chosen
 
@@ -34,35 +30,24 @@ class Case(NamedTuple):
 class Observation(NamedTuple):
     """What fitting needs of one row."""
 
-    odds: Odds  # with the glossary
-    default: Odds  # with no profile at all
+    assessment: Assessment  # with the glossary
+    default: Assessment  # with no profile at all
 
 
-def observe(engine: Comparer, cases: Sequence[Case], profile: Profile) -> list[Odds]:
+def observe(engine: Comparer, cases: Sequence[Case], profile: Profile) -> list[Assessment]:
     """The default's odds for the profile's task, with its glossary: just as they are in use."""
     assert profile.task
     if profile.task is Task.ANSWER:
-        return _observe_answers(engine, cases, profile)
-    pairs = []
-    for case in cases:
-        if problem := engine.text_problem(case.a, "Text a") or engine.text_problem(
-            case.b, "Text b"
-        ):
-            raise InvalidInputError(problem)
-        texts = sorted((case.a, str(case.b)))
-        pairs.append(tuple(profile.glossary.rewrite(Rewritten.of(text)).text for text in texts))
-    filled = [pair for pair in pairs if not any(map(is_blank, pair))]
-    with engine.lock:
-        found = engine.analyse((text for pair in filled for text in pair), Reader.needs)
-        analysed = [(found[a], found[b]) for a, b in filled]
-        evidence = reader_of(engine.resources).read(analysed, profile.task, profile.glossary)
-    odds = {pair: odds_of(each, profile.task) for pair, each in zip(filled, evidence, strict=True)}
-    return [odds.get(pair, NO) for pair in pairs]
+        return assess_answers(engine, [AnswerCase(c.a, c.b, c.question) for c in cases], profile)
+    pairs = [(case.a, case.b) for case in cases]
+    if problem := next(filter(None, map(engine.pair_problem, pairs)), None):
+        raise InvalidInputError(problem)
+    return engine.assess([(a, str(b)) for a, b in pairs], profile.task, profile.glossary)
 
 
 def observe_each(
     engine: Comparer, cases: Sequence[Case], profile: Profile, at_once: int = CASES_AT_ONCE
-) -> Iterator[Odds]:
+) -> Iterator[Assessment]:
     """As `observe`, a batch at a time, so that the caller can count and stop."""
     for batch in in_batches(cases, at_once):
         yield from observe(engine, batch, profile)
@@ -73,31 +58,24 @@ def observe_for_fit(
 ) -> Iterator[Observation]:
     """As `observe_each`. With a glossary, each row is also judged without it."""
     for batch in in_batches(cases, at_once):
-        odds = observe(engine, batch, start)
-        default = observe(engine, batch, Profile(start.task)) if start.glossary.entries else odds
-        yield from map(Observation, odds, default)
+        assessment = observe(engine, batch, start)
+        default = (
+            observe(engine, batch, Profile(start.task)) if start.glossary.entries else assessment
+        )
+        yield from map(Observation, assessment, default)
 
 
-def _observe_answers(engine: Comparer, cases: Sequence[Case], profile: Profile) -> list[Odds]:
-    checker, odds = Checker(engine, profile), []
-    with engine.lock:
-        for found in checker.compare([AnswerCase(c.a, c.b, c.question) for c in cases]):
-            if isinstance(found, SameSenseError):
-                raise found
-            odds.append(found.references[best(found.references)].odds)
-    return odds
-
-
-def suggest(odds: Sequence[Odds], count: int) -> list[int]:
+def suggest(assessment: Sequence[Assessment], count: int) -> list[int]:
     """The places of rows that the judge is unsure of, and that are unlike each other."""
     doubt = [
-        (each.vetoed or not each.reading, abs(each.value), place) for place, each in enumerate(odds)
+        (each.vetoed or not each.reading, abs(each.logit), place)
+        for place, each in enumerate(assessment)
     ]
     ranked = [place for *_, place in sorted(doubt)]
     vectors = {
         place: reading.output.vector
         for place in ranked[: POOL * count]
-        if (reading := odds[place].reading) and not odds[place].vetoed
+        if (reading := assessment[place].reading) and not assessment[place].vetoed
     }
     if len(vectors) <= count:
         return sorted(ranked[:count])

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from samesense.core.options import Task
 from samesense.errors import InvalidInputError
 from samesense.jobs.fit.cases import Case, Observation
 from samesense.jobs.fit.promise import CONFIDENCE, safe_threshold, shortfall
 from samesense.jobs.fit.regression import fit_weights
-from samesense.judge.policy import Odds, decide
+from samesense.judge.policy import Assessment, decide
 from samesense.judge.profile import Profile, Promise
-from samesense.options import Task
 
 Places = NDArray[np.intp]
 Chances = NDArray[np.float64]
@@ -63,7 +63,7 @@ def fit(
             f"Every label is {'yes' if yes.any() else 'no'}. Fitting needs some rows of each."
         )
     folds, notes = _folds(cases, start.task is Task.ANSWER)
-    trial = _Trial([each.odds for each in observed], yes, folds, start)
+    trial = _Trial([each.assessment for each in observed], yes, folds, start)
     everything = np.arange(len(cases))
     # By row and not by fold: the tests need a random sample, which a few whole questions are not.
     shuffled = np.random.default_rng(SEED).permutation(everything)
@@ -87,7 +87,7 @@ def fit(
         chances[fitted_on] = validated.probabilities
     doubt = np.where(yes, 1 - chances, chances)
     doubtful = [(int(p), float(chances[p])) for p in np.argsort(-doubt) if doubt[p] >= SURELY_WRONG]
-    default = trial._replace(odds=[each.default for each in observed])
+    default = trial._replace(assessment=[each.default for each in observed])
     before = default.answers(Profile(start.task), everything).passed
     return Fit(profile, _figures(before, yes), _figures(passed, yes), tuple(doubtful), tuple(notes))
 
@@ -103,18 +103,22 @@ class _Answers(NamedTuple):
 
 
 class _Trial(NamedTuple):
-    odds: Sequence[Odds]
+    assessment: Sequence[Assessment]
     yes: NDArray[np.bool_]
     folds: Places
     start: Profile
 
     def fitted(self, places: Places) -> Profile:
-        weights = fit_weights([self.odds[place] for place in places], self.yes[places].tolist())
+        weights = fit_weights(
+            [self.assessment[place] for place in places], self.yes[places].tolist()
+        )
         return replace(self.start, weights=weights)
 
     def answers(self, profile: Profile, places: Places) -> _Answers:
         assert profile.task
-        found = np.array([decide(self.odds[place], profile.task, profile)[:2] for place in places])
+        found = np.array(
+            [decide(self.assessment[place], profile.task, profile)[:2] for place in places]
+        )
         return _Answers(found.reshape(-1, 2)[:, 0] > 0, found.reshape(-1, 2)[:, 1])
 
     def cross_validate(self, places: Places) -> _Answers:

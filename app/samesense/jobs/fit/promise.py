@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import bdtr, ndtri
 
-from samesense.wording import counted
+from samesense.core.wording import counted
 
 CONFIDENCE = 0.95
 POWER = 0.8  # how often the number of labels that we advise should be enough

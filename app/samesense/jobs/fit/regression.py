@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
-from samesense.judge.policy import Odds
+from samesense.judge.policy import Assessment
 from samesense.judge.profile import Weights
 
 # How far each weight may be expected to move, per standard deviation of its feature. They were
@@ -15,11 +15,11 @@ BIAS_SPREAD, MEASURE_SPREAD, VECTOR_SPREAD = 0.5, 0.45, 0.05
 FEWEST_OF_A_LABEL = 3
 
 
-def fit_weights(odds: Sequence[Odds], labels: Sequence[bool]) -> Weights | None:
+def fit_weights(assessment: Sequence[Assessment], labels: Sequence[bool]) -> Weights | None:
     """Yes and no count equally, as in the default. Rows that code decides teach nothing."""
     rows = [
-        (o.value, o.reading, yes)
-        for o, yes in zip(odds, labels, strict=True)
+        (o.logit, o.reading, yes)
+        for o, yes in zip(assessment, labels, strict=True)
         if o.reading and not o.vetoed
     ]
     yes = np.array([label for *_, label in rows], bool)

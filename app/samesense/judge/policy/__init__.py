@@ -19,9 +19,8 @@ from samesense.judge.policy.decision import (
     CERTAIN,
     LINES,
     SUPPORT,
+    Assessment,
     Decision,
-    Odds,
-    check_min_probability,
     decide,
     decide_in_search,
     is_rewording,
@@ -30,22 +29,21 @@ from samesense.judge.policy.decision import (
     should_act,
 )
 from samesense.judge.policy.meaning import decisive_changes, meaning_logit
-from samesense.judge.policy.pairs import odds_of, whole_text_veto
+from samesense.judge.policy.pairs import assess_pair, whole_text_veto
 
 __all__ = [
     "CERTAIN",
     "LINES",
     "SUPPORT",
+    "Assessment",
     "Decision",
-    "Odds",
-    "check_min_probability",
+    "assess_pair",
     "decide",
     "decide_in_search",
     "decisive_changes",
     "is_rewording",
     "lines",
     "meaning_logit",
-    "odds_of",
     "search_score",
     "should_act",
     "whole_text_veto",

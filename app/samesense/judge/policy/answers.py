@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, field
 
+from samesense.core.result import Difference, Kind
+from samesense.core.text import Analysis, Span
 from samesense.judge.answer_lists import ListGap
 from samesense.judge.answer_values import Bounds
 from samesense.judge.changes import Nature, Wording
 from samesense.judge.doubts import Doubt
-from samesense.judge.policy.decision import Odds
+from samesense.judge.policy.decision import Assessment
 from samesense.judge.policy.meaning import FEWEST_KEPT, decisive_replacements
 from samesense.judge.policy.support import conflicts_of, is_changed
 from samesense.judge.support.weighing import Support
-from samesense.result import Difference, Kind
-from samesense.text import Analysis, Span
 
 SENTENCEWISE_FROM = 20  # words of a reference that is also compared sentence by sentence
 SAME_FACT_FROM, SAME_TOPIC_FROM = 0.7, 0.55  # the cosine of two sentences
@@ -96,11 +96,13 @@ def is_read_by_sentence(answer: Analysis, reference: Analysis) -> bool:
     return len(reference.text.split()) >= SENTENCEWISE_FROM or bool(states_value and has_many)
 
 
-def with_doubts(odds: Odds, doubts: set[Doubt]) -> Odds:
+def with_doubts(assessment: Assessment, doubts: set[Doubt]) -> Assessment:
     """An answer that wavers or lacks an item has the reference's words, and they prove nothing."""
-    if odds.reading and doubts & {Doubt.SECOND_THOUGHTS, Doubt.MISSING_ITEM}:
-        odds = odds._replace(value=min(odds.value, odds.reading.measures["judge_answer"]))
-    return odds._replace(in_doubt=bool(doubts))
+    if assessment.reading and doubts & {Doubt.SECOND_THOUGHTS, Doubt.MISSING_ITEM}:
+        assessment = assessment._replace(
+            logit=min(assessment.logit, assessment.reading.measures["judge_answer"])
+        )
+    return assessment._replace(in_doubt=bool(doubts))
 
 
 def _overlap(one: Span | None, other: Span | None) -> bool:

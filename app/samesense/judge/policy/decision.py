@@ -5,12 +5,11 @@ import math
 from functools import cache
 from typing import NamedTuple
 
-from samesense.errors import InvalidInputError
+from samesense.core.result import Comparison
+from samesense.core.wordlists import WEIGHTS
 from samesense.judge.calibration import chance
 from samesense.judge.evidence import Reading
 from samesense.judge.profile import DEFAULT, Profile
-from samesense.result import Comparison
-from samesense.wordlists import WEIGHTS
 
 LINES = WEIGHTS / "lines.json"  # set on development data by models/judge/lines.py
 
@@ -25,10 +24,10 @@ UNLIKELY = -4.0  # of a text that has a sentence more, or is vetoed
 COSINE_WEIGHT = 40.0  # in a search, the logits that a whole unit of cosine is worth
 
 
-class Odds(NamedTuple):
+class Assessment(NamedTuple):
     """The default's logit of a yes, before any veto, and the reading that decided it."""
 
-    value: float
+    logit: float
     reading: Reading | None
     vetoed: bool
     in_doubt: bool = False  # a yes is not to be trusted or, with a veto, the veto is not
@@ -48,23 +47,29 @@ def lines() -> dict[str, dict[str, float]]:
 
 
 def decide(
-    odds: Odds, task: str, profile: Profile, min_probability: float | None = None
+    assessment: Assessment, task: str, profile: Profile, min_probability: float | None = None
 ) -> Decision:
     """Yes or no, and whether it is sure. `min_probability` moves the line between the two."""
     profile = profile if task is profile.task else DEFAULT
-    logit = odds.value
-    if odds.reading:
-        logit = profile.adjusted(logit, odds.reading.measures, odds.reading.output.vector)
-    probability = round(chance(min(logit, 0.0) + UNLIKELY if odds.vetoed else logit), 4)
-    same = not odds.vetoed and (probability >= profile.threshold or odds.value == CERTAIN)
+    logit = assessment.logit
+    if assessment.reading:
+        logit = profile.adjusted(
+            logit, assessment.reading.measures, assessment.reading.output.vector
+        )
+    probability = round(chance(min(logit, 0.0) + UNLIKELY if assessment.vetoed else logit), 4)
+    same = not assessment.vetoed and (
+        probability >= profile.threshold or assessment.logit == CERTAIN
+    )
     if min_probability is not None and same != _reaches(probability, min_probability):
         return Decision(not same, probability, sure=False)
     if not same:
-        sure = chance(logit) <= lines()[task]["no"] or (odds.vetoed and not odds.in_doubt)
+        sure = chance(logit) <= lines()[task]["no"] or (
+            assessment.vetoed and not assessment.in_doubt
+        )
     elif profile.promise:
         sure = True
     else:
-        sure = probability >= lines()[task]["yes"] and not odds.in_doubt
+        sure = probability >= lines()[task]["yes"] and not assessment.in_doubt
     return Decision(same, probability, sure)
 
 
@@ -98,13 +103,3 @@ def _reaches(probability: float, line: float) -> bool:
 def is_rewording(comparison: Comparison) -> bool:
     """Whether an edit to a document surely leaves its meaning alone."""
     return bool(comparison.same and comparison.sure and not comparison.unexplained)
-
-
-def check_min_probability(value: float | None) -> None:
-    """Raises unless the value is a probability, or left out."""
-    is_number = isinstance(value, int | float) and not isinstance(value, bool)
-    if value is not None and not (is_number and 0 <= value <= 1):
-        raise InvalidInputError(
-            f"The minimum probability is {str(value)[:40]!a}. Give a number from 0 to 1, "
-            "such as 0.9."
-        )

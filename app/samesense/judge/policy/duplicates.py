@@ -2,14 +2,14 @@
 
 import math
 
+from samesense.core.options import Task
+from samesense.core.result import Kind, Verdict
 from samesense.judge.calibration import calibrated, chance
 from samesense.judge.changes import ADDITIONS, REPLACEMENTS, Nature, WordChange
 from samesense.judge.evidence import Evidence, Part, Reading
 from samesense.judge.policy.decision import CERTAIN, LEANING, NEARLY_CERTAIN
 from samesense.judge.policy.meaning import decisive_changes, decisive_replacements, meaning_logit
 from samesense.judge.product_codes import have_one_shape
-from samesense.options import Task
-from samesense.result import Kind, Verdict
 
 SIMILARITY_GAIN = 1.5  # the most that similarity adds to the judge's own logit
 CODE_GAINS = {1: 2.0, 0: 0.0, -1: -1.0}  # to the logit, by whether two titles share a product code
@@ -31,7 +31,7 @@ def duplicate_logit(evidence: Evidence) -> tuple[float, Reading | None]:
         part.reading
         for part in parts
         if part.reading and part.passage.size > LONGEST_ASIDE
-        if part.reading.output.odds(Verdict.CONFLICT) > 0
+        if part.reading.output.logit(Verdict.CONFLICT) > 0
     ]
     options: list[tuple[float, Reading | None]] = [
         (_judged_duplicate(reading), reading) for reading in (*conflicts, evidence.whole) if reading
@@ -49,7 +49,10 @@ def duplicate_logit(evidence: Evidence) -> tuple[float, Reading | None]:
 
 def _judged_duplicate(reading: Reading) -> float:
     """Similarity helps with loose duplicates, but must not pass a near miss that the judge sees."""
-    own, conflict = reading.output.odds(Task.DUPLICATE), reading.output.odds(Verdict.CONFLICT)
+    own, conflict = (
+        reading.output.logit(Task.DUPLICATE),
+        reading.output.logit(Verdict.CONFLICT),
+    )
     return min(calibrated(Task.DUPLICATE, reading.measures), own + SIMILARITY_GAIN, -conflict)
 
 

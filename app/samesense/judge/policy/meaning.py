@@ -1,10 +1,10 @@
 """The task `meaning`: the word-for-word rule, and what keeps a yes from being sure."""
 
+from samesense.core.options import Task
 from samesense.judge.calibration import calibrated
 from samesense.judge.changes import ADDITIONS, REPLACEMENTS, Nature, WordChange, Wording
 from samesense.judge.evidence import Evidence, Part
 from samesense.judge.policy.decision import CERTAIN, NEARLY_CERTAIN, UNLIKELY
-from samesense.options import Task
 
 MOST_DECISIVE = 2  # changes; a passage with more was rewritten, and is left to the judge
 FEWEST_KEPT = 2  # phrases that must be shared for an addition to stand out

@@ -1,8 +1,10 @@
 """From the evidence on two texts to the odds of a yes, with every veto applied."""
 
+from samesense.core.options import Task
+from samesense.core.result import Difference
 from samesense.judge.changes import REPLACEMENTS, Nature
 from samesense.judge.evidence import Evidence
-from samesense.judge.policy.decision import CERTAIN, Odds
+from samesense.judge.policy.decision import CERTAIN, Assessment
 from samesense.judge.policy.duplicates import (
     decisive_for_duplicates,
     doubts_duplicate,
@@ -12,19 +14,17 @@ from samesense.judge.policy.duplicates import (
 )
 from samesense.judge.policy.meaning import decisive_changes, doubts_meaning, meaning_logit
 from samesense.judge.vetoes import reordered_steps
-from samesense.options import Task
-from samesense.result import Difference
 
 SAME_STEP_FROM = 0.1  # the probability from which two passages are one step of some instructions
 
 
-def odds_of(evidence: Evidence, task: Task) -> Odds:
+def assess_pair(evidence: Evidence, task: Task) -> Assessment:
     """What the evidence says of two texts, before any profile."""
     # The judge would miss even a negation. Titles have none, and their brands only look foreign.
     if evidence.is_not_english and not (task is Task.DUPLICATE and evidence.are_titles):
-        return Odds(0.0, None, vetoed=True, in_doubt=True)
+        return Assessment(0.0, None, vetoed=True, in_doubt=True)
     if evidence.is_far:
-        return Odds(-CERTAIN, None, vetoed=False)
+        return Assessment(-CERTAIN, None, vetoed=False)
     if task is Task.MEANING:
         weakest = min(evidence.parts, key=meaning_logit)
         logit, reading = meaning_logit(weakest), weakest.reading
@@ -40,13 +40,13 @@ def odds_of(evidence: Evidence, task: Task) -> Odds:
     # Duplicates may spell a name in two ways, as in Bob and Robert.
     firm = REPLACEMENTS if task is Task.MEANING else REPLACEMENTS - {Nature.NAME}
     if whole_text_veto(evidence) or any(change.nature in firm for change in changes):
-        return Odds(logit, reading, vetoed=True)
+        return Assessment(logit, reading, vetoed=True)
     if is_vetoed:
         # Loose duplicates often differ in a value that does not matter, such as a seller's code.
         is_loose = task is Task.DUPLICATE and len(evidence.changes) > 1
-        return Odds(logit, reading, vetoed=True, in_doubt=is_loose)
+        return Assessment(logit, reading, vetoed=True, in_doubt=is_loose)
     # People often let an addition or a name pass, so that no is sure only if the judge agrees.
-    return Odds(logit, reading, vetoed=bool(changes), in_doubt=in_doubt or bool(changes))
+    return Assessment(logit, reading, vetoed=bool(changes), in_doubt=in_doubt or bool(changes))
 
 
 def whole_text_veto(evidence: Evidence) -> Difference | None:

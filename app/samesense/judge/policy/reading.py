@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 
+from samesense.core.text import Analysis
 from samesense.judge.evidence import cosine
 from samesense.judge.passages import Passage
-from samesense.text import Analysis
 
 SENTENCE_END = re.compile(r"[.!?\n]")
 FEWEST_REPEATED = 20  # words

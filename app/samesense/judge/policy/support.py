@@ -3,14 +3,14 @@
 import math
 from collections.abc import Sequence
 
+from samesense.core.result import Difference, Kind
+from samesense.core.text import Token
 from samesense.judge.calibration import calibrated
 from samesense.judge.changes import ADDITIONS, Nature, WordChange
 from samesense.judge.evidence import DIGITS
-from samesense.judge.policy.decision import CERTAIN, NEARLY_CERTAIN, SUPPORT, Odds
+from samesense.judge.policy.decision import CERTAIN, NEARLY_CERTAIN, SUPPORT, Assessment
 from samesense.judge.policy.meaning import FEWEST_KEPT
 from samesense.judge.support.weighing import Support
-from samesense.result import Difference, Kind
-from samesense.text import Token
 
 # Some claim of a long, faithful answer scores low by chance. So each claim's logit gains this
 # much for every unit of the logarithm of their number, up to a limit. A veto holds at any length.
@@ -24,30 +24,32 @@ MOST_BORROWED = 1  # terms that a surely supported claim takes from other senten
 FEWEST_NEW_WORDS = 2  # of a sentence that adds something to the references
 
 
-def claim_odds(support: Support, claims: int = 1, *, needs_names: bool = True) -> Odds:
+def assess_claim(support: Support, claims: int = 1, *, needs_names: bool = True) -> Assessment:
     """`claims` counts those of the whole answer. Without `needs_names`, a name may be implied."""
     if support.is_quoted:
-        return Odds(CERTAIN, None, vetoed=False)
+        return Assessment(CERTAIN, None, vetoed=False)
     if support.is_foreign:
-        return Odds(0.0, None, vetoed=True, in_doubt=True)
+        return Assessment(0.0, None, vetoed=True, in_doubt=True)
     logit = calibrated(SUPPORT, support.measures)
     logit += min(MOST_ALLOWANCE, LENGTH_ALLOWANCE * math.log(claims))
     if conflicts_of(support):
-        return Odds(logit, None, vetoed=True)
+        return Assessment(logit, None, vetoed=True)
     if support.lacking_values or (needs_names and support.lacking_names) or _adds_item(support):
         # It may follow from the sources, as a sum or a full name does. So the judge must agree.
-        return Odds(logit, None, vetoed=True, in_doubt=True)
+        return Assessment(logit, None, vetoed=True, in_doubt=True)
     # The judge is easily misled by words that the sources have, but about something else.
     is_pieced_together = support.borrowed > MOST_BORROWED
     # Neither copied words nor the allowance make a claim sure that the judge would refuse.
     in_doubt = is_changed(support) or is_pieced_together or support.measures["judge_duplicate"] < 0
-    return Odds(logit, None, vetoed=False, in_doubt=in_doubt)
+    return Assessment(logit, None, vetoed=False, in_doubt=in_doubt)
 
 
-def weakest(odds: Sequence[Odds]) -> Odds:
+def weakest(assessment: Sequence[Assessment]) -> Assessment:
     """Of a statement that holds only if all its parts do."""
-    lowest = min(odds, key=lambda each: (not each.vetoed, each.value))
-    return lowest if lowest.vetoed else lowest._replace(in_doubt=any(o.in_doubt for o in odds))
+    lowest = min(assessment, key=lambda each: (not each.vetoed, each.logit))
+    return (
+        lowest if lowest.vetoed else lowest._replace(in_doubt=any(o.in_doubt for o in assessment))
+    )
 
 
 def conflicts_of(support: Support) -> list[Difference]:
@@ -114,6 +116,6 @@ def adds_detail(support: Support) -> bool:
 
 def adds_something(support: Support) -> bool:
     """Whether a claim of an answer goes beyond the references that it was weighed against."""
-    odds = claim_odds(support)
+    assessment = assess_claim(support)
     has_new_words = len(support.missing) >= FEWEST_NEW_WORDS
-    return odds.vetoed or (odds.value < 0 and has_new_words)
+    return assessment.vetoed or (assessment.logit < 0 and has_new_words)

@@ -6,9 +6,9 @@ written backwards.
 
 from enum import Enum, auto
 
+from samesense.core.result import Difference, Kind
+from samesense.core.text import Token
 from samesense.judge.support.sentences import Sentence, term
-from samesense.result import Difference, Kind
-from samesense.text import Token
 
 CONVERTS = frozenset({"turn", "convert", "transform", "change", "break", "split", "ferment"})
 TAKES = frozenset({"take", "absorb", "consume", "use", "need", "require"})

@@ -7,6 +7,9 @@ from itertools import groupby
 
 from samesense.analysis.lexicon import Lexicon
 from samesense.analysis.values.agreement import LOWER_BOUNDS, Agreement, compare_values
+from samesense.core.result import Difference, Kind
+from samesense.core.text import Span, Token
+from samesense.core.value import Amount, Bound, Value, ValueKind
 from samesense.judge.answer_words import stems
 from samesense.judge.calibration import WORD
 from samesense.judge.evidence import DIGITS
@@ -14,9 +17,6 @@ from samesense.judge.phrases import opens_sentence
 from samesense.judge.support.retrieval import Retrieved, SourceIndex
 from samesense.judge.support.sentences import Sentence, term
 from samesense.judge.vetoes import value_span
-from samesense.result import Difference, Kind
-from samesense.text import Span, Token
-from samesense.value import Amount, Bound, Value, ValueKind
 
 AGREEING = (Agreement.SAME, Agreement.A_MORE_PRECISE, Agreement.B_MORE_PRECISE)
 SEPARATED = re.compile(r"(\d{1,3}[.,])(\d+)")

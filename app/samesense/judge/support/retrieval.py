@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from samesense.core.text import Analysis
 from samesense.judge.evidence import DIGITS
 from samesense.judge.passages import POINTING_BACK
 from samesense.judge.support.sentences import Sentence, sentences_of
-from samesense.text import Analysis
 
 CANDIDATES = 12  # sentences, among which the evidence is chosen
 LONGEST_EVIDENCE = 160  # tokens, unless one sentence has more

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from samesense import wordlists
+from samesense.core import wordlists
+from samesense.core.text import Analysis, Span, Token
+from samesense.core.value import Value
 from samesense.judge.answer_words import STEM_LETTERS, sentences
 from samesense.judge.evidence import direction
-from samesense.text import Analysis, Span, Token
-from samesense.value import Value
 
 FINITE_VERBS = frozenset({"VBZ", "VBP", "VBD", "MD"})
 SUBJECTS = frozenset({"NOUN", "PROPN", "PRON"})

@@ -7,10 +7,13 @@ from itertools import islice
 from typing import TypeVar
 
 from samesense.analysis.english import is_foreign
+from samesense.analysis.glossary import Glossary
+from samesense.core.context import checkpoint
+from samesense.core.result import Difference
+from samesense.core.text import Span, Token
 from samesense.judge.answer_words import stems
 from samesense.judge.calibration import Measures
 from samesense.judge.changes import Wording
-from samesense.judge.glossary import Glossary
 from samesense.judge.outputs import Output
 from samesense.judge.passages import Passage
 from samesense.judge.reader import Reader, texts_of
@@ -18,9 +21,6 @@ from samesense.judge.support.direction import reversed_process
 from samesense.judge.support.lacking import contradicts, lacking_names, lacking_values
 from samesense.judge.support.retrieval import Retrieved, SourceIndex
 from samesense.judge.support.sentences import Sentence, term
-from samesense.result import Difference
-from samesense.text import Span, Token
-from samesense.turns import checkpoint
 
 MOST_FAULTS = 2  # of each sort; one fails a claim, and a list of figures could have hundreds
 
@@ -111,10 +111,10 @@ def _texts(claim: Sentence, found: Retrieved, reader: Reader) -> tuple[str, str]
 def _measures(output: Output, cosine: float, missing_words: int, is_copied: bool) -> Measures:
     return {
         "base": 1.0,
-        "judge_answer": output.odds("answer"),
-        "judge_duplicate": output.odds("duplicate"),
+        "judge_answer": output.logit("answer"),
+        "judge_duplicate": output.logit("duplicate"),
         "judge_score": output.score,
-        "judge_conflict": output.odds("conflict"),
+        "judge_conflict": output.logit("conflict"),
         "cosine": cosine,
         "missing_words": math.log1p(missing_words),
         "copied": float(is_copied),

@@ -1,5 +1,0 @@
-"""Stored texts that can be asked: have I seen this before?"""
-
-from samesense.jobs.collections.collection import Collection, Found, Match, NewItem, open_store
-
-__all__ = ["Collection", "Found", "Match", "NewItem", "open_store"]

@@ -1,0 +1,1 @@
+"""Finds the groups of duplicates in a list of texts."""

@@ -1,0 +1,226 @@
+"""The groups of duplicates in a list."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from usearch.index import Index
+
+from samesense.analysis.english import is_foreign
+from samesense.analysis.folding import is_blank
+from samesense.core.options import check_min_probability
+from samesense.core.wording import listed
+from samesense.engine import Pair
+from samesense.jobs import search
+from samesense.jobs.mapping import Mapper, in_batches
+from samesense.jobs.search import COMMON_FROM, LOWEST_SIMILARITY, NEAREST, WIDTH, Entry
+from samesense.judge.policy import Decision, should_act
+from samesense.judge.profile import Profile
+
+BLOCK = 2_048  # texts that are embedded, searched and judged together
+TEXTS_PER_BATCH, PAIRS_PER_BATCH = 256, 96
+# The best candidate is always judged. It is seldom wrong where a weaker one would be right.
+SIMILARITY_OF_RANK = (LOWEST_SIMILARITY, 0.75, 0.8)
+IDENTICAL = Decision(same=True, probability=0.9999, sure=True)
+NOT_ENGLISH = "The text does not look like English, so it can only match word for word."
+
+
+class Duplicate(NamedTuple):
+    index: int  # type: ignore[assignment]  # the contract's name hides tuple.index
+    probability: float
+
+
+class Possible(NamedTuple):
+    """A text that is kept, though it may be a duplicate of an earlier one that is kept."""
+
+    index: int  # type: ignore[assignment]
+    of: int
+    probability: float
+
+
+@dataclass(frozen=True)
+class Group:
+    """Each duplicate is a duplicate of the text that is kept, so a group is never a chain."""
+
+    keep: int
+    duplicates: tuple[Duplicate, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"keep": self.keep, "duplicates": [each._asdict() for each in self.duplicates]}
+
+
+class Duplicates(list[Group]):
+    """The groups, and beside them what a person should look at."""
+
+    possible: tuple[Possible, ...] = ()
+    not_english: tuple[int, ...] = ()  # the indexes of such texts
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """In words, naming the texts by their indexes."""
+        where = listed([f"texts[{index}]" for index in self.not_english])
+        return (f"{where}: {NOT_ENGLISH}",) if where else ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The answer of `/duplicates`."""
+        return {
+            "groups": [group.to_dict() for group in self],
+            "possible": [each._asdict() for each in self.possible],
+            "warnings": list(self.warnings),
+        }
+
+
+def find_groups(
+    texts: Sequence[str],
+    mapper: Mapper,
+    profile: Profile,
+    known: int = 0,
+    progress: Callable[[int], None] = lambda done: None,
+    min_probability: float | None = None,
+) -> Duplicates:
+    """Groups the sure duplicates or, with `min_probability`, those that reach it.
+
+    With `known`, only the texts after so many are looked up, and only among those first ones.
+    `progress` is told how many texts are done, and may raise to stop the work.
+    """
+    check_min_probability(min_probability)
+    finder = _Finder(texts, mapper, profile, known, progress, min_probability)
+    for first in range(0, len(texts), BLOCK):
+        finder.add(range(first, min(first + BLOCK, len(texts))))
+    members = defaultdict(list)
+    for index, (keep, decision) in sorted(finder.found.items()):
+        members[keep].append(Duplicate(index, decision.probability))
+    found = Duplicates(Group(keep, tuple(members[keep])) for keep in sorted(members))
+    found.possible = tuple(
+        Possible(index, other, decision.probability)
+        for index, (other, decision) in sorted(finder.possible.items())
+    )
+    found.not_english = tuple(sorted(finder.not_english))
+    return found
+
+
+class _Finder:
+    """Goes through the texts in order. Each joins an earlier text that is kept, or is kept."""
+
+    def __init__(
+        self,
+        texts: Sequence[str],
+        mapper: Mapper,
+        profile: Profile,
+        known: int,
+        progress: Callable[[int], None],
+        min_probability: float | None,
+    ) -> None:
+        self._texts, self._mapper, self._profile = texts, mapper, profile
+        self._known, self._progress, self._done = known, progress, 0
+        self._min_probability = min_probability
+        self.found: dict[int, tuple[int, Decision]] = {}  # for a duplicate, the text that is kept
+        self.possible: dict[int, tuple[int, Decision]] = {}  # likewise, for a yes not acted on
+        self.not_english: set[int] = set()
+        self._first_copy: dict[str, int] = {}
+        self._vectors = np.zeros((len(texts), WIDTH), np.int8)
+        self._codes = np.zeros(len(texts), np.int64)
+        self._index = Index(ndim=WIDTH, metric="cos", dtype="i8", expansion_add=64)
+        self._with_key: dict[int, tuple[int, ...]] = {}
+
+    def add(self, block: range) -> None:
+        firsts = {
+            place: self._first_copy.setdefault(self._texts[place].strip(), place)
+            for place in block
+            if not is_blank(self._texts[place])
+        }
+        new = [place for place, first in firsts.items() if first == place]
+        self.not_english.update(place for place in new if is_foreign(self._texts[place]))
+        embedded = self._run(search.embed, [self._texts[place] for place in new], TEXTS_PER_BATCH)
+        entries: dict[int, Entry] = dict(zip(new, embedded, strict=True))
+        for place, entry in entries.items():
+            self._vectors[place], self._codes[place] = entry.vector, entry.codes
+        if self._known:  # each text of the other list is kept, and none of ours is a candidate
+            self._remember([place for place in new if place < self._known])
+        self._settle(dict(self._candidates(entries)), block)
+        if not self._known:
+            self._remember(new)
+        for place, first in firsts.items():
+            if first in self.not_english:
+                self.not_english.add(place)
+            if first in self.found:
+                self.found[place] = self.found[first]
+            elif first < place and (not self._known or first < self._known <= place):
+                self.found[place] = first, IDENTICAL
+            elif first in self.possible:
+                self.possible[place] = self.possible[first]
+        self._done = block.stop
+        self._progress(self._done)
+
+    def _remember(self, places: list[int]) -> None:
+        if places:  # with one thread, the same texts always give the same index
+            self._index.add(np.array(places), self._vectors[places], threads=1)
+
+    def _candidates(
+        self, entries: dict[int, Entry]
+    ) -> Iterator[tuple[int, list[tuple[int, float]]]]:
+        """For each text the earlier ones that are like it, likest first."""
+        places = np.array(list(entries), np.int64)
+        vectors = self._vectors[places].astype(np.float32)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        for row, (place, entry) in enumerate(entries.items()):
+            sharing = [self._with_key.get(key, ()) for key in entry.keys]
+            if not self._known or place < self._known:
+                for key, earlier in zip(entry.keys, sharing, strict=True):
+                    self._with_key[key] = (*earlier, place)[:COMMON_FROM]
+            if place < self._known:
+                continue
+            by_key = {other for others in sharing if len(others) < COMMON_FROM for other in others}
+            near = set(by_key)
+            if len(self._index):
+                near.update(self._index.search(entry.vector, NEAREST, threads=1).keys.tolist())
+            if not self._known:  # the texts of this block are not in the index yet
+                near.update(
+                    places[np.argsort(-(vectors[:row] @ vectors[row]))[: 3 * NEAREST]].tolist()
+                )
+            if others := sorted(near):
+                shared = [other in by_key for other in others]
+                alike = search.likeness(entry, self._vectors[others], self._codes[others], shared)
+                ranked = sorted(zip(others, alike.tolist(), strict=True), key=lambda each: -each[1])
+                yield place, [each for each in ranked if each[1] >= LOWEST_SIMILARITY]
+
+    def _settle(self, candidates: dict[int, list[tuple[int, float]]], block: range) -> None:
+        """In rounds, since one answer decides whether a text is still a candidate for the next."""
+        answers: dict[tuple[int, int], Decision] = {}
+        while True:
+            wanted = []
+            for place, ranked in candidates.items():
+                self.found.pop(place, None)
+                self.possible.pop(place, None)
+                kept: dict[int, float] = {}  # a group ranks by its likest member
+                for other, alike in ranked:
+                    kept.setdefault(self.found[other][0] if other in self.found else other, alike)
+                for (other, alike), lowest in zip(kept.items(), SIMILARITY_OF_RANK, strict=False):
+                    if alike < lowest:
+                        break
+                    if (other, place) not in answers:
+                        wanted.append((other, place))
+                        break
+                    decision = answers[other, place]
+                    if should_act(decision, self._min_probability):
+                        self.found[place] = other, decision
+                        self.possible.pop(place, None)
+                        break
+                    if decision.same:
+                        self.possible.setdefault(place, (other, decision))
+            if not wanted:
+                return
+            pairs: list[Pair] = [(self._texts[x], self._texts[y]) for x, y in wanted]
+            decisions = self._run(search.judge_unless_vetoed, pairs, PAIRS_PER_BATCH)
+            for count, (pair, decision) in enumerate(zip(wanted, decisions, strict=True)):
+                answers[pair] = decision
+                if len(answers) == count + 1:  # the first round is most of the work
+                    self._done = max(block.start, pair[1] - 1)
+
+    def _run(self, work: Callable[..., list[Any]], items: list[Any], size: int) -> Iterator[Any]:
+        for results in self._mapper(partial(work, profile=self._profile), in_batches(items, size)):
+            yield from results
+            self._progress(self._done)

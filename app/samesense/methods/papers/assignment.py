@@ -1,0 +1,57 @@
+"""The exact maximum-weight matching of two sequences, in bounded memory."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
+
+from samesense.methods.papers.transport import Transport
+
+Item = TypeVar("Item", bound=Hashable)
+Matrix = NDArray[np.float32]
+# Gives the weights, from 0 to 1, of all pairs: a few rows at a time, from the first row down.
+Weigh = Callable[[Sequence[Item], Sequence[Item]], Iterator[Matrix]]
+
+STEPS = 10_000  # weights have four decimals, so that sums and ties are exact
+LARGEST_TABLE = 1_000_000  # cells; two texts of 20,000 symbols would take 3 GB
+
+
+class WeightedEdge(NamedTuple):
+    a: int
+    b: int
+    weight: float
+
+
+def best_matching(a: Sequence[Item], b: Sequence[Item], weigh: Weigh[Item]) -> list[WeightedEdge]:
+    """The chosen edges in the order of `a`, without those of weight 0."""
+    if len(a) * len(b) > LARGEST_TABLE:
+        return _match_kinds(a, b, weigh)
+    table = np.rint(np.concatenate(list(weigh(a, b))) * STEPS)
+    rows, columns = linear_sum_assignment(table, maximize=True)
+    chosen = zip(rows.tolist(), columns.tolist(), table[rows, columns].tolist(), strict=True)
+    return [WeightedEdge(row, column, steps / STEPS) for row, column, steps in chosen if steps]
+
+
+def _match_kinds(a: Sequence[Item], b: Sequence[Item], weigh: Weigh[Item]) -> list[WeightedEdge]:
+    """Weighs each distinct item once, and then deals out its occurrences."""
+    places_a, places_b = _places(a), _places(b)
+    blocks = weigh(list(places_a), list(places_b))
+    weights = (row for block in blocks for row in np.rint(block * STEPS).astype(np.int16))
+    transport = Transport(weights, [len(places) for places in places_b.values()])
+    transport.place([len(places) for places in places_a.values()])
+    free_a = [iter(places) for places in places_a.values()]
+    free_b = [iter(places) for places in places_b.values()]
+    return sorted(
+        WeightedEdge(next(free_a[row]), next(free_b[column]), steps / STEPS)
+        for row, column, steps, count in transport.shipments()
+        for _ in range(count)
+    )
+
+
+def _places(items: Sequence[Item]) -> dict[Item, list[int]]:
+    places: dict[Item, list[int]] = {}
+    for place, item in enumerate(items):
+        places.setdefault(item, []).append(place)
+    return places

@@ -1,0 +1,111 @@
+"""The weight of an edge between two units: sections 5 and 6 of the matching paper."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
+
+from samesense.methods.papers.assignment import Matrix
+from samesense.methods.papers.units import Content
+from samesense.methods.papers.words import BLOCK_CELLS, Targets, WordMeasure
+
+CONTEXT_SHARE = 0.2  # lexical : context = 4 : 1
+MOST_WORDS_BY_SUBSETS = 6
+
+Places = NDArray[np.intp]
+
+
+def weigh_units(
+    measure: WordMeasure, a: Sequence[Content], b: Sequence[Content]
+) -> Iterator[Matrix]:
+    words_b = [word for content in b for word in content.words]
+    targets, layout_b, contexts_b = Targets(measure, words_b), Layout(b), Contexts(b)
+    for block in _blocks(a, BLOCK_CELLS // len(words_b)):
+        table = targets.table([word for content in block for word in content.words])
+        if table.shape != (len(block), len(b)):
+            table = _inner_matching(table, Layout(block), layout_b)
+        yield contexts_b.blend(table, block)
+
+
+class Layout:
+    """Where each unit's words stand in a table of word similarities."""
+
+    def __init__(self, contents: Sequence[Content]) -> None:
+        self.sizes = [len(content.words) for content in contents]
+        self.starts = np.cumsum([0, *self.sizes[:-1]])
+
+    def by_size(self) -> list[tuple[Places, Places]]:
+        """For each number of words: the units that have it, and a row of word places for each."""
+        sizes = np.array(self.sizes)
+        groups = ((size, np.flatnonzero(sizes == size)) for size in set(self.sizes))
+        return [(units, self.starts[units, None] + np.arange(size)) for size, units in groups]
+
+
+class Contexts:
+    def __init__(self, contents: Sequence[Content]) -> None:
+        self._sizes = np.array([len(content.context) for content in contents], np.float32)
+        holders: dict[str, list[int]] = {}
+        for place, content in enumerate(contents):
+            for lemma in content.context:
+                holders.setdefault(lemma, []).append(place)
+        self._holders = {lemma: np.array(places) for lemma, places in holders.items()}
+
+    def blend(self, lexical: Matrix, contents: Sequence[Content]) -> Matrix:
+        """Mixes in the Jaccard measure. Where both contexts are empty, the lexical value stays."""
+        sizes = np.array([len(content.context) for content in contents], np.float32)
+        if not self._holders and not sizes.any():
+            return lexical
+        shared = np.zeros_like(lexical)
+        for row, content in zip(shared, contents, strict=True):
+            for lemma in content.context & self._holders.keys():
+                row[self._holders[lemma]] += 1
+        united = sizes[:, None] + self._sizes - shared
+        jaccard = np.divide(shared, united, out=lexical.copy(), where=united > 0)
+        return lexical + CONTEXT_SHARE * (jaccard - lexical)
+
+
+def _blocks(contents: Sequence[Content], most_words: int) -> Iterator[Sequence[Content]]:
+    first = words = 0
+    for stop, content in enumerate(contents, 1):
+        words += len(content.words)
+        if words >= most_words or stop == len(contents):
+            yield contents[first:stop]
+            first, words = stop, 0
+
+
+def _inner_matching(table: Matrix, a: Layout, b: Layout) -> Matrix:
+    """The second level: the best matching of two units' words, over the smaller word count."""
+    result = np.empty((len(a.sizes), len(b.sizes)), np.float32)
+    groups_b = b.by_size()
+    for units_a, words_a in a.by_size():
+        rows = table[words_a.T]
+        for units_b, words_b in groups_b:
+            # A table of words by words for each pair of units, with the pairs on the last axis.
+            tables = rows[:, :, words_b.T].swapaxes(1, 2)
+            tables = tables.reshape(*tables.shape[:2], -1)
+            if len(tables) > tables.shape[1]:
+                tables = tables.swapaxes(0, 1)
+            means = matching_sums(tables) / len(tables)
+            result[units_a[:, None], units_b] = means.reshape(len(units_a), len(units_b))
+    return result
+
+
+def matching_sums(tables: Matrix) -> Matrix:
+    """The best matching's sum for each `tables[:, :, k]`, which has no more rows than columns."""
+    rows, columns, count = tables.shape
+    if rows == 1:
+        return np.asarray(tables[0].max(axis=0))
+    if rows > MOST_WORDS_BY_SUBSETS or count < columns << rows:
+        each = np.moveaxis(tables, 2, 0)
+        return np.array([t[linear_sum_assignment(t, True)].sum() for t in each], np.float32)
+    # Long texts have millions of small tables, too many to solve one by one. For all at once,
+    # `sums[subset]` is the best that a subset of the rows can do with the columns so far.
+    sums = np.zeros((1 << rows, count), np.float32)
+    for column in range(columns):
+        for subset in range(len(sums) - 1, 0, -1):
+            for row in range(rows):
+                if subset >> row & 1:
+                    gained = sums[subset ^ 1 << row] + tables[row, column]
+                    np.maximum(sums[subset], gained, out=sums[subset])
+    return np.asarray(sums[-1])

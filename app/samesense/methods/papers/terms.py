@@ -1,0 +1,36 @@
+"""Which tokens the papers' methods look at: all but punctuation and NLTK's stop words."""
+
+import unicodedata
+
+from samesense.core import wordlists
+from samesense.core.text import Token
+
+STOP_WORDS = wordlists.words("nltk-stop-words")
+CONTRACTIONS = frozenset({"'s", "'re", "'ve", "'ll", "'d", "'m", "n't", "ca", "wo", "sha"})
+NEGATIONS = frozenset({"not", "no", "nor"})
+
+
+def is_punctuation(token: Token) -> bool:
+    """Goes by the characters, because the tagger takes many a symbol for punctuation."""
+    return not token.text.isalnum() and all(map(_is_mark, token.text))
+
+
+def has_letter_or_digit(token: Token) -> bool:
+    return any(map(str.isalnum, token.text))
+
+
+def is_term(token: Token) -> bool:
+    if token.lower in STOP_WORDS or token.lower in CONTRACTIONS:
+        return token.pos in ("NOUN", "PROPN")  # a can, vitamin D, the WHO
+    return not is_punctuation(token)
+
+
+def is_vertex(token: Token) -> bool:
+    """The bipartite systems also keep personal pronouns and negation: the training sets gain."""
+    return (
+        is_term(token) or token.lemma in NEGATIONS or (token.tag == "PRP" and token.text.isalpha())
+    )
+
+
+def _is_mark(character: str) -> bool:
+    return character == "`" or (character != "%" and unicodedata.category(character)[0] == "P")
