@@ -74,7 +74,7 @@ async def diff(form: Annotated[DiffForm, File()], request: Request) -> Response:
         )
         progress.begin("comparing")
         engine = service.scheduler.engine
-        found = find_changes(engine, old, new, profile, lambda: progress.advance(0))
+        found = find_changes(engine, old, new, profile)
         answer = found.to_dict()
         if form.report:
             progress.begin("writing")

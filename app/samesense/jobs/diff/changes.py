@@ -1,10 +1,11 @@
 """Pairs two documents, and lists what changed between them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
 from samesense.analysis.english import is_foreign
+from samesense.core.context import checkpoint
 from samesense.core.options import Task
 from samesense.core.result import Verdict
 from samesense.core.wording import listed
@@ -33,30 +34,29 @@ def find_changes(
     old: Document,
     new: Document,
     profile: Profile,
-    go_on: Callable[[], None] = lambda: None,
 ) -> Diff:
-    """`go_on` is called often, and may raise to stop the work."""
+    """What changed in meaning between two documents that have been read."""
     if profile.is_fitted and profile.task is not Task.MEANING:
         raise InvalidInputError(
             f"The profile was fitted for the task {profile.task}. Documents need one for meaning."
         )
-    versions = pair_up(with_margins_of(old, new), with_margins_of(new, old), go_on)
+    versions = pair_up(with_margins_of(old, new), with_margins_of(new, old))
     moves, references = find_moves(versions), References(versions)
     edited: dict[Match, Edits] = {}
     for match in versions.matches:
-        go_on()
+        checkpoint()
         found = find_edits(versions, match, references)
         if found.edits or found.strays:
             edited[match] = found
     pairs = dict.fromkeys(edit.texts for each in edited.values() for edit in each.edits)
-    outcomes = judge_pairs(engine, list(pairs), profile, go_on)
+    outcomes = judge_pairs(engine, list(pairs), profile)
 
     placed = list(_unmatched(versions))
     for match, move in _joined(versions, edited, moves):
         edits = edited.get(match, Edits([], []))
         placed.append((match.new.start, _change(versions, match, edits, move, outcomes)))
     changes = [change for _, change in sorted(placed, key=lambda each: each[0])]
-    changes += raw_changes(versions, go_on)
+    changes += raw_changes(versions)
     changes.sort(key=lambda change: (not change.alters_meaning, not change.sure))
 
     warnings = [*old.warnings, *new.warnings, *uncompared(old, new), *_warnings(outcomes)]

@@ -1,11 +1,12 @@
 """What differs between two matching texts, and what the judge makes of it."""
 
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
+from samesense.core.context import checkpoint
 from samesense.core.options import Task
 from samesense.core.result import Difference, Kind, Rewording, Verdict
 from samesense.core.text import Span
@@ -82,9 +83,7 @@ def _starts(cells: tuple[str, ...]) -> Iterator[int]:
     return accumulate((len(cell) + len(CELL_GAP) for cell in cells), initial=0)
 
 
-def judge_pairs(
-    engine: Comparer, pairs: list[Pair], profile: Profile, go_on: Callable[[], None]
-) -> dict[Pair, Outcome]:
+def judge_pairs(engine: Comparer, pairs: list[Pair], profile: Profile) -> dict[Pair, Outcome]:
     """Each pair's comparison, or the error that kept it from being judged."""
     limit = engine.settings.max_document_edits
     if len(pairs) > limit:
@@ -94,7 +93,7 @@ def judge_pairs(
         )
     outcomes: list[Outcome] = []
     for start in range(0, len(pairs), BATCH_SIZE):
-        go_on()
+        checkpoint()
         batch = pairs[start : start + BATCH_SIZE]
         outcomes += engine.compare_each(batch, task=Task.MEANING, profile=profile, links=False)
     return dict(zip(pairs, outcomes, strict=True))

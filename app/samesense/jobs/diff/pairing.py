@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
+from samesense.core.context import checkpoint
 from samesense.jobs.diff.units import Unit
 
 ALIKE_NEARBY, ALIKE_ANYWHERE = 55, 75  # of 100
@@ -23,9 +24,9 @@ class Match(NamedTuple):
     new: range
 
 
-def match_units(old: list[Unit], new: list[Unit], go_on: Callable[[], None]) -> list[Match]:
+def match_units(old: list[Unit], new: list[Unit]) -> list[Match]:
     """In the old version's order. A unit that is in no match was removed or added."""
-    pairing = _Pairing(old, new, go_on)
+    pairing = _Pairing(old, new)
     pairing.identical(lambda unit: (unit.heading, unit.key))
     pairing.cut_differently()
     pairing.identical(lambda unit: unit.key)
@@ -51,8 +52,8 @@ def in_order(matches: Sequence[Match]) -> set[Match]:
 
 
 class _Pairing:
-    def __init__(self, old: list[Unit], new: list[Unit], go_on: Callable[[], None]) -> None:
-        self.old, self.new, self.go_on = old, new, go_on
+    def __init__(self, old: list[Unit], new: list[Unit]) -> None:
+        self.old, self.new = old, new
         self.free_old, self.free_new = set(range(len(old))), set(range(len(new)))
         self._found: dict[int, Match] = {}
 
@@ -99,7 +100,7 @@ class _Pairing:
                 needed |= {(i, j): ALIKE_NEARBY for i in olds for j in news}
         ranked = []
         for (i, j), least in needed.items():
-            self.go_on()
+            checkpoint()
             a, b = self.old[i], self.new[j]
             likeness = max(
                 scorer(a.key, b.key, processor=str.lower)
@@ -144,7 +145,7 @@ class _Pairing:
             for word in set(self.new[j].key.lower().split()):
                 holders[word].append(j)
         for i in sorted(self.free_old):
-            self.go_on()
+            checkpoint()
             words = sorted(holders.keys() & self.old[i].key.lower().split())
             rarest = sorted((holders[word] for word in words), key=len)[:RARE_WORDS]
             shared = Counter(j for each in rarest if len(each) <= MOST_HOLDERS for j in each)
@@ -158,7 +159,7 @@ class _Pairing:
         by_start = {run.start: run for run in runs(self.free_new)}
         by_stop = {run.stop: run for run in by_start.values()}
         for olds in runs(self.free_old):
-            self.go_on()
+            checkpoint()
             if news := by_start.get(after[olds.start]) or by_stop.get(before[olds.stop]):
                 yield olds, news
 

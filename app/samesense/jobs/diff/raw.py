@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate, pairwise, zip_longest
 from typing import NamedTuple
 
+from samesense.core.context import checkpoint
 from samesense.documents.document import Document, Format, Raw, RawKind
 from samesense.errors import InvalidInputError
 from samesense.jobs.diff.result import Change, ChangeKind, Excerpt
@@ -42,14 +43,14 @@ class _Placed(NamedTuple):
         return self.unit.block_number if self.unit else None
 
 
-def raw_changes(versions: Versions, go_on: Callable[[], None]) -> Iterator[Change]:
+def raw_changes(versions: Versions) -> Iterator[Change]:
     """What is in one version only, or stands by other text."""
     old, new = versions.old, versions.new
     if max(len(old.document.raw), len(new.document.raw)) > MOST_UNITS:
         raise InvalidInputError(
             f"A document has over {MOST_UNITS:,} links and pictures. Compare it in parts."
         )
-    olds, news = _placed(old, new, go_on), _placed(new, old, go_on)
+    olds, news = _placed(old, new), _placed(new, old)
     partners = _partners(versions, olds, news)
     kept = set(partners.values())
     for kind in RawKind:
@@ -109,7 +110,7 @@ def _is_compared(kind: RawKind, one: Format, other: Format) -> bool:
     return one is other or kind not in BOUND_TO_FORMAT
 
 
-def _placed(version: Version, other: Version, go_on: Callable[[], None]) -> list[_Placed]:
+def _placed(version: Version, other: Version) -> list[_Placed]:
     """The raw content that can be compared, each with the unit that it stands by."""
     if not version.document.raw:
         return []
@@ -118,7 +119,7 @@ def _placed(version: Version, other: Version, go_on: Callable[[], None]) -> list
     placed: dict[tuple[object, ...], _Placed] = {}
     cursor = searches = 0
     for index, raw in enumerate(version.document.raw):
-        go_on()
+        checkpoint()
         if not _is_compared(raw.kind, version.format, other.format):
             continue
         may_search = searches < MOST_FULL_SEARCHES

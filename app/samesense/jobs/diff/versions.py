@@ -1,7 +1,6 @@
 """Two versions of a document, with what corresponds in them."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from samesense.documents.document import Document, Format
@@ -42,14 +41,14 @@ class Versions:
         return new_block in self.old.partners.get(old_block, ())
 
 
-def pair_up(old: Document, new: Document, go_on: Callable[[], None]) -> Versions:
+def pair_up(old: Document, new: Document) -> Versions:
     """Cuts both documents into units and matches them."""
     a, b = units_of(old, new), units_of(new, old)
     if max(len(a), len(b)) > MOST_UNITS:
         raise InvalidInputError(
             f"A document has over {MOST_UNITS:,} sentences and rows. Compare it in parts."
         )
-    matches = match_units(a, b, go_on)
+    matches = match_units(a, b)
     to_new, to_old = defaultdict(set), defaultdict(set)
     for match in matches:
         # Text that was cut otherwise keeps its order, so each unit goes with the one opposite.
