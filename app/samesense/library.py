@@ -1,4 +1,4 @@
-"""The library's entry: the engine with every job."""
+"""The library's entry: the engine, with a method for each job."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,12 +10,15 @@ from samesense.analysis.glossary import Glossary, GlossaryEntry
 from samesense.core.options import Task, choose
 from samesense.engine import Comparer, ProfileChoice, as_profile
 from samesense.errors import InvalidInputError, SameSenseError
+from samesense.files.source import open_source
 from samesense.jobs.cache import Collection, open_store
 from samesense.jobs.cache.store import Store
 from samesense.jobs.check import AnswerCase, Check, check_each
-from samesense.jobs.mapping import on_engine
+from samesense.jobs.context import JobContext
+from samesense.jobs.options import FitOptions
 from samesense.judge.profile import Profile
 
+# These jobs are imported when they are called, since each brings libraries of its own.
 if TYPE_CHECKING:
     from samesense.jobs.dedupe.groups import Duplicates
     from samesense.jobs.diff import Diff
@@ -23,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class Engine(Comparer):
-    """Compares, checks and de-duplicates texts. Safe to call from threads, which take turns."""
+    """Compares, checks and de-duplicates texts. Threads may share it."""
 
     def check(
         self,
@@ -38,7 +41,14 @@ class Engine(Comparer):
     ) -> Check:
         """Whether the answer agrees with a reference, makes every point and rests on the sources.
 
-        With `min_probability`, it passes only from that probability on.
+        Args:
+            answer: What a person or a model answered.
+            references: Right answers. Any one of them suffices.
+            question: What was asked. It helps with short answers.
+            points: Statements that a full answer makes.
+            sources: Texts that must support every claim, such as retrieved passages.
+            profile: What `fit` learned, or the path of its file.
+            min_probability: The lowest probability at which the answer passes.
         """
         case = answer, references, question, points, sources
         [outcome] = self.check_each([case], profile=profile, min_probability=min_probability)
@@ -53,7 +63,7 @@ class Engine(Comparer):
         profile: ProfileChoice = None,
         min_probability: float | None = None,
     ) -> list[Check | SameSenseError]:
-        """Each case is the arguments of `check`. A bad one gets its error in its place."""
+        """Checks many answers. Each case is the arguments of `check`; a bad one gets its error."""
         return check_each(self, [AnswerCase(*case) for case in cases], profile, min_probability)
 
     def duplicates(
@@ -63,18 +73,14 @@ class Engine(Comparer):
         profile: ProfileChoice = None,
         min_probability: float | None = None,
     ) -> "Duplicates":
-        """The groups of duplicates, by the texts' positions. The first of a group is kept.
+        """The groups of duplicates, by the texts' indexes. The first of a group is kept.
 
         A duplicate is sure, or reaches `min_probability`. Any other yes is in `possible`.
         """
         from samesense.jobs.dedupe.groups import find_groups
 
-        return find_groups(
-            self.checked(texts),
-            on_engine(self),
-            as_profile(profile),
-            min_probability=min_probability,
-        )
+        texts = self.validated(texts)
+        return find_groups(texts, as_profile(profile), JobContext(self), min_probability)
 
     def diff(
         self,
@@ -84,29 +90,13 @@ class Engine(Comparer):
         profile: ProfileChoice = None,
     ) -> "Diff":
         """What changed between two files: text, Markdown, HTML, .docx or PDF."""
-        from samesense.documents import open_document
-        from samesense.jobs.diff import find_changes
+        from samesense.jobs.diff import job
 
-        before, after = (open_document(path, self.settings) for path in (old, new))
-        return find_changes(self, before, after, as_profile(profile))
-
-    def checked(self, texts: Iterable[str]) -> list[str]:
-        """The texts as a list. Raises for one that cannot be read."""
-        if isinstance(texts, str):
-            raise InvalidInputError("That is one text. Give a list of texts.")
-        if _is_table(texts):
-            raise InvalidInputError(
-                f"That is a table ({type(texts).__name__}), and only one list of texts can be "
-                "searched. Give one of its columns, such as table['title'], or a dict's values()."
-            )
-        texts = list(texts)
-        for place, text in enumerate(texts):
-            if problem := self.text_problem(text, f"texts[{place}]"):
-                raise InvalidInputError(problem)
-        return texts
+        with open_source(Path(old)) as before, open_source(Path(new)) as after:
+            return job.run(before, after, as_profile(profile), JobContext(self))
 
     def collection(self, name: str) -> Collection:
-        """It is created when the first item is put into it."""
+        """The collection of that name. It is created when the first item is put into it."""
         return Collection(self, self._store, name)
 
     def collections(self) -> dict[str, int]:
@@ -120,23 +110,42 @@ class Engine(Comparer):
         *,
         max_error: float | None = None,
         glossary: Iterable[tuple[str, str, bool]] = (),
+        **reading: Any,
     ) -> "Fit":
-        """A profile from a labelled file, or from rows of a, b and whether they are the same.
+        """Learns a profile from labels and a glossary.
 
-        For `answer` a row is the answer, its references, whether it is right, and the question.
+        Args:
+            rows: A labelled file's path, or rows of `(a, b, same)`. For the task `answer`, a row
+                is `(answer, references, correct, question)`.
+            task: The question that the labels answer: `meaning`, `duplicate` or `answer`.
+            max_error: Promise that at most this share of passes is wrong, or raise.
+            glossary: Rows of two terms and whether they mean the same.
+            reading: For a file, the fields of `/fit` that choose its sheet and columns.
         """
-        from samesense.jobs import fit
-        from samesense.jobs.fit.labels import cases_of, read_labelled
+        from samesense.jobs.fit import Case, job
 
-        start = Profile(
-            choose(Task, task, "task"), Glossary([GlossaryEntry(*row) for row in glossary])
-        )
+        task = choose(Task, task, "task")
+        options = FitOptions.of(task=task, max_error=max_error, suggest=None, **reading)
+        start = Profile(task, Glossary([GlossaryEntry(*row) for row in glossary]))
         if isinstance(rows, str | os.PathLike):
-            rows = cases_of(read_labelled(Path(rows), Task(task), self.settings))
-        cases = [fit.Case(*row) for row in rows]
+            fitted, _ = job.run([Path(rows)], start, options, JobContext(self))
+            return fitted
+        cases = [Case(*row) for row in rows]
         if any(case.same not in (True, False) for case in cases):
-            raise InvalidInputError("Each row needs its label, True or False, in third place.")
-        return fit.fit(cases, list(fit.observe_for_fit(self, cases, start)), start, max_error)
+            raise InvalidInputError("row_without_label")
+        return job.fit_cases(cases, start, max_error, JobContext(self))
+
+    def validated(self, texts: Iterable[str]) -> list[str]:
+        """The texts as a list. Raises for one that cannot be read."""
+        if isinstance(texts, str):
+            raise InvalidInputError("one_text_for_a_list")
+        if _is_table(texts):
+            raise InvalidInputError("table_for_a_list", type=type(texts).__name__)
+        texts = list(texts)
+        for index, text in enumerate(texts):
+            if problem := self.text_problem(text, f"texts[{index}]"):
+                raise InvalidInputError(problem)
+        return texts
 
     @cached_property
     def _store(self) -> Store:

@@ -19,7 +19,6 @@ from samesense.api import (
     metrics,
     page,
     preview,
-    sheets,
     similarity,
     status,
 )
@@ -28,23 +27,23 @@ from samesense.api.admission import Admission
 from samesense.api.hosts import RequireKnownHost, is_loopback
 from samesense.api.observation import Observation
 from samesense.api.profiles import Profiles
-from samesense.api.responses import add_error_handlers
+from samesense.api.refusals import add_error_handlers
 from samesense.api.scheduler import Scheduler
 from samesense.api.service import Service
 from samesense.api.settings import ANY_HOST, ServerSettings
+from samesense.api.wording import ChooseWording
 from samesense.core.version import __version__
 from samesense.library import Engine
 
 ROUTERS = (
     similarity.router,
     check.router,
+    dedupe.router,
     collections.router,
     diff.router,
-    preview.router,
-    sheets.router,
-    dedupe.router,
     evaluate.router,
     fit.router,
+    preview.router,
     compat.router,
     status.router,
     page.router,
@@ -56,9 +55,9 @@ DESCRIPTION = (
 
 
 def create_app(settings: ServerSettings) -> FastAPI:
-    """Loads every installed model first, so an app that exists can score."""
+    """Loads every model first, so an app that exists can score."""
     engine = Engine.load(settings)
-    available = engine.warm_up()
+    engine.warm_up()
     # Starlette would spool an upload over 1 MB to disk, and users' texts are never stored.
     MultiPartParser.spool_max_size = settings.max_body_bytes
 
@@ -66,7 +65,7 @@ def create_app(settings: ServerSettings) -> FastAPI:
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Service]]:
         scheduler = Scheduler(engine)
         metrics.WORKERS.inc()
-        yield {"service": Service(settings, scheduler, available, Profiles(settings.profiles))}
+        yield {"service": Service(settings, scheduler, Profiles(settings.profiles))}
         metrics.WORKERS.dec()
         await scheduler.close()
 
@@ -96,6 +95,7 @@ def create_app(settings: ServerSettings) -> FastAPI:
     elif (on_loopback or settings.allowed_hosts) and ANY_HOST not in settings.allowed_hosts:
         app.add_middleware(RequireKnownHost, settings.allowed_hosts, on_loopback=on_loopback)
     app.add_middleware(Observation, frozenset({"/", "/docs", *document["paths"]}))
+    app.add_middleware(ChooseWording)
     return app
 
 

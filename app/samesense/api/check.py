@@ -1,35 +1,41 @@
-"""The routes that check answers."""
+"""The routes that check answers: one, a batch, or a sheet."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel, ConfigDict, Field, SkipValidation
+from fastapi import APIRouter, File, Request, Response
+from pydantic import BaseModel, Field, SkipValidation
 
-from samesense.api.responses import documented_errors, error_fields, json_response
-from samesense.api.schemas import (
-    BatchFailure,
-    Body,
-    Closed,
-    Difference,
-    MinProbability,
-    PairId,
-    Share,
-    Span,
+from samesense.api.downloads import SheetInMemory
+from samesense.api.forms import Points, ProfileForm, SheetForm, pasted
+from samesense.api.responses import (
+    batch_of,
+    batch_response,
+    documented_errors,
+    result_response,
+    with_files,
 )
-from samesense.api.service import check_pair_count, service_of
-from samesense.errors import SameSenseError
-from samesense.jobs.check import AnswerCase
+from samesense.api.running import run_job
+from samesense.api.schemas import Body, ItemId, MinProbability, example
+from samesense.api.service import service_of
+from samesense.jobs.check import AnswerCase, Check
+from samesense.jobs.check import job as check_job
+from samesense.jobs.context import JobContext
+from samesense.jobs.options import CheckOptions
+from samesense.jobs.runner import TableResult
 
 EXAMPLE: dict[str, Any] = {
     "question": "How long is the trial?",
     "references": ["The trial lasts 14 days."],
     "answer": "Two weeks.",
 }
+EXAMPLE_TABLE = "question,reference,answer\nHow long is the trial?,14 days,Two weeks.\n"
 
 router = APIRouter(tags=["Check answers"], responses=documented_errors())
 
 
-class Case(BaseModel):
+class CaseFields(BaseModel):
+    """An answer, and what it is checked against."""
+
     # The engine checks these, so that one bad item of a batch fails alone.
     answer: SkipValidation[str]
     references: SkipValidation[str | list[str] | None] = Field(
@@ -44,98 +50,67 @@ class Case(BaseModel):
     )
 
     def case(self) -> AnswerCase:
+        """As the job takes it."""
         return AnswerCase(self.answer, self.references, self.question, self.points, self.sources)
 
 
-class CheckOptions(Body):
+class CheckRequest(Body, CaseFields):
+    """One answer."""
+
+    model_config = example(**EXAMPLE)
+
     min_probability: MinProbability = None
 
 
-class CheckRequest(CheckOptions, Case):
-    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [EXAMPLE]})
+class BatchCase(CaseFields):
+    """An answer, and an id that comes back with its result."""
+
+    id: ItemId | None = None
 
 
-class BatchCase(Case):
-    id: PairId = None
+class CheckBatchRequest(Body):
+    """Many answers."""
 
-
-class CheckBatchRequest(CheckOptions):
-    model_config = ConfigDict(json_schema_extra={"examples": [{"items": [{"id": 1, **EXAMPLE}]}]})
+    model_config = example(items=[{"id": 1, **EXAMPLE}])
 
     items: list[BatchCase] = Field(fail_fast=True)
+    min_probability: MinProbability = None
 
 
-class Point(Closed):
-    text: str
-    covered: bool
-    sure: bool
-    probability: Share
-    span: Span | None = Field(description="The sentence of the answer that covers it.")
+class CheckForm(CheckOptions, ProfileForm, SheetForm):
+    """A sheet of answers."""
+
+    text: str | None = pasted(EXAMPLE_TABLE)
+    points: Points = ()
 
 
-class Evidence(Closed):
-    source: int = Field(ge=0, description="Its index among the sources.")
-    span: Span
-
-
-class Claim(Closed):
-    span: Span = Field(description="A sentence of the answer that states something.")
-    supported: bool
-    sure: bool
-    probability: Share
-    evidence: list[Evidence] = Field(description="The sentences that it was judged against.")
-
-
-class CheckAnswer(Closed):
-    passed: bool
-    sure: bool = Field(description="Whether `passed` can be acted on without a look.")
-    probability: Share = Field(description="That people would call the answer right.")
-    reason: str
-    reference: int | None = Field(description="The place of the closest reference.")
-    differences: list[Difference] = Field(description="a is the answer, and b that reference.")
-    points: list[Point]
-    claims: list[Claim] = Field(description="Empty without sources.")
-    unchecked: list[Span] = Field(
-        description="Without sources, the sentences that a passing answer adds to the references."
-    )
-    warnings: list[str]
-    signature: str
-
-
-class CheckBatchResult(CheckAnswer):
-    id: str | int | None
-
-
-class CheckBatchAnswer(Closed):
-    results: list[CheckBatchResult | BatchFailure] = Field(description="In input order.")
-
-
-@router.post("/check", response_model=CheckAnswer, summary="Check an answer")
+@router.post("/check", response_model=Check, summary="Check an answer")
 async def check(body: CheckRequest, request: Request) -> Response:
     """Whether the answer agrees with a reference, makes every point and rests on the sources."""
     service = service_of(request)
-    [outcome] = await service.scheduler.check_each(
-        [body.case()], service.profiles.get(body.profile), body.min_probability
-    )
-    if isinstance(outcome, SameSenseError):
-        raise outcome
-    return json_response(outcome.to_dict())
+    work = check_job.Checking(service.profiles.get(body.profile), body.min_probability)
+    return result_response(await service.scheduler.one(work, body.case()))
 
 
-@router.post("/check/batch", response_model=CheckBatchAnswer, summary="Check many answers")
+@router.post("/check/batch", response_model=batch_of(Check), summary="Check many answers")
 async def check_batch(body: CheckBatchRequest, request: Request) -> Response:
     """Results in input order. An item that cannot be checked gets its error in its place."""
     service = service_of(request)
-    limit = service.settings.max_batch_pairs
-    check_pair_count(len(body.items), limit, "SAMESENSE_MAX_BATCH_PAIRS", "items")
-    outcomes = await service.scheduler.check_each(
-        [item.case() for item in body.items],
-        service.profiles.get(body.profile),
-        body.min_probability,
-    )
-    results = [
-        {"id": item.id}
-        | (error_fields(outcome) if isinstance(outcome, SameSenseError) else outcome.to_dict())
-        for item, outcome in zip(body.items, outcomes, strict=True)
-    ]
-    return json_response({"results": results})
+    service.check_count(len(body.items), "items", "max_batch_pairs")
+    work = check_job.Checking(service.profiles.get(body.profile), body.min_probability)
+    outcomes = await service.scheduler.each(work, [item.case() for item in body.items])
+    return batch_response([item.id for item in body.items], outcomes, Check)
+
+
+@router.post("/check/file", response_model=with_files(TableResult), summary="Check a sheet")
+async def check_file(form: Annotated[CheckForm, File()], request: Request) -> Response:
+    """As `samesense check`. A row that cannot be checked keeps its place, with the reason."""
+    service = service_of(request)
+    profile = await form.load_profile(service)
+
+    def job(context: JobContext) -> Response:
+        source, sheet = form.source(service.upload_limits()), SheetInMemory()
+        result = check_job.run(source, form, profile, sheet, context)
+        return result_response(result, files=[sheet.download(source.name, "checked")])
+
+    return await run_job(request, job)

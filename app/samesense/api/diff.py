@@ -1,19 +1,20 @@
 """The route that compares two documents."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, File, Request, Response, UploadFile
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict
 
-from samesense.api.forms import ProfileForm
-from samesense.api.progress import Progress, with_progress
-from samesense.api.responses import documented_errors, json_response
-from samesense.api.schemas import Closed, Difference, Rewording, one_message
+from samesense.api.downloads import Download, download
+from samesense.api.forms import ProfileForm, other_source
+from samesense.api.responses import content_of, documented_errors, json_response
+from samesense.api.running import run_job
+from samesense.api.schemas import one_message
 from samesense.api.service import service_of
-from samesense.api.uploads import Download, download, profile_of
-from samesense.core.result import Verdict
-from samesense.documents import read_document
-from samesense.jobs.diff import ChangeKind, find_changes
+from samesense.jobs.context import JobContext
+from samesense.jobs.diff import Change, Diff
+from samesense.jobs.diff import job as diff_job
 from samesense.jobs.diff.report import marked, render_diff, summary
 
 router = APIRouter(tags=["Documents"], responses=documented_errors())
@@ -24,67 +25,52 @@ Upload = Annotated[
 
 
 class DiffForm(ProfileForm):
+    """Two versions of a document."""
+
     model_config = ConfigDict(extra="ignore")
 
-    old: Upload = Field(description="Text, Markdown, HTML, .docx, or PDF with text.")
-    new: Upload = Field(description="It may be of another format.")
-    report: bool = Field(default=False, description="Adds `summary`, `marked` and `files`.")
+    old: Upload
+    """Text, Markdown, HTML, .docx, or PDF with text."""
+    new: Upload
+    """It may be of another format."""
+    report: bool = False
+    """Adds `summary`, `marked` and `files`."""
 
 
-class Excerpt(Closed):
-    where: str = Field(description="The heading and clause number.")
-    text: str
+@dataclass(frozen=True, kw_only=True)
+class MarkedChange(Change):
+    """A change, as `report=true` gives it."""
+
+    marked: list[list[tuple[str, bool]]]
+    """The old and the new text in parts, and whether each part differs."""
 
 
-class Change(Closed):
-    change: ChangeKind
-    sure: bool = Field(description="False where a person must decide if the meaning changed.")
-    old: Excerpt | None
-    new: Excerpt | None
-    verdict: Verdict | None
-    differences: list[Difference] = Field(description="a is the old text, and b the new.")
-    rewordings: list[Rewording]
-    other_heading: bool = Field(description="It now stands under another heading or clause.")
-    note: str | None = Field(description="Why it is listed, where the texts do not show it.")
-    marked: list[list[tuple[str, bool]]] = Field(
-        default=[], description="The old and the new text in pieces, and whether each differs."
-    )
+@dataclass(frozen=True, kw_only=True)
+class DiffWithReport(Diff):
+    """The answer with `report=true`."""
+
+    changes: tuple[MarkedChange, ...]
+    summary: str
+    files: list[Download]
+    """A side-by-side page."""
 
 
-class DiffAnswer(Closed):
-    same_meaning: bool
-    changes: list[Change] = Field(description="Sure changes of meaning first, then the unsure.")
-    warnings: list[str]
-    signature: str
-    summary: str = ""
-    files: list[Download] = Field(default=[], description="A side-by-side page.")
-
-
-@router.post("/diff", response_model=DiffAnswer, summary="Compare two documents")
+@router.post("/diff", response_model=Diff | DiffWithReport, summary="Compare two documents")
 async def diff(form: Annotated[DiffForm, File()], request: Request) -> Response:
     """What changed in meaning. Formatting and renumbering are no change. Nothing is stored."""
-    service = service_of(request)
-    profile = await profile_of(form, service)
-    old_name, new_name = form.old.filename or "old", form.new.filename or "new"
+    profile = await form.load_profile(service_of(request))
+    old, new = other_source(form.old, "old"), other_source(form.new, "new")
 
-    def compare(progress: Progress) -> Response:
-        old, new = (
-            read_document(upload.file, name, service.settings)
-            for upload, name in progress.through([(form.old, old_name), (form.new, new_name)])
-        )
-        progress.begin("comparing")
-        engine = service.scheduler.engine
-        found = find_changes(engine, old, new, profile)
-        answer = found.to_dict()
+    def job(context: JobContext) -> Response:
+        found = diff_job.run(old, new, profile, context)
+        content = content_of(found)
         if form.report:
-            progress.begin("writing")
-            for fields, change in zip(answer["changes"], found.changes, strict=True):
+            for fields, change in zip(
+                content["changes"], context.track(found.changes), strict=True
+            ):
                 fields["marked"] = marked(change)
-            page = download(new_name, "changes.html", render_diff(found, old_name, new_name))
-            answer |= {"summary": summary(found), "files": [page]}
-        return json_response(answer)
+            page = download(new.name, "changes.html", render_diff(found, old.name, new.name))
+            content |= {"summary": summary(found), "files": [page]}
+        return json_response(content)
 
-    async def work(progress: Progress) -> Response:
-        return await service.scheduler.at_length(lambda _: compare(progress))
-
-    return await with_progress(request, work)
+    return await run_job(request, job, is_long=True)

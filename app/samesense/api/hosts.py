@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from samesense.api.responses import error_fields, json_response
+from samesense.api.responses import content_of, json_response
 from samesense.errors import UnauthorizedError
 
 FORBIDDEN = 403
@@ -29,7 +29,7 @@ class RequireKnownHost:
                 f"This server has no key, and the request's {header} is not one of its hosts. "
                 "Use localhost, or add that host to SAMESENSE_ALLOWED_HOSTS."
             )
-            await json_response(error_fields(refusal), FORBIDDEN)(scope, receive, send)
+            await json_response(content_of(refusal), FORBIDDEN)(scope, receive, send)
             return
         await self.app(scope, receive, send)
 

@@ -1,14 +1,17 @@
-"""Answers as JSON, and the one shape and status table of every error."""
+"""Results and errors as JSON, and their shapes for /openapi.json."""
 
 import json
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, make_dataclass
+from functools import cache
+from typing import Any, Literal
 
-from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
-from starlette.exceptions import HTTPException
+from fastapi import Response
 
-from samesense.api.schemas import ErrorAnswer
-from samesense.errors import InvalidInputError, SameSenseError
+from samesense.api.downloads import Download
+from samesense.api.wording import reworded
+from samesense.core.serialising import Serialisable, adapter
+from samesense.errors import SameSenseError
 
 STATUS = {
     "unauthorized": 401,
@@ -30,83 +33,85 @@ MEANINGS = {
     429: "The queue is full. Try again after `Retry-After` seconds.",
     503: "The service is not ready, a model is not installed, or the database is out of reach.",
 }
-MOST_PROBLEMS = 3
-LONGEST_NAME = 40
 
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 
 
-def documented_errors(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    """For a route's `responses`. Without arguments, every error of a route that scores."""
-    return {
-        status: {"model": ErrorAnswer, "description": MEANINGS[status]}
-        for status in statuses or MEANINGS
-    }
+@dataclass(frozen=True)
+class Failure(Serialisable):
+    """The shape of every error."""
+
+    error: str
+    """What is wrong and what to do."""
+    error_type: Literal[
+        "unauthorized", "not_found", "too_large", "validation", "overloaded", "unavailable"
+    ]
+    code: str
+    """A stable name for the fault, such as `text_too_long`."""
 
 
 def json_response(content: Any, status: int = 200) -> Response:
     """Skips FastAPI's second validation; the tests hold answers to the documented schemas."""
     # A lone surrogate, in an echoed id say, goes back as the JSON escape that it came as.
-    body = _encode(content).encode("utf-8", "backslashreplace")
+    body = _encode(reworded(content)).encode("utf-8", "backslashreplace")
     return Response(body, status, HEADERS.get(status), "application/json")
 
 
-def error_fields(error: SameSenseError) -> dict[str, str]:
-    return {"error": str(error), "error_type": error.error_type}
+def content_of(result: Serialisable | SameSenseError, shape: type | None = None) -> dict[str, Any]:
+    """A result's fields, or only those of its base class `shape`. Messages keep their codes."""
+    if isinstance(result, SameSenseError):
+        return {"error": result.message, "error_type": result.error_type, "code": result.code}
+    shape = shape or type(result)
+    content: dict[str, Any] = adapter(shape).dump_python(result)
+    return content
+
+
+def result_response(result: Serialisable, shape: type | None = None, **more: Any) -> Response:
+    """A result, and `more` fields beside its own."""
+    return json_response(content_of(result, shape) | more)
+
+
+def batch_response(ids: Sequence[object], outcomes: Sequence[Any], shape: type) -> Response:
+    """Each result or error with its item's id."""
+    both = zip(ids, outcomes, strict=True)
+    return json_response({"results": [{"id": id} | content_of(each, shape) for id, each in both]})
 
 
 def error_response(error: SameSenseError) -> Response:
-    return json_response(error_fields(error), STATUS[error.error_type])
+    """An error under the status of its type."""
+    return json_response(content_of(error), STATUS[error.error_type])
 
 
-def add_error_handlers(app: FastAPI) -> None:
-    @app.exception_handler(SameSenseError)
-    async def refuse(_: Request, error: SameSenseError) -> Response:
-        return error_response(error)
-
-    @app.exception_handler(RequestValidationError)
-    async def refuse_invalid(_: Request, error: RequestValidationError) -> Response:
-        problems = dict.fromkeys(_describe(problem) for problem in error.errors()[:MOST_PROBLEMS])
-        return error_response(InvalidInputError(" ".join(problems)))
-
-    @app.exception_handler(HTTPException)
-    async def refuse_http(_: Request, error: HTTPException) -> Response:
-        if error.status_code not in (404, 405):
-            return error_response(InvalidInputError(_describe_unreadable(error)))
-        what = "such route" if error.status_code == 404 else "such HTTP method on this route"
-        refusal = InvalidInputError(f"There is no {what}. See /docs for the routes.")
-        response = json_response(error_fields(refusal), error.status_code)
-        response.headers.update(error.headers or {})
-        return response
+def documented_errors(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    """For a route's `responses`. Without arguments, every error of a route that scores."""
+    return {
+        status: {"model": Failure, "description": MEANINGS[status]}
+        for status in statuses or MEANINGS
+    }
 
 
-def _describe_unreadable(error: HTTPException) -> str:
-    match error.__cause__:
-        case RecursionError():
-            return "The JSON is nested too deeply. See /docs for the body's shape."
-        case UnicodeError():
-            return "The body is not valid UTF-8. Encode it as UTF-8."
-        case _:
-            return f"The body cannot be read: {error.detail.rstrip('.')}. See /docs for its shape."
+@cache
+def with_files(result: type) -> type:
+    """The shape of `result_response(result, files=...)`."""
+    return _extended(result, "WithFiles", files=list[Download])
 
 
-def _describe(problem: dict[str, Any]) -> str:
-    """Never echoes a value, which may be huge, private or not even valid Unicode."""
-    place = _place(problem["loc"][1:])
-    if problem["type"] == "json_invalid":
-        reason = problem["ctx"]["error"]
-        return f"The body is not valid JSON: {reason} (character {problem['loc'][1]})."
-    if not place and isinstance(problem.get("input"), bytes):
-        return "Send the body as JSON, with the header Content-Type: application/json."
-    if not place:
-        return "The body must be a JSON object in valid Unicode. See /docs for its fields."
-    if problem["type"] == "missing":
-        return f"The field {place} is missing. Add it."
-    if problem["type"] == "extra_forbidden":
-        return f"The field {place} is unknown. Remove it, or see /docs for the fields."
-    return f"{place}: {problem['msg'].removeprefix('Value error, ').rstrip('.')}."
+def batch_of(result: type) -> type:
+    """The shape of `batch_response`."""
+    items = _with_id(result) | _with_id(Failure)
+    return _extended(Serialisable, f"{result.__name__}Batch", results=list[items])  # type: ignore[valid-type]
 
 
-def _place(path: tuple[int | str, ...]) -> str:
-    steps = (f"[{step}]" if isinstance(step, int) else f".{step[:LONGEST_NAME]}" for step in path)
-    return "".join(steps).removeprefix(".")
+@cache
+def _with_id(result: type) -> type:
+    return _extended(result, "WithId", id=str | int | None)
+
+
+def _extended(base: type, suffix: str, **fields: object) -> type:
+    name = suffix if base is Serialisable else base.__name__ + suffix
+    is_frozen = base is Serialisable or base.__dataclass_params__.frozen  # type: ignore[attr-defined]
+    shape = make_dataclass(
+        name, list(fields.items()), bases=(base,), kw_only=True, frozen=is_frozen
+    )
+    shape.__doc__ = None if base is Serialisable else base.__doc__
+    return shape

@@ -1,66 +1,49 @@
 """Shares one engine between all the requests of a worker.
 
 Small requests that wait together are merged into one batch, and none is ever held back to fill
-one. All else runs as a job on another thread, and gives way to them at its checkpoints.
+one. All else runs on other threads, and gives way to them at its checkpoints.
 """
 
 import asyncio
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
+
+from more_itertools import constrained_batches
 
 from samesense.api import metrics
 from samesense.core.context import Context, checkpoint
-from samesense.core.options import DEFAULT_METHOD, MethodName
-from samesense.core.result import Comparison
-from samesense.engine import BATCH_CHARS, Comparer, Outcome, Pair, check_options, pair_task
+from samesense.engine import BATCH_CHARS
 from samesense.errors import SameSenseError
-from samesense.jobs.check import AnswerCase, Check, check_each
-from samesense.judge.profile import DEFAULT, Profile
+from samesense.jobs.check.job import Checking
+from samesense.jobs.context import JobContext, Work
+from samesense.jobs.score import Comparing
 from samesense.library import Engine
 
 SMALL_CHARS = 2_000  # a request up to this size never gives way
 MERGED_CHARS = 16_000
 CHARS_PER_PAIR = 20  # even empty texts cost something
-SLICES_AT_ONCE = 4  # each holds its analyses in memory while it waits for a turn
+LARGE_BATCHES_AT_ONCE = 4  # each holds its analyses in memory while it waits for the lock
+LONG_JOBS_AT_ONCE = 2
+TABLE_JOBS_AT_ONCE = 64  # most of them only wait for a batch
+READERS_AT_ONCE = 2  # of those jobs: reading a file holds the GIL, and unpacks it in memory
 
 Result = TypeVar("Result")
-
-
-class Comparing(NamedTuple):
-    method: MethodName
-    word_similarity: str | None
-    links: bool
-    explain: bool
-    task: str | None
-    profile: Profile
-
-    def run(self, engine: Comparer, pairs: Sequence[Pair]) -> list[Outcome]:
-        metrics.PAIRS.labels(self.method.value).inc(len(pairs))
-        return engine.compare_each(pairs, **self._asdict())
-
-
-class Checking(NamedTuple):
-    profile: Profile
-    min_probability: float | None
-
-    def run(self, engine: Comparer, cases: Sequence[AnswerCase]) -> list[Check | SameSenseError]:
-        metrics.PAIRS.labels("check").inc(len(cases))
-        return check_each(engine, cases, self.profile, self.min_probability)
-
-
-Options = Comparing | Checking  # requests can share a batch only if these agree
+BatchWork = Comparing | Checking
 
 
 @dataclass(eq=False)
-class Small:
+class SmallRequest:
+    """A request that waits to be merged with others."""
+
     items: Sequence[Any]
     size: int
-    options: Options
+    work: BatchWork
     answer: asyncio.Future[list[Any]]
     outcomes: list[Any] = field(default_factory=list)
 
@@ -70,100 +53,93 @@ class Scheduler:
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
-        self._loop = asyncio.get_running_loop()
-        self._small: deque[Small] = deque()
+        self.loop = asyncio.get_running_loop()
+        self.reader_slots = threading.Semaphore(READERS_AT_ONCE)
+        self._small: deque[SmallRequest] = deque()
         self._changed = threading.Condition()
         self._closed = False
         self._cache_counts = engine.cache.hits, engine.cache.misses
-        self._slice_threads = ThreadPoolExecutor(SLICES_AT_ONCE, "slice")
+        self._batch_threads = ThreadPoolExecutor(LARGE_BATCHES_AT_ONCE, "batch")
+        self._table_threads = ThreadPoolExecutor(TABLE_JOBS_AT_ONCE, "table")
+        self._long_threads = ThreadPoolExecutor(LONG_JOBS_AT_ONCE, "long")
         self._side_threads = ThreadPoolExecutor(2, "beside")
-        self._long_jobs = ThreadPoolExecutor(2, "long")
         self._database_threads = ThreadPoolExecutor(8, "database")
-        self._thread = threading.Thread(target=self._run, name="engine", daemon=True)
+        self._thread = threading.Thread(target=self._serve_small, name="engine", daemon=True)
         self._thread.start()
 
     @property
     def alive(self) -> bool:
+        """Whether small requests are still being served."""
         return self._thread.is_alive()
 
-    async def compare(self, a: str, b: str, *arguments: Any, **options: Any) -> Comparison:
-        [outcome] = await self.compare_each([(a, b)], *arguments, **options)
+    async def one(self, work: BatchWork, item: object) -> Any:
+        """The result for one pair or answer. Raises its error."""
+        [outcome] = await self.each(work, [item])
         if isinstance(outcome, SameSenseError):
             raise outcome
         return outcome
 
-    async def compare_each(
-        self,
-        pairs: Sequence[Pair],
-        method: str = DEFAULT_METHOD,
-        word_similarity: str | None = None,
-        *,
-        links: bool = False,
-        explain: bool = True,
-        task: str | None = None,
-        profile: Profile = DEFAULT,
-    ) -> list[Outcome]:
-        """As `Engine.compare_each`. Cancelling the caller stops the work."""
-        name, _ = check_options(method, word_similarity)
-        pair_task(task, profile)
-        return await self._queue(
-            pairs, Comparing(name, word_similarity, links, explain, task, profile)
-        )
-
-    async def check_each(
-        self, cases: Sequence[AnswerCase], profile: Profile, min_probability: float | None = None
-    ) -> list[Check | SameSenseError]:
-        return await self._queue(cases, Checking(profile, min_probability))
-
-    async def _queue(self, items: Sequence[Any], options: Options) -> list[Any]:
-        sizes = [_size(item) for item in items]
-        if sum(sizes) > SMALL_CHARS:
+    async def each(self, work: BatchWork, items: Sequence[Any]) -> list[Any]:
+        """Each item's result or error. Cancelling the caller stops the work."""
+        size = sum(map(_size, items))
+        if size > SMALL_CHARS:
             outcomes = []
-            for part in _slices(sizes):  # one at a time, so that large requests share the threads
-                work = partial(self._score, items[part], options)
-                outcomes += await self._as_job(self._slice_threads, work, is_long=True)
+            # One at a time, so that large requests share the threads.
+            for batch in constrained_batches(items, BATCH_CHARS, get_len=_size, strict=False):
+                context = Context(self.engine.lock, is_long=True)
+                scoring = partial(self._score, work, batch)
+                outcomes += await self._on_thread(self._batch_threads, scoring, context)
             return outcomes
-        request = Small(items, sum(sizes), options, self._loop.create_future())
+        request = SmallRequest(items, size, work, self.loop.create_future())
         with self._changed:
             self._small.append(request)
             self._changed.notify()
         return await request.answer
 
-    async def at_length(self, work: Callable[[Callable[..., None]], Result]) -> Result:
-        """For a long job that takes the engine in turns, such as de-duplication.
+    def new_context(self, *, is_long: bool) -> JobContext:
+        """For a job that `run` will call. A long one uses the engine itself, and a table queues."""
+        if is_long:
+            return JobContext(self.engine, self.engine.lock, is_long=True)
+        return TableContext(self)
 
-        It is given a function to call between them, which raises once its client has left.
-        """
-        going_on = partial(work, lambda *_: checkpoint())
-        return await self._as_job(self._long_jobs, going_on, is_long=True)
+    async def run(self, job: Callable[[], Result], context: JobContext) -> Result:
+        """Calls a job on another thread. Cancelling the caller stops it."""
+        threads = self._long_threads if context.is_long else self._table_threads
+        return await self._on_thread(threads, job, context)
 
     async def with_database(self, work: Callable[[], Result]) -> Result:
-        """On threads of its own, so that a lost database holds up nothing else."""
-        return await self._as_job(self._database_threads, work, is_long=False)
+        """Calls `work` on threads of its own, so that a lost database holds up nothing else."""
+        return await self._on_thread(self._database_threads, work, Context(self.engine.lock))
 
     async def beside(self, work: Callable[[], Result]) -> Result:
-        """For slow work that needs no engine, such as reading a file."""
-        return await self._loop.run_in_executor(self._side_threads, work)
+        """Calls slow work that needs no engine, away from the event loop."""
+        return await self._on_thread(self._side_threads, work, Context())
 
     async def close(self) -> None:
+        """Stops the threads."""
         with self._changed:
             self._closed = True
             self._changed.notify()
-        pools = self._slice_threads, self._side_threads, self._long_jobs, self._database_threads
-        for pool in pools:
+        for pool in (
+            self._batch_threads,
+            self._table_threads,
+            self._long_threads,
+            self._side_threads,
+            self._database_threads,
+        ):
             pool.shutdown(wait=False)
         await asyncio.to_thread(self._thread.join)
 
-    async def _as_job(
-        self, threads: ThreadPoolExecutor, work: Callable[[], Result], *, is_long: bool
+    async def _on_thread(
+        self, threads: ThreadPoolExecutor, work: Callable[[], Result], context: Context
     ) -> Result:
-        job = Context(self.engine.lock, is_long=is_long)
+        variables = copy_context()  # the request's id and wording
         try:
-            return await self._loop.run_in_executor(threads, job.run, work)
+            return await self.loop.run_in_executor(threads, variables.run, context.run, work)
         finally:
-            job.cancel()
+            context.cancel()
 
-    def _run(self) -> None:
+    def _serve_small(self) -> None:
         while self._wait_for_small():
             with self.engine.lock:  # first, so that those who come meanwhile join the batch
                 if requests := self._take_small():
@@ -174,29 +150,29 @@ class Scheduler:
             self._changed.wait_for(lambda: self._small or self._closed)
             return not self._closed
 
-    def _take_small(self) -> list[Small]:
+    def _take_small(self) -> list[SmallRequest]:
         """The oldest small request, and those that can share its batch."""
-        taken: list[Small] = []
+        taken: list[SmallRequest] = []
         room = MERGED_CHARS
         with self._changed:
             for _ in range(len(self._small)):
                 request = self._small.popleft()
                 if request.answer.cancelled():
                     continue
-                if room > 0 and (not taken or request.options == taken[0].options):
+                if room > 0 and (not taken or request.work == taken[0].work):
                     taken.append(request)
                     room -= request.size
                 else:
                     self._small.append(request)
         return taken
 
-    def _score_small(self, requests: list[Small]) -> None:
+    def _score_small(self, requests: list[SmallRequest]) -> None:
         items = [item for request in requests for item in request.items]
         try:
-            outcomes = self._score(items, requests[0].options)
+            outcomes = self._score(requests[0].work, items)
         except Exception as error:
             if len(requests) == 1:
-                self._loop.call_soon_threadsafe(_fail, requests[0], error)
+                self.loop.call_soon_threadsafe(_fail, requests[0], error)
                 return
             for request in requests:  # one client's failure is not another's
                 self._score_small([request])
@@ -204,12 +180,13 @@ class Scheduler:
         rest = iter(outcomes)
         for request in requests:
             request.outcomes = [next(rest) for _ in request.items]
-        self._loop.call_soon_threadsafe(_answer, requests)
+        self.loop.call_soon_threadsafe(_answer, requests)
 
-    def _score(self, items: Sequence[Any], options: Options) -> list[Any]:
+    def _score(self, work: BatchWork, items: Sequence[Any]) -> list[Any]:
         with self.engine.lock:
             checkpoint()  # its client may have left while it waited
-            outcomes = options.run(self.engine, items)
+            metrics.PAIRS.labels(work.name).inc(len(items))
+            outcomes = work(self.engine, list(items))
             hits, misses = self._cache_counts
             self._cache_counts = self.engine.cache.hits, self.engine.cache.misses
             metrics.CACHE_HITS.inc(self._cache_counts[0] - hits)
@@ -218,28 +195,59 @@ class Scheduler:
         return outcomes
 
 
-def _slices(sizes: list[int]) -> Iterator[slice]:
-    first = chars = 0
-    for stop, size in enumerate(sizes, 1):
-        chars += size
-        if chars >= BATCH_CHARS or stop == len(sizes):
-            yield slice(first, stop)
-            first, chars = stop, 0
+class TableContext(JobContext):
+    """Sends a job's batches through the scheduler's queue, like any other request's."""
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        super().__init__(scheduler.engine)
+        self._scheduler = scheduler
+        self._batch: Future[list[Any]] = Future()
+
+    def run(self, work: Callable[[], Result]) -> Result:
+        """Calls `work` once one of the readers' slots is free."""
+        with self._scheduler.reader_slots:
+            return super().run(work)
+
+    def map(self, work: Work, batches: Iterable[list[Any]]) -> Iterator[list[Any]]:
+        """Yields each batch's results. Meanwhile another job may have this one's slot."""
+        assert isinstance(work, Comparing | Checking)
+        scheduler = self._scheduler
+        for batch in batches:
+            self._batch = asyncio.run_coroutine_threadsafe(
+                scheduler.each(work, batch), scheduler.loop
+            )
+            if self.is_cancelled:  # `cancel` came too early to see this batch
+                self._batch.cancel()
+            scheduler.reader_slots.release()
+            try:
+                outcomes = self._batch.result()
+            finally:
+                scheduler.reader_slots.acquire()
+            yield outcomes
+
+    def cancel(self) -> None:
+        """Also drops the batch that is waiting or being scored."""
+        super().cancel()
+        self._batch.cancel()
 
 
 def _size(item: Sequence[object]) -> int:
-    """The first text is read beside each of the others, as an answer is with its points."""
-    parts = [t for part in item for t in (part if isinstance(part, list | tuple) else [part])]
-    lengths = [len(part) for part in parts if isinstance(part, str)]  # the engine refuses the rest
-    return max(1, len(lengths) - 1) * (CHARS_PER_PAIR + sum(lengths[:1])) + sum(lengths[1:])
+    """The work in a pair or an answer's case, in characters.
+
+    The first text is read beside each of the others, as an answer is with its points.
+    """
+    texts = [text for part in item for text in (part if isinstance(part, list | tuple) else [part])]
+    lengths = [len(text) for text in texts if isinstance(text, str)]  # the engine refuses the rest
+    first, others = sum(lengths[:1]), lengths[1:]
+    return max(1, len(others)) * (CHARS_PER_PAIR + first) + sum(others)
 
 
-def _answer(requests: list[Small]) -> None:
+def _answer(requests: list[SmallRequest]) -> None:
     for request in requests:
         if not request.answer.cancelled():
             request.answer.set_result(request.outcomes)
 
 
-def _fail(request: Small, error: Exception) -> None:
+def _fail(request: SmallRequest, error: Exception) -> None:
     if not request.answer.cancelled():
         request.answer.set_exception(error)

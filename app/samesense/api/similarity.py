@@ -1,57 +1,108 @@
-"""The routes that compare texts."""
+"""The routes that compare texts: a pair, a batch, or a sheet."""
 
-from typing import Any
+from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, File, Request, Response
+from pydantic import BaseModel, Field, SkipValidation
 
-from samesense.api.responses import documented_errors, error_fields, json_response
-from samesense.api.schemas import (
-    AlignAnswer,
-    BatchAnswer,
-    BatchRequest,
-    PairChoice,
-    PairRequest,
-    SimilarityAnswer,
+from samesense.api.downloads import SheetInMemory
+from samesense.api.forms import ProfileForm, SheetForm, pasted
+from samesense.api.responses import (
+    batch_of,
+    batch_response,
+    documented_errors,
+    result_response,
+    with_files,
 )
-from samesense.api.service import Service, check_pair_count, service_of
-from samesense.errors import SameSenseError
+from samesense.api.running import run_job
+from samesense.api.schemas import EXAMPLE_PAIR, Body, ItemId, example
+from samesense.api.service import service_of
+from samesense.core.result import Comparison, Similarity
+from samesense.jobs import score
+from samesense.jobs.context import JobContext
+from samesense.jobs.options import CompareOptions, ScoreOptions
+from samesense.jobs.runner import TableResult
+
+EXAMPLE_TABLE = (
+    "a,b\nRefunds take 5 days.,A refund takes 15 days.\nIt opens at 3 pm.,It opens at 15:00.\n"
+)
 
 router = APIRouter(tags=["Compare"], responses=documented_errors())
 
 
-@router.post("/similarity", response_model=SimilarityAnswer, summary="Compare two texts")
+class PairRequest(CompareOptions, Body):
+    """Two texts."""
+
+    model_config = example(**EXAMPLE_PAIR, method="hybrid")
+
+    a: str
+    b: str
+
+
+class BatchPair(BaseModel):
+    """Two texts, and an id that comes back with their result."""
+
+    id: ItemId | None = None
+    # The engine checks these, so that one null from a table's empty cell fails only its own pair.
+    a: SkipValidation[str]
+    b: SkipValidation[str]
+
+
+class BatchRequest(CompareOptions, Body):
+    """Many pairs."""
+
+    model_config = example(
+        pairs=[
+            {"id": "refund", **EXAMPLE_PAIR},
+            {"id": "bike", "a": "She bought a bike.", "b": "She bought a bicycle."},
+        ],
+        method="hybrid",
+    )
+
+    pairs: list[BatchPair] = Field(fail_fast=True)
+
+
+class ScoreForm(ScoreOptions, ProfileForm, SheetForm):
+    """A sheet of pairs."""
+
+    text: str | None = pasted(EXAMPLE_TABLE)
+
+
+@router.post("/similarity", response_model=Similarity, summary="Compare two texts")
 async def similarity(body: PairRequest, request: Request) -> Response:
     """How close the texts are in meaning, whether they mean the same, and what differs."""
     service = service_of(request)
-    comparison = await service.scheduler.compare(body.a, body.b, **options_of(body, service))
-    return json_response(comparison.to_dict())
+    work = score.Comparing.of(body, service.profiles.get(body.profile))
+    return result_response(await service.scheduler.one(work, (body.a, body.b)), Similarity)
 
 
-@router.post("/align", response_model=AlignAnswer, summary="Compare two texts and link their parts")
+@router.post("/align", response_model=Comparison, summary="Compare two texts and link their parts")
 async def align(body: PairRequest, request: Request) -> Response:
     """The answer of `/similarity`, with the links, the coverage and the terms of the score."""
     service = service_of(request)
-    options = options_of(body, service)
-    comparison = await service.scheduler.compare(body.a, body.b, links=True, **options)
-    return json_response(comparison.to_dict(alignment=True))
+    work = score.Comparing.of(body, service.profiles.get(body.profile), links=True)
+    return result_response(await service.scheduler.one(work, (body.a, body.b)))
 
 
-@router.post("/similarity/batch", response_model=BatchAnswer, summary="Compare many pairs")
+@router.post("/similarity/batch", response_model=batch_of(Similarity), summary="Compare many pairs")
 async def similarity_batch(body: BatchRequest, request: Request) -> Response:
     """Results in input order. A pair that cannot be scored gets its error in its place."""
     service = service_of(request)
-    check_pair_count(len(body.pairs), service.settings.max_batch_pairs, "SAMESENSE_MAX_BATCH_PAIRS")
-    outcomes = await service.scheduler.compare_each(
-        [(pair.a, pair.b) for pair in body.pairs], **options_of(body, service)
-    )
-    results = [
-        {"id": pair.id}
-        | (error_fields(outcome) if isinstance(outcome, SameSenseError) else outcome.to_dict())
-        for pair, outcome in zip(body.pairs, outcomes, strict=True)
-    ]
-    return json_response({"results": results})
+    service.check_count(len(body.pairs), "pairs", "max_batch_pairs")
+    work = score.Comparing.of(body, service.profiles.get(body.profile))
+    outcomes = await service.scheduler.each(work, [(pair.a, pair.b) for pair in body.pairs])
+    return batch_response([pair.id for pair in body.pairs], outcomes, Similarity)
 
 
-def options_of(body: PairChoice, service: Service) -> dict[str, Any]:
-    chosen = {name: getattr(body, name) for name in PairChoice.model_fields}
-    return chosen | {"profile": service.profiles.get(body.profile)}
+@router.post("/similarity/file", response_model=with_files(TableResult), summary="Score a sheet")
+async def score_file(form: Annotated[ScoreForm, File()], request: Request) -> Response:
+    """As `samesense score`. A row that cannot be scored keeps its place, with its error."""
+    service = service_of(request)
+    profile = await form.load_profile(service)
+
+    def job(context: JobContext) -> Response:
+        source, sheet = form.source(service.upload_limits()), SheetInMemory()
+        result = score.run(source, form, profile, sheet, context)
+        return result_response(result, files=[sheet.download(source.name, "scored")])
+
+    return await run_job(request, job)

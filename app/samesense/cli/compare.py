@@ -9,40 +9,33 @@ from typing import Annotated
 
 import typer
 
-from samesense.cli.options import (
-    ExplainOption,
-    JsonOption,
-    MethodOption,
-    ProfileOption,
-    TaskOption,
-    WordSimilarityOption,
-)
-from samesense.cli.running import load_engine
+from samesense.cli.flags import with_flags
+from samesense.cli.options import AsJson, ProfilePath
 from samesense.cli.terminal import report_error
-from samesense.core.options import DEFAULT_METHOD
 from samesense.errors import InvalidInputError
+from samesense.jobs.options import CompareOptions
 
 UNDECODED_BYTE = re.compile("[\udc80-\udcff]")  # how Python passes on a byte that it cannot read
 
 
+@with_flags
 def compare(
     a: Annotated[str, typer.Argument(metavar="A", help="The first text.")],
     b: Annotated[str, typer.Argument(metavar="B", help="The second text.")],
-    method: MethodOption = DEFAULT_METHOD,
-    word_similarity: WordSimilarityOption = None,
-    as_json: JsonOption = False,
+    options: CompareOptions,
+    as_json: AsJson = False,
     align: Annotated[
         bool,
         typer.Option("--align", help="Add coverage and breakdown; with --json, the links too."),
     ] = False,
-    task: TaskOption = None,
-    profile: ProfileOption = None,
-    explain: ExplainOption = True,
+    profile: ProfilePath = None,
 ) -> None:
     """Score two texts and show what differs.
 
     If a text starts with a dash, put -- before the texts.
     """
+    from samesense.cli.running import load_engine
+
     _check_decoded("a", a)
     _check_decoded("b", b)
     if all(map(os.path.isfile, (a, b))):
@@ -50,16 +43,8 @@ def compare(
             "These are the names of files, and only the names were compared. "
             f"For their contents, run: {shlex.join(['samesense', 'diff', a, b])}"
         )
-    comparison = load_engine().compare(
-        a,
-        b,
-        method,
-        word_similarity,
-        links=align or (explain and not as_json),
-        task=task,
-        profile=profile,
-        explain=explain,
-    )
+    links = align or (options.explain and not as_json)
+    comparison = load_engine().compare(a, b, links=links, profile=profile, **options.model_dump())
     if as_json:
         print(json.dumps(comparison.to_dict(alignment=align), indent=2))
     else:
@@ -72,6 +57,5 @@ def _check_decoded(side: str, text: str) -> None:
     if byte := UNDECODED_BYTE.search(text):
         encoding = sys.getfilesystemencoding().upper()
         raise InvalidInputError(
-            f"Text {side} is not valid {encoding} at offset {byte.start()}. "
-            f"Convert it to {encoding}, for example with iconv."
+            "argument_not_decoded", side=side, encoding=encoding, offset=byte.start()
         )

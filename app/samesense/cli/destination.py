@@ -1,22 +1,26 @@
-"""Where a command writes its rows: a file that is all or nothing, or standard output."""
+"""Where a command writes: a file that is all or nothing, or standard output."""
 
 import io
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO, Protocol, TypeVar, cast
+from typing import Any, BinaryIO, TextIO, cast
 
-from samesense.cli.row_progress import tell, with_progress
-from samesense.cli.terminal import printable_lines
-from samesense.core.wording import counted, printable
+from samesense.cli.terminal import printable_lines, tell
 from samesense.errors import InvalidInputError
-from samesense.files.paths import STANDARD_STREAM, check_not_input, is_device, replacing_bytes
+from samesense.files.paths import (
+    STANDARD_STREAM,
+    check_not_input,
+    is_device,
+    replacing,
+    replacing_bytes,
+)
 from samesense.tables import semeval
-from samesense.tables.journal import Journal, open_journal
+from samesense.tables.journal import open_journal
 from samesense.tables.options import OutputFormat
-from samesense.tables.output import Values, WriteRow, check_fits, row_writer
+from samesense.tables.output import Layout, RowSink, check_fits, row_writer
 
 FORMAT_OF_SUFFIX = {
     ".tsv": OutputFormat.TSV,
@@ -28,93 +32,75 @@ FORMAT_OF_SUFFIX = {
 NOT_WRITTEN = (".xls", ".xlsm", ".ods", ".parquet")
 
 
-class HasCells(Protocol):
-    @property
-    def cells(self) -> list[object]: ...
-
-
-InputRow = TypeVar("InputRow", bound=HasCells)
-
-
 @dataclass(frozen=True)
 class Destination:
+    """A command's `TableOutput`."""
+
     path: Path | None  # None for standard output
     format: OutputFormat
+    # Files that share a stack all take their names when it closes, or none does.
+    together: ExitStack | None = None
+    can_resume = True
 
     @classmethod
     def of(
-        cls, output: Path | None, chosen: OutputFormat | None, inputs: Iterable[Path]
+        cls, output: Path | None, chosen: OutputFormat | None, inputs: Iterable[Path | None]
     ) -> "Destination":
-        """From a command's options. Call it first, so that a wrong one costs no work."""
+        """From a command's flags. Call it first, so that a wrong one costs no work."""
         path = None if output == STANDARD_STREAM else output
-        check_not_input(path or STANDARD_STREAM, inputs)
+        check_not_input(path or STANDARD_STREAM, filter(None, inputs))
         return cls(path, chosen or _format_of(path))
+
+    @property
+    def is_screen(self) -> bool:
+        """Whether the rows are shown on a terminal, where a progress bar would break them."""
+        return self.path is None and sys.stdout.isatty()
+
+    def format_for(self, layout: Layout) -> OutputFormat:
+        """The one that the flags chose, whatever the input's is."""
+        return self.format
 
     @contextmanager
     def open(
-        self, names: Sequence[str], added: Sequence[str], total: int, key: str | None = None
-    ) -> Iterator["Output"]:
-        """Given a `run_key`, an interrupted run to a file goes on where it stopped."""
+        self, layout: Layout, added: Sequence[str], total: int, key: str | None = None
+    ) -> Iterator[RowSink]:
+        """Given a `key`, an interrupted run to a file goes on where it stopped."""
         check_fits(self.format, total)
-        with ExitStack() as stack:
+        with nullcontext(self.together) if self.together else ExitStack() as stack:
             # Entered first and so left last: the journal goes only once the output has its name.
-            kept = stack.enter_context(ExitStack())
+            journal_stack = stack.enter_context(ExitStack())
             file = (
                 stack.enter_context(replacing_bytes(self.path)) if self.path else sys.stdout.buffer
             )
             stack.callback(file.flush)
             journal = None
             if key and self.path and not is_device(self.path):
-                journal = kept.enter_context(open_journal(self.path, f"{key}-{self.format}"))
-            if on_terminal := file.isatty():
+                opening = open_journal(self.path, f"{key}-{self.format}")
+                journal = journal_stack.enter_context(opening)
+            if file.isatty():
                 if self.format is OutputFormat.XLSX:
-                    raise InvalidInputError("A workbook cannot be shown here. Give -o OUT.xlsx.")
-                file = cast(BinaryIO, _Terminal(file))
-            write = stack.enter_context(row_writer(file, self.format, names, added))
+                    raise InvalidInputError("workbook_on_terminal")
+                file = cast(BinaryIO, _SafeTerminal(file))
+            write = stack.enter_context(row_writer(file, self.format, layout.names, added))
             try:
-                yield Output(write, added, total, journal, on_terminal)
+                yield RowSink(write, journal)
             except KeyboardInterrupt:
                 if journal and journal.count:
                     tell(f"{self.path}: to go on from here, give the same command again.")
                 raise
 
 
-@dataclass(frozen=True)
-class Output:
-    write: WriteRow
-    added: Sequence[str]
-    total: int
-    journal: Journal | None
-    on_terminal: bool
-
-    def fill(
-        self,
-        rows: Iterable[InputRow],
-        work: Callable[[Iterator[InputRow]], Iterable[tuple[InputRow, Values]]],
-        label: str,
-    ) -> Iterator[tuple[InputRow, Values]]:
-        """Writes and yields every row. `work` gets those that no earlier run has finished."""
-        remaining, done = iter(rows), 0
-        for values, row in zip(
-            self.journal.earlier() if self.journal else (), remaining, strict=False
-        ):
-            self.write(row.cells, values)
-            done += 1
-            yield row, values
-        if done:
-            tell(f"{label}: going on after the {counted(done, 'row')} of an interrupted run.")
-        results = work(remaining)
-        if not self.on_terminal:
-            results = with_progress(results, self.total, printable(label), "rows", done)
-        for row, result in results:
-            values = {name: result.get(name) for name in self.added}
-            if self.journal:
-                self.journal.add(values)
-            self.write(row.cells, values)
-            yield row, values
+def optional_file(
+    path: Path | None, inputs: Iterable[Path | None]
+) -> AbstractContextManager[TextIO | None]:
+    """A text file to write, if one was asked for. Open it first, so a wrong path costs no work."""
+    if not path:
+        return nullcontext()
+    check_not_input(path, filter(None, inputs))
+    return replacing(path)
 
 
-class _Terminal(io.RawIOBase):
+class _SafeTerminal(io.RawIOBase):
     """Shows control characters, which the terminal would obey."""
 
     def __init__(self, file: BinaryIO) -> None:
@@ -130,9 +116,7 @@ def _format_of(path: Path | None) -> OutputFormat:
     if path is None:
         return OutputFormat.CSV
     if path.suffix.lower() in NOT_WRITTEN:
-        raise InvalidInputError(
-            f"SameSense does not write {path.suffix} files. Name an .xlsx, .csv or .jsonl file."
-        )
+        raise InvalidInputError("format_not_written", suffix=path.suffix)
     if semeval.has_role(path.name, semeval.OUTPUT):
         return OutputFormat.SEMEVAL
     return FORMAT_OF_SUFFIX.get(path.suffix.lower(), OutputFormat.CSV)

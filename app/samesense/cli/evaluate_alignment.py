@@ -1,16 +1,15 @@
 """`samesense evaluate-alignment`."""
 
 import json
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from samesense.cli.options import JsonOption
-from samesense.cli.row_progress import stopping_cleanly, with_progress
+from samesense.cli.destination import optional_file
+from samesense.cli.options import AsJson
+from samesense.core.context import Stage
 from samesense.core.wording import counted
-from samesense.files.paths import check_not_input, replacing
 
 TITLES = {"alignment": "Alignment", "type": "Type", "score": "Score", "type_score": "Type+score"}
 
@@ -30,22 +29,20 @@ def evaluate_alignment(
         Path | None,
         typer.Option("--output", "-o", metavar="OUT.wa", help="Also write our alignments."),
     ] = None,
-    as_json: JsonOption = False,
+    as_json: AsJson = False,
 ) -> None:
     """Grade the labelled chunk alignment against a .wa file."""
     from samesense.align import wa_files as alignment_files
+    from samesense.cli.running import terminal_context
     from samesense.jobs.evaluate import alignment
-    from samesense.library import Engine
 
     pairs = alignment_files.read_wa(gold)
     chunks = alignment_files.read_chunks(gold, pairs) if gold_chunks else None
-    if output:
-        check_not_input(output, [gold, *alignment_files.chunk_paths(gold)])
     alignment.check_lengths(pairs)
-    engine = Engine.load()
-    with stopping_cleanly(), replacing(output) if output else nullcontext() as file:
-        aligned = alignment.align_pairs(pairs, engine.resources, chunks)
-        found = list(with_progress(aligned, len(pairs), "aligning"))
+    inputs = [gold, *alignment_files.chunk_paths(gold)]
+    with terminal_context("aligning") as context, optional_file(output, inputs) as file:
+        context.begin(Stage.COMPARING, len(pairs))
+        found = list(context.track(alignment.align_pairs(pairs, context.engine.resources, chunks)))
         if file:
             file.write(alignment_files.format_wa(found))
     answer = alignment.report(pairs, found, gold_chunks=gold_chunks)

@@ -3,6 +3,8 @@
 import re
 import sys
 
+from samesense.core import wording
+
 # Control characters start escape sequences; the others reorder or break the line around them.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 BREAKS = re.compile("[\t\n\r]+")
@@ -20,3 +22,8 @@ def printable_lines(text: str) -> str:
 
 def report_error(message: str) -> None:
     print(f"samesense: {printable(message)}", file=sys.stderr)
+
+
+def tell(message: str) -> None:
+    """Prints a line for the person, on standard error, so that it never mixes with the rows."""
+    print(wording.printable(message), file=sys.stderr)

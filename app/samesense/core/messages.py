@@ -60,7 +60,10 @@ def line(number: int) -> Message:
 
 def joined(*parts: str | None) -> Message:
     """The sentences one after the other, without those that are empty."""
-    return Message("sentences", parts=[part for part in parts if part])
+    filled = [part for part in parts if part]
+    if len(filled) == 1 and isinstance(filled[0], Message):
+        return filled[0]
+    return Message("sentences", parts=filled)
 
 
 class Phrasebook(string.Formatter):

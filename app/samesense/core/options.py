@@ -1,7 +1,11 @@
-"""The closed sets that a caller chooses from. Light to import, for the command line's help."""
+"""The choices that a caller has, and the base of every job's options. It is light to import."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import TypeVar
+from typing import Any, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from samesense.errors import InvalidInputError
 
@@ -39,6 +43,38 @@ class Task(StrEnum):
 DEFAULT_METHOD = MethodName.HYBRID
 
 Choice = TypeVar("Choice", bound=StrEnum)
+
+
+class OptionsModel(BaseModel):
+    """A set of options. A field's docstring is its help text, and an unknown field is an error."""
+
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, defer_build=True)
+
+    @classmethod
+    def of(cls, **values: Any) -> Self:
+        """The options with these values. Raises our own error for the first one that is wrong."""
+        try:
+            return cls(**values)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            name = ".".join(map(str, problem["loc"]))
+            fallback = InvalidInputError("bad_option", name=name, problem=problem["msg"])
+            raise own_error(problem) or fallback from None
+
+
+@dataclass(frozen=True)
+class Flag:
+    """In a field's annotation: how the command line shows that option."""
+
+    metavar: str
+    short: str | None = None
+    list_choices: bool = False  # whether its help ends with the members of its enum
+
+
+def own_error(problem: Mapping[str, Any]) -> InvalidInputError | None:
+    """The error behind one of pydantic's problems, if a validator of ours raised it."""
+    cause = problem.get("ctx", {}).get("error")
+    return cause if isinstance(cause, InvalidInputError) else None
 
 
 def choose(choices: type[Choice], value: str, what: str) -> Choice:

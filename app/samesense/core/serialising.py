@@ -3,7 +3,14 @@
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
-from pydantic import ConfigDict, Field, GetCoreSchemaHandler, PlainSerializer, TypeAdapter
+from pydantic import (
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    PlainSerializer,
+    TypeAdapter,
+    WrapSerializer,
+)
 from pydantic_core import core_schema
 
 Tuple = TypeVar("Tuple", bound=type)
@@ -40,6 +47,11 @@ def adapter(shape: type) -> TypeAdapter[Any]:
 def rounded(digits: int) -> PlainSerializer:
     """For a number that JSON shows with only so many decimals."""
     return PlainSerializer(lambda number: round(number, digits), return_type=float)
+
+
+def first(count: int) -> WrapSerializer:
+    """For a list of which JSON shows only so many items."""
+    return WrapSerializer(lambda items, serialise: serialise(items[:count]))
 
 
 def as_object(named_tuple: Tuple) -> Tuple:

@@ -11,7 +11,7 @@ from samesense.core.version import __version__
 from samesense.core.wording import quoted
 from samesense.engine import Comparer
 from samesense.errors import InvalidInputError, SameSenseError, UnavailableError
-from samesense.jobs.mapping import Mapper, Work
+from samesense.jobs.context import Work
 
 CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 120  # long enough for a lost worker to be replaced
@@ -41,10 +41,10 @@ def run_task(task: Task) -> tuple[str, list[Any]] | SameSenseError:
 
 
 @contextmanager
-def on_cluster(address: str, method: str) -> Iterator[Mapper]:
-    """Every worker must give `method` the same signature."""
+def on_cluster(address: str, method: str) -> Iterator["Cluster"]:
+    """Connects to a scheduler. Every worker must give `method` the same signature."""
     with _connect(address) as client:
-        yield _Cluster(client, method).map
+        yield Cluster(client, method)
 
 
 def _connect(address: str) -> Any:
@@ -66,7 +66,9 @@ def _connect(address: str) -> Any:
         ) from None
 
 
-class _Cluster:
+class Cluster:
+    """A connection to a Dask scheduler."""
+
     def __init__(self, client: Any, method: str) -> None:
         self.client, self.method = client, method
         self.signature: str | None = None

@@ -1,66 +1,188 @@
-"""Scoring any number of rows in constant memory, a batch at a time."""
+"""The table runner: reads a sheet's rows, works on them in batches, and writes each one back.
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Protocol, TypeVar
+It streams, so a sheet of any length takes constant memory. `score` and `check` are built on it.
+"""
 
-from samesense.engine import Comparer, Options, Outcome, Pair
-from samesense.errors import InvalidInputError
-from samesense.jobs.mapping import Mapper, Work
-from samesense.tables.records import cell_text
+from abc import ABC, abstractmethod
+from collections import Counter, deque
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
+from more_itertools import constrained_batches
 
-class Streamed(Protocol):
-    @property
-    def line(self) -> int: ...
-    @property
-    def cells(self) -> list[object]: ...
-    @property
-    def problem(self) -> str | None: ...
+from samesense.core.context import Stage
+from samesense.core.messages import Message, joined, line
+from samesense.core.result import Similarity
+from samesense.core.serialising import Serialisable
+from samesense.errors import InvalidInputError, SameSenseError
+from samesense.jobs.check.result import Check
+from samesense.jobs.context import JobContext, Work
+from samesense.tables.journal import run_key
+from samesense.tables.output import TableOutput
+from samesense.tables.records import Values, cell_text
+from samesense.tables.rows import Rows, SheetRow
 
-
-AnyRow = TypeVar("AnyRow", bound=Streamed)
+Row = TypeVar("Row", bound=SheetRow)
 
 BATCH_ROWS = 64
 BATCH_CHARS = 200_000
+MOST_SHOWN = 100  # rows of each outcome, and of those that are not sure
+MOST_WARNINGS = 20  # of one kind, about single rows
+LONGEST_NAME = 40
+# Without the sources, which are long: each claim quotes its own evidence.
+TEXT_ROLES = ("a", "b", "question", "references", "answer")
+ERROR = "error"
 
 
-def compare_batch(
-    engine: Comparer, pairs: list[Pair], method: str, word_similarity: str | None, options: Options
-) -> list[Outcome]:
-    return engine.compare_each(pairs, method, word_similarity, **options | {"links": False})
+@dataclass(frozen=True)
+class ShownRow(Serialisable):
+    """A row of the sheet with its result or its error."""
+
+    line: int
+    name: str
+    """The first cell that is no compared text, such as an id."""
+    outcome: str
+    """A key of `outcomes`."""
+    texts: dict[str, str | tuple[str, ...] | None]
+    """As they were read, by role."""
+    result: Similarity | Check | None
+    error: str | None
 
 
-def map_rows(
-    rows: Iterable[AnyRow], mapper: Mapper, work: Work, item: Callable[[AnyRow], object]
-) -> Iterator[tuple[AnyRow, Any]]:
-    """Every row in order with its outcome, a bad one with an error that names its line."""
-    waiting: deque[list[AnyRow]] = deque()
+@dataclass
+class TableResult(Serialisable):
+    """What came of a sheet's rows."""
 
-    def items() -> Iterator[list[object]]:
-        for batch in _batches(rows):
+    columns: dict[str, str]
+    """Those that were used, by their role."""
+    warnings: list[str]
+    count: int = 0
+    outcomes: dict[str, int] = field(default_factory=Counter)
+    """The rows by verdict, or as `scored`, `passed`, `failed` or `error`."""
+    not_sure_count: int = 0
+    """The rows whose yes or no needs a look."""
+    rows: list[ShownRow] = field(default_factory=list)
+    """The first 100 of each outcome, and of those that are not sure."""
+
+    @property
+    def error_count(self) -> int:
+        """The rows that could not be worked on."""
+        return self.outcomes[ERROR]
+
+
+class TableJob(ABC, Generic[Row]):
+    """What a job tells the runner. A subclass sets the attributes and writes the three methods."""
+
+    work: Work
+    sample: Hashable  # any valid item: only a result tells the signature of a cluster's workers
+    added_columns: Sequence[str]
+
+    def __init__(self, rows: Rows[Row], result: TableResult, context: JobContext) -> None:
+        self.rows, self.result, self.context = rows, result, context
+        self._warned: Counter[str] = Counter()
+
+    @abstractmethod
+    def item(self, row: Row) -> Hashable:
+        """What `work` is given for a row."""
+
+    @abstractmethod
+    def values(self, outcome: Any) -> Values:
+        """The cells that are added to a row, from its result or its error."""
+
+    @abstractmethod
+    def record(self, row: Row, values: Values, outcome: Any) -> None:
+        """Counts a finished row. `outcome` is None for one that an earlier run finished."""
+
+    def count(self, row: Row, name: str, values: Values, outcome: Any) -> None:
+        """Counts a row under the outcome's `name`, and keeps it if it is among the first."""
+        result = self.result
+        result.count += 1
+        result.outcomes[name] += 1
+        is_shown = result.outcomes[name] <= MOST_SHOWN
+        if values["sure"] is False:
+            result.not_sure_count += 1
+            is_shown = is_shown or result.not_sure_count <= MOST_SHOWN
+        if is_shown and outcome is not None:
+            result.rows.append(self._shown(row, name, outcome))
+
+    def warn(self, kind: str, message: Message) -> None:
+        """Passes on the first few warnings of each kind, with the file's name."""
+        self._warned[kind] += 1
+        if self._warned[kind] <= MOST_WARNINGS:
+            self.context.warn(message.at(self.rows.source.name))
+
+    def _shown(self, row: Row, name: str, outcome: Any) -> ShownRow:
+        spare = next(self.rows.spare_columns(), None)
+        label = "" if spare is None else cell_text(row.cells[spare])[:LONGEST_NAME]
+        if isinstance(outcome, SameSenseError):
+            return ShownRow(row.line, label, name, {}, None, outcome.message)
+        texts = {role: getattr(row, role) for role in TEXT_ROLES if hasattr(row, role)}
+        return ShownRow(row.line, label, name, texts, outcome, None)
+
+
+def run_table(
+    job: TableJob[Row],
+    options: object,
+    output: TableOutput,
+    known: Mapping[Hashable, Any] | None = None,
+) -> None:
+    """Writes every row with its added cells, and fills `job.result`.
+
+    An interrupted run with the same file and `options` goes on where it stopped. `known` has the
+    outcomes of items that need no more work.
+    """
+    rows, context = job.rows, job.context
+    total = rows.count(context)
+    job.result.warnings += rows.warnings
+    for warning in job.result.warnings:
+        context.warn(joined(warning).at(rows.source.name))
+    key = None
+    if output.can_resume:
+        [[sample]] = context.map(job.work, [[job.sample]])
+        limit = context.engine.settings.max_text_chars
+        key = run_key(rows.source.file, options, sample.signature, limit)
+    with output.open(rows.layout, job.added_columns, total, key) as sink:
+        remaining = iter(rows)
+        for values, row in zip(sink.earlier(), remaining, strict=False):
+            sink.write(row.cells, values)
+            job.record(row, values, None)
+        if done := job.result.count:
+            context.warn(Message("resuming", rows=done).at(rows.source.name))
+        context.begin(Stage.COMPARING, total, done)
+        for row, outcome in context.track(_outcomes(job, remaining, known or {})):
+            all_values = job.values(outcome)
+            values = {name: all_values.get(name) for name in job.added_columns}
+            sink.remember(values)
+            sink.write(row.cells, values)
+            job.record(row, values, outcome)
+        context.begin(Stage.WRITING)
+
+
+def _outcomes(
+    job: TableJob[Row], rows: Iterable[Row], known: Mapping[Hashable, Any]
+) -> Iterator[tuple[Row, Any]]:
+    """Every row in order with its outcome. A bad row's is an error that names its line."""
+    waiting: deque[Sequence[Row]] = deque()
+
+    def needs_work(row: Row) -> bool:
+        return not row.problem and job.item(row) not in known
+
+    def batches() -> Iterator[list[Hashable]]:
+        for batch in constrained_batches(rows, BATCH_CHARS, BATCH_ROWS, _chars, strict=False):
             waiting.append(batch)
-            yield [item(row) for row in batch if not row.problem]
+            yield [job.item(row) for row in batch if needs_work(row)]
 
-    for outcomes in map(iter, mapper(work, items())):
+    for outcomes in map(iter, job.context.map(job.work, batches())):
         for row in waiting.popleft():
-            yield row, row_outcome(row, None if row.problem else next(outcomes))
+            if row.problem:
+                outcome = InvalidInputError(row.problem)
+            else:
+                outcome = next(outcomes) if needs_work(row) else known[job.item(row)]
+            if isinstance(outcome, SameSenseError):
+                outcome = outcome.at(line(row.line))
+            yield row, outcome
 
 
-def row_outcome(row: Streamed, outcome: Any) -> Any:
-    if row.problem or isinstance(outcome, InvalidInputError):
-        return InvalidInputError(f"line {row.line}: {row.problem or outcome}")
-    return outcome
-
-
-def _batches(rows: Iterable[AnyRow]) -> Iterator[list[AnyRow]]:
-    batch: list[AnyRow] = []
-    size = 0
-    for row in rows:
-        batch.append(row)
-        size += sum(len(cell_text(cell)) for cell in row.cells)
-        if len(batch) == BATCH_ROWS or size >= BATCH_CHARS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _chars(row: SheetRow) -> int:
+    return sum(len(cell_text(cell)) for cell in row.cells)

@@ -1,18 +1,26 @@
-"""What scoring and checking add to each row of a sheet, for the commands and the routes alike."""
+"""The job `score`: compares the two texts in each row of a sheet."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any
 
-from samesense.core.result import Comparison
-from samesense.engine import Outcome
+from samesense.core.messages import joined, line
+from samesense.core.options import MethodName
+from samesense.engine import Comparer, Outcome, Pair, check_options, pair_task
 from samesense.errors import SameSenseError
-from samesense.jobs.check import AnswerCase, Check
-from samesense.tables.answers import AnswerRow
-from samesense.tables.options import AnswerOptions, OutputFormat
-from samesense.tables.output import Values
-from samesense.tables.sheet import Rows
+from samesense.files.source import Source
+from samesense.jobs.context import JobContext
+from samesense.jobs.options import CompareOptions, ScoreOptions
+from samesense.jobs.runner import ERROR, TableJob, TableResult, run_table
+from samesense.judge.profile import Profile
+from samesense.tables.options import OutputFormat
+from samesense.tables.output import TableOutput
+from samesense.tables.pairs import PairRow, open_pairs
+from samesense.tables.records import Values
+from samesense.tables.rows import Rows
 
 # Each is a field of the result, or "error".
-SCORE_COLUMNS = (
+ADDED_COLUMNS = (
     "score",
     "verdict",
     "differences",
@@ -23,52 +31,85 @@ SCORE_COLUMNS = (
     "rewordings",
     "sure",
 )
-# What stands in a table where JSON Lines has a list.
-IN_WORDS: dict[str, Callable[[Comparison], str]] = {
-    "differences": Comparison.describe_differences,
-    "rewordings": lambda result: "; ".join(each.message for each in result.rewordings),
-    "warnings": lambda result: " ".join(result.warnings),
-}
 
 
-def score_values(outcome: Outcome, output_format: OutputFormat) -> Values:
-    if isinstance(outcome, SameSenseError):
-        return {"error": str(outcome)}
-    if output_format is OutputFormat.JSONL:
-        return outcome.to_dict()
-    return outcome.to_dict() | {column: say(outcome) for column, say in IN_WORDS.items()}
+@dataclass(frozen=True)
+class Comparing:
+    """The work of comparing a batch of pairs. Requests share a batch only if theirs are equal."""
 
+    method: MethodName
+    word_similarity: str | None
+    explain: bool
+    task: str | None
+    profile: Profile
+    links: bool = False
 
-def answer_case(row: AnswerRow) -> AnswerCase:
-    return AnswerCase(row.answer, row.references, row.question, row.points, row.sources)
-
-
-def check_columns(
-    rows: Rows[AnswerRow], given: AnswerOptions, output_format: OutputFormat
-) -> Sequence[str]:
-    added = ["passed", "probability", "reason"]
-    if given.points or "points" in rows.used:
-        added += ["mark", "missing_points"]
-    added.append("sure")
-    if given.sources or "sources" in rows.used:
-        added += (
-            ["unsupported", "claims"] if output_format is OutputFormat.JSONL else ["unsupported"]
+    @classmethod
+    def of(cls, options: CompareOptions, profile: Profile, *, links: bool = False) -> "Comparing":
+        """Raises for options that do not go together, before any work is done."""
+        check_options(options.method, options.word_similarity)
+        pair_task(options.task, profile)
+        return cls(
+            options.method, options.word_similarity, options.explain, options.task, profile, links
         )
-    elif given.references or "reference" in rows.used:
-        added.append("unchecked")
-    return added
+
+    @property
+    def name(self) -> str:
+        """What metrics and evaluations call this work."""
+        return self.method.value
+
+    def __call__(self, engine: Comparer, pairs: list[Pair]) -> list[Outcome]:
+        return engine.compare_each(pairs, **vars(self))
 
 
-def check_values(outcome: Check | SameSenseError, output_format: OutputFormat) -> Values:
-    if isinstance(outcome, SameSenseError):
-        return {"reason": f"Not checked: {outcome}"}
-    missing = [point.text for point in outcome.points if not point.covered]
-    unsupported = [claim.span.text for claim in outcome.claims if not claim.supported]
-    values = outcome.to_dict() | {"mark": outcome.mark}
-    if output_format is OutputFormat.JSONL:
-        return values | {"missing_points": missing, "unsupported": unsupported}
-    return values | {
-        "missing_points": "; ".join(missing),
-        "unsupported": " | ".join(unsupported),
-        "unchecked": " | ".join(span.text for span in outcome.unchecked),
-    }
+def run(
+    source: Source,
+    options: ScoreOptions,
+    profile: Profile,
+    output: TableOutput,
+    context: JobContext,
+    known: Mapping[Hashable, Any] | None = None,
+) -> TableResult:
+    """Writes each row with its score. A row that cannot be scored gets its error.
+
+    `known` has the outcomes of pairs that the caller has already compared.
+    """
+    work = Comparing.of(options, profile)
+    rows = open_pairs(source, options)
+    job = _Scoring(rows, work, output.format_for(rows.layout), context)
+    run_table(job, options, output, known)
+    return job.result
+
+
+class _Scoring(TableJob[PairRow]):
+    sample = ("a", "b")
+    added_columns = ADDED_COLUMNS
+
+    def __init__(
+        self, rows: Rows[PairRow], work: Comparing, output_format: OutputFormat, context: JobContext
+    ) -> None:
+        super().__init__(rows, TableResult(rows.used, []), context)
+        self.work, self._format = work, output_format
+
+    def item(self, row: PairRow) -> Pair:
+        return row.a, row.b
+
+    def values(self, outcome: Outcome) -> Values:
+        if isinstance(outcome, SameSenseError):
+            return {"error": str(outcome)}
+        if self._format is OutputFormat.JSONL:
+            return outcome.to_dict()
+        return outcome.to_dict() | {
+            "differences": outcome.describe_differences(),
+            "rewordings": "; ".join(each.message for each in outcome.rewordings),
+            "warnings": " ".join(outcome.warnings),
+        }
+
+    def record(self, row: PairRow, values: Values, outcome: Outcome | None) -> None:
+        if values["error"]:
+            self.count(row, ERROR, values, outcome)
+            self.warn(ERROR, joined(values["error"]))
+            return
+        self.count(row, values["verdict"] or "scored", values, outcome)
+        for warning in getattr(outcome, "warnings", ()):
+            self.warn("warning", joined(warning).at(line(row.line)))

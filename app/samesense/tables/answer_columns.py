@@ -57,7 +57,7 @@ class AnswerColumns(NamedTuple):
 
 
 def count_names(names: list[str], options: AnswerOptions) -> int:
-    chosen = options.answer_column, options.question_column, *options.reference_columns
+    chosen = options.answer_column, options.question_column, *options.reference_column
     patterns = [QUESTION, REFERENCE, ANSWER, columns.PERSON]
     if options.only is not Only.REFERENCES:
         chosen, patterns = (*chosen, options.sources_column), [*patterns, SOURCES]
@@ -68,7 +68,7 @@ def count_names(names: list[str], options: AnswerOptions) -> int:
 def choose_columns(sheet: Sheet, options: AnswerOptions) -> AnswerColumns:
     search = _Search(sheet)
     answer = search.take(options.answer_column)
-    references = [field for name in options.reference_columns if (field := search.take(name))]
+    references = [field for name in options.reference_column if (field := search.take(name))]
     question, points = search.take(options.question_column), search.take(options.points_column)
     sources = search.take(options.sources_column)
     if options.guess_columns:
@@ -78,7 +78,7 @@ def choose_columns(sheet: Sheet, options: AnswerOptions) -> AnswerColumns:
         points = points or search.wordy(POINTS_NAME, "points", not options.points)
     if options.only is Only.SOURCES:
         references, points = [], None
-    has_references = bool(references or points or options.references or options.points)
+    has_references = bool(references or points or options.reference or options.points)
     if options.guess_columns and options.only is not Only.REFERENCES:
         sources = sources or search.sources(SOURCES)
         if not (sources or has_references or options.sources):
@@ -86,13 +86,13 @@ def choose_columns(sheet: Sheet, options: AnswerOptions) -> AnswerColumns:
     if not (has_references or sources or options.sources):
         raise _nothing_to_check(sheet, options.only)
     answer = answer or search.answer()
-    if options.references and references:
+    if options.reference and references:
         sheet.warnings.append(f"The reference that was given replaces {_names(references)}.")
     if options.sources and sources:
         sheet.warnings.append(f"The sources that were given replace {_names([sources])}.")
     return AnswerColumns(
         answer,
-        [] if options.references else references,
+        [] if options.reference else references,
         None if options.question else question,
         None if options.points else points,
         None if options.sources else sources,

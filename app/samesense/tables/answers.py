@@ -1,16 +1,18 @@
 """A file as rows of a question, its references, an answer and its sources."""
 
 from functools import partial
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from samesense.core.wording import quoted
+from samesense.files.source import Source
 from samesense.tables.answer_columns import AnswerColumns, Field, choose_columns, count_names
 from samesense.tables.columns import handles
 from samesense.tables.lists import as_points, as_sources, as_text, as_texts
-from samesense.tables.options import AnswerOptions, ReadOptions
+from samesense.tables.options import AnswerOptions
 from samesense.tables.output import LONGEST_CELL
 from samesense.tables.records import Record
-from samesense.tables.sheet import Job, Rows, Sheet, open_sheet
+from samesense.tables.rows import Rows
+from samesense.tables.sheet import Sheet, SheetReader, open_sheet
 
 NO_REFERENCE = "the row has no reference. Give one, or remove the row."
 NO_SOURCES = "the row has no sources. Give some, or remove the row."
@@ -32,13 +34,7 @@ class AnswerRow(NamedTuple):
     sources: tuple[str, ...] = ()
 
 
-def open_answers(
-    file: BinaryIO,
-    name: str,
-    options: ReadOptions,
-    answers: AnswerOptions,
-    max_rows: int | None = None,
-) -> Rows[AnswerRow]:
+def open_answers(source: Source, answers: AnswerOptions) -> Rows[AnswerRow]:
     """What `answers` gives for all rows stands in each of them, in place of a column."""
 
     def choose(sheet: Sheet) -> Rows[AnswerRow]:
@@ -58,11 +54,13 @@ def open_answers(
             role: [field.name if field.path else values[field.at] for field in fields]
             for role, fields in roles.items()
         }
-        return Rows(sheet, "answers", used, chosen, places, partial(_row, sheet, found, answers))
+        return Rows(
+            source, sheet, "answers", used, chosen, places, partial(_row, sheet, found, answers)
+        )
 
-    one_column_will_do = bool(answers.references or answers.points or answers.sources)
-    job = Job("answers", partial(count_names, options=answers), choose, one_column_will_do)
-    return open_sheet(file, name, options, job, max_rows)
+    one_column_will_do = bool(answers.reference or answers.points or answers.sources)
+    job = SheetReader("answers", partial(count_names, options=answers), choose, one_column_will_do)
+    return open_sheet(source, answers, job)
 
 
 def _row(sheet: Sheet, found: AnswerColumns, given: AnswerOptions, record: Record) -> AnswerRow:
@@ -81,10 +79,10 @@ def _row(sheet: Sheet, found: AnswerColumns, given: AnswerOptions, record: Recor
         return AnswerRow(line, cells, problem=problem)
     answer = as_text(cell)
     texts = (text for field in found.references for text in _references(field, cells, answer))
-    references = given.references or tuple(dict.fromkeys(texts))
+    references = tuple(given.reference) or tuple(dict.fromkeys(texts))
     question = as_text(found.question.of(cells)) if found.question else given.question
     points = tuple(as_points(found.points.of(cells))) if found.points else given.points
-    sources = given.sources
+    sources = tuple(given.sources)
     if found.sources:
         sources = tuple(as_sources(passages, joined=found.sources.key == "retrievalcontext"))
     if not (references or points or sources):

@@ -2,17 +2,17 @@
 
 import re
 from dataclasses import replace
-from typing import BinaryIO
 
 from samesense.core.wording import quoted
 from samesense.errors import InvalidInputError
+from samesense.files.source import Source
 from samesense.tables import columns
 from samesense.tables.gold import as_gold, is_yes
 from samesense.tables.header import numbered
 from samesense.tables.markup import plain_text
 from samesense.tables.options import ReadOptions
 from samesense.tables.records import is_blank
-from samesense.tables.sheet import Job, Sheet, no_rows, open_sheet
+from samesense.tables.sheet import Sheet, SheetReader, no_rows, open_sheet
 
 FIRST = re.compile(r"(term|word|phrase|text)?[a1]|term|word|phrase|abbreviation|from")
 SECOND = re.compile(r"(term|word|phrase|text)?[b2]|synonym|meaning|means|expansion|to")
@@ -22,12 +22,15 @@ MOST_ENTRIES = 10_000
 Entry = tuple[str, str, bool]
 
 
-def read_glossary(
-    file: BinaryIO, name: str, options: ReadOptions | None = None, max_rows: int | None = None
-) -> list[Entry]:
+def read_glossary(source: Source) -> list[Entry]:
     """Rows of a, b and whether they are the same. Without a header, the columns stand so."""
-    job = Job("terms", lambda names: 2 * bool(_named(names)), lambda sheet: sheet)
-    sheet = open_sheet(file, name, options or ReadOptions(), job, max_rows)
+    job = SheetReader("terms", lambda names: 2 * bool(_named(names)), lambda sheet: sheet)
+    sheet = open_sheet(source, ReadOptions(), job)
+    with source.named_in_errors():
+        return _read(sheet)
+
+
+def _read(sheet: Sheet) -> list[Entry]:
     if not (places := _named(sheet.names)):
         if sheet.has_keys or len(sheet.names) not in (2, 3):
             raise InvalidInputError(

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from samesense.files.paths import PRIVATE, naming_write_errors, open_private
-from samesense.tables.output import Values
+from samesense.tables.records import Values
 
 SUFFIX = ".samesense-resume"
 

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import BinaryIO
 
 from samesense.core.wording import counted, listed, printable, quoted
 from samesense.errors import InvalidInputError
+from samesense.files.source import Source
 from samesense.tables import columns, semeval
 from samesense.tables import label_column as labels
 from samesense.tables.answers import NO_REFERENCE, AnswerRow, open_answers
@@ -19,10 +19,11 @@ from samesense.tables.gold import (
     length_problem,
     parse_gold,
 )
-from samesense.tables.options import AnswerOptions, ReadOptions, option
-from samesense.tables.pairs import NO_TEXTS, Row, open_table
+from samesense.tables.options import LabelOptions, option
+from samesense.tables.pairs import NO_TEXTS, PairRow, open_pairs
 from samesense.tables.records import cell_text, too_many_pairs
-from samesense.tables.sheet import Rows, no_rows
+from samesense.tables.rows import Rows
+from samesense.tables.sheet import no_rows
 
 NO_VALUE = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null"}
 OUR_TOP = 5  # marks out of different totals are put on our own scale
@@ -32,7 +33,7 @@ OUR_TOP = 5  # marks out of different totals are put on our own scale
 class Entry:
     """A row with its label, not yet checked."""
 
-    row: Row | AnswerRow
+    row: PairRow | AnswerRow
     place: str
     gold: object
     dataset: str
@@ -43,9 +44,10 @@ class Entry:
 class Collector:
     """Sorts rows into labelled pairs, rows without a text or a label, and bad rows."""
 
-    options: ReadOptions
+    options: LabelOptions
     max_text_chars: int | None = None
-    answers: AnswerOptions | None = None  # set for labelled answers
+    are_answers: bool = False
+    dataset_column: str | None = None
     pairs: list[LabelledPair] = field(default_factory=list)
     unscored: list[str] = field(default_factory=list)
     incomplete: list[str] = field(default_factory=list)
@@ -53,21 +55,23 @@ class Collector:
     warnings: list[str] = field(default_factory=list)
     used: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
-    def add_file(
-        self, file: BinaryIO, name: str, max_pairs: int | None = None, label: str | None = None
-    ) -> None:
+    def add_file(self, source: Source, label: str | None = None) -> None:
         """`label` tells this file's pairs from those of others in the same evaluation."""
-        if any(semeval.has_role(name, role) for role in (semeval.INPUT, semeval.GOLD)):
+        if any(semeval.has_role(source.name, role) for role in (semeval.INPUT, semeval.GOLD)):
             raise InvalidInputError(
                 "A SemEval file has only the texts or only the gold. "
                 "Give its folder to `samesense evaluate`, or join the two in one table."
             )
-        rows: Rows[Row] | Rows[AnswerRow] = (
-            open_answers(file, name, self.options, self.answers, max_pairs)
-            if self.answers
-            else open_table(file, name, self.options, max_pairs)
-        )
-        places = self._label_places(rows)
+        rows: Rows[PairRow] | Rows[AnswerRow]
+        if self.are_answers:
+            rows = open_answers(source, self.options.for_answers())
+        else:
+            rows = open_pairs(source, self.options)
+        with source.named_in_errors():
+            self._add_rows(rows, label)
+
+    def _add_rows(self, rows: Rows[PairRow] | Rows[AnswerRow], label: str | None) -> None:
+        places, max_pairs = self._label_places(rows), rows.source.max_rows
         entries: list[Entry] = []
         for row in rows:
             if max_pairs is not None and len(entries) == max_pairs:
@@ -120,36 +124,36 @@ class Collector:
             way_on = f" To leave bad rows out, set {option('skip_bad_rows')}." if self.pairs else ""
             raise InvalidInputError(f"{place}: {problem}{also}{way_on}")
         if not self.pairs and not self.unscored:
-            raise no_rows("answers" if self.answers else "pairs with both texts")
+            raise no_rows("answers" if self.are_answers else "pairs with both texts")
         skipped = len(self.bad) + len(self.unscored) + len(self.incomplete)
         used = {role: ", ".join(dict.fromkeys(names)) for role, names in self.used.items()}
         gold = GoldSet.of(self.pairs, skipped, self.warnings + self._skipped(), used)
-        if self.answers and gold.kind is not GoldKind.BINARY:
+        if self.are_answers and gold.kind is not GoldKind.BINARY:
             raise InvalidInputError(
                 f"Answers are graded against yes or no, which {quoted(used['gold'])} does not "
                 f"hold. Add a column such as 'correct', or set {option('gold_column')}."
             )
         return gold
 
-    def _label_places(self, rows: Rows[Row] | Rows[AnswerRow]) -> dict[str, int]:
-        names, taken, options = rows.names, rows.places, self.options
+    def _label_places(self, rows: Rows[PairRow] | Rows[AnswerRow]) -> dict[str, int]:
+        names, taken, options = rows.names, rows.indexes, self.options
         places = {
             "gold": columns.find_column(names, options.gold_column)
             if options.gold_column
-            else labels.gold_column(rows.sheet, taken, prefer_yes_no=bool(self.answers))
+            else labels.gold_column(rows.sheet, taken, prefer_yes_no=self.are_answers)
         }
         for role in ("dataset", "kind"):
             if found := [at for at in columns.by_name(names, role) if at not in taken]:
                 places[role] = found[0]
-        if options.dataset_column:
-            places["dataset"] = columns.find_column(names, options.dataset_column)
+        if self.dataset_column:
+            places["dataset"] = columns.find_column(names, self.dataset_column)
         return places
 
     def _pair(self, entry: Entry) -> LabelledPair | None:
         row = entry.row
         if row.problem not in (None, NO_TEXTS, NO_REFERENCE):
             raise InvalidInputError(row.problem)
-        if isinstance(row, Row):
+        if isinstance(row, PairRow):
             pair = LabelledPair(row.a, row.b, False, entry.place, entry.dataset, entry.kind or None)
         else:
             first, asked = next(iter(row.references), ""), (row.question, row.references)
@@ -185,18 +189,3 @@ class Collector:
             count = counted(len(self.unscored), "unscored pair")
             warnings.append(f"Skipped {count}, without a gold value: {listed(self.unscored, 5)}.")
         return warnings
-
-
-def read_gold(
-    file: BinaryIO,
-    name: str,
-    options: ReadOptions | None = None,
-    max_pairs: int | None = None,
-    *,
-    max_text_chars: int | None = None,
-    answers: AnswerOptions | None = None,
-) -> GoldSet:
-    """The labelled pairs of one seekable file or, given `answers`, its labelled answers."""
-    collector = Collector(options or ReadOptions(), max_text_chars, answers)
-    collector.add_file(file, name, max_pairs)
-    return collector.finish()

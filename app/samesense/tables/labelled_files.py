@@ -8,18 +8,24 @@ from pathlib import Path
 from samesense.core.result import Comparison
 from samesense.core.wording import counted, listed, printable, quoted
 from samesense.errors import InvalidInputError, SameSenseError
-from samesense.files.paths import naming, open_input
+from samesense.files.paths import naming
+from samesense.files.source import Source, open_source
 from samesense.tables import semeval
 from samesense.tables.gold import GoldSet, as_number
 from samesense.tables.labelled import Collector, Entry
-from samesense.tables.options import AnswerOptions, ReadOptions
-from samesense.tables.pairs import open_table
+from samesense.tables.options import LabelOptions
+from samesense.tables.pairs import open_pairs
+from samesense.tables.rows import check_unpacked_size
 
+# One open file, or paths of files, SemEval folders and saved runs.
+LabelledFiles = Source | Sequence[Path]
 Outcomes = list[Comparison | SameSenseError]
 
 
 @dataclass(frozen=True)
-class Sources:
+class LabelledData:
+    """The labelled rows, and the saved runs that were given beside them."""
+
     gold: GoldSet
     runs: dict[str, Outcomes]  # by the name of the run's folder
 
@@ -32,14 +38,27 @@ class Lines:
     labelled: list[int]
 
 
-def read_sources(
-    paths: Sequence[Path],
-    options: ReadOptions,
+def read_labelled(
+    files: LabelledFiles,
+    options: LabelOptions,
     *,
+    are_answers: bool = False,
     max_text_chars: int | None = None,
-    answers: AnswerOptions | None = None,
-) -> Sources:
-    """Given `answers`, the files hold labelled answers instead of pairs."""
+    dataset_column: str | None = None,
+) -> LabelledData:
+    """The labelled pairs of all the files or, with `are_answers`, their labelled answers."""
+    collector = Collector(options, max_text_chars, are_answers, dataset_column)
+    if not isinstance(files, Source):
+        return _read_paths(files, collector)
+    collector.add_file(files)
+    gold = collector.finish()
+    if files.limits:
+        texts = ((p.a, p.question or "", *(p.references or [p.b])) for p in gold.pairs)
+        check_unpacked_size(sum(len(text) for each in texts for text in each), files.limits)
+    return LabelledData(gold, {})
+
+
+def _read_paths(paths: Sequence[Path], collector: Collector) -> LabelledData:
     inputs: list[Path] = []
     runs: dict[Path, dict[str, Path]] = {}
     for path in dict.fromkeys(file for given in paths for file in _files(given)):
@@ -54,17 +73,16 @@ def read_sources(
     if runs and not all(semeval.has_role(path.name, semeval.INPUT) for path in inputs):
         raise InvalidInputError("STS.output.* files can only be graded against a SemEval folder.")
 
-    collector = Collector(options, max_text_chars, answers)
     lines: dict[Path, Lines] = {}
     for path, label in zip(inputs, _labels(inputs), strict=True):
-        if semeval.has_role(path.name, semeval.INPUT) and not answers:
-            lines[path] = _add_semeval(collector, path, label, options)
+        if semeval.has_role(path.name, semeval.INPUT) and not collector.are_answers:
+            lines[path] = _add_semeval(collector, path, label)
         else:
-            with open_input(path) as file, naming(path):
-                collector.add_file(file, path.name, label=label if inputs[1:] else None)
+            with open_source(path) as source:
+                collector.add_file(source, label=label if inputs[1:] else None)
     gold = collector.finish()
     names = _distinct([folder.resolve().name for folder in runs], list(runs))
-    return Sources(
+    return LabelledData(
         gold,
         {name: _read_run(name, run, lines) for name, run in zip(names, runs.values(), strict=True)},
     )
@@ -103,10 +121,11 @@ def _distinct(names: list[str], paths: list[Path]) -> list[str]:
     return [printable(name if uses[name] == 1 else str(path)) for name, path in both]
 
 
-def _add_semeval(collector: Collector, path: Path, label: str, options: ReadOptions) -> Lines:
-    with open_input(path) as file, naming(path):
-        table = open_table(file, path.name, options)
-        rows = list(table)
+def _add_semeval(collector: Collector, path: Path, label: str) -> Lines:
+    with open_source(path) as source:
+        table = open_pairs(source, collector.options)
+        with source.named_in_errors():
+            rows = list(table)
     collector.warnings += [f"{label}: {warning}" for warning in table.warnings]
     if not (gold_path := _sibling(path, semeval.GOLD)):
         name = f"{semeval.GOLD}{semeval.dataset_name(path)}.txt"

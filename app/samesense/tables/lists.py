@@ -4,13 +4,13 @@ import ast
 import json
 import re
 import warnings
-from typing import BinaryIO
 
 from samesense.errors import InvalidInputError
+from samesense.files.source import Source
 from samesense.tables import columns
 from samesense.tables.markup import plain_text
 from samesense.tables.options import ReadOptions
-from samesense.tables.sheet import Job, Sheet, no_rows, open_sheet
+from samesense.tables.sheet import Sheet, SheetReader, no_rows, open_sheet
 
 STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
 NUMBER = r"-?\d[\d.]*+|True|False"
@@ -79,10 +79,10 @@ def as_points(cell: object) -> list[str]:
     return [point for line in lines if (point := BULLET.sub("", line).strip())]
 
 
-def read_points(file: BinaryIO, name: str, options: ReadOptions | None = None) -> list[str]:
+def read_points(source: Source) -> list[str]:
     """One point a line, with or without bullets or numbers, or a sheet with a column of them."""
-    job = Job("points", lambda names: bool(_named(names)), _points, may_be_list=True)
-    return open_sheet(file, name, options or ReadOptions(), job)
+    job = SheetReader("points", lambda names: bool(_named(names)), _points, may_be_list=True)
+    return open_sheet(source, ReadOptions(), job)
 
 
 def _named(names: list[str]) -> list[int]:

@@ -1,23 +1,31 @@
-"""What a user can say about a file where guessing is not enough."""
+"""What a user can say about a sheet where guessing is not enough.
 
-from dataclasses import dataclass
+The jobs' options inherit these fields, so each is a flag of the commands and a field of the routes.
+A column is given by its name, or by its number counted from 1.
+"""
+
 from enum import StrEnum
+from typing import Annotated, Self
 
+from pydantic import field_validator, model_validator
+
+from samesense.core.options import Flag, OptionsModel
 from samesense.errors import InvalidInputError
 
+Column = Annotated[str | None, Flag("COLUMN")]
+Columns = Annotated[list[str], Flag("COLUMN")]
+Name = Annotated[str | None, Flag("NAME")]
 
-@dataclass(frozen=True, slots=True)
-class ReadOptions:
-    """A column is given by its name, or by its number counted from 1."""
 
-    a_column: str | None = None
-    b_column: str | None = None
-    gold_column: str | None = None
-    dataset_column: str | None = None
-    sheet: str | None = None
-    encoding: str | None = None
-    header: bool = True
-    skip_bad_rows: bool = False
+class OutputFormat(StrEnum):
+    """The formats in which rows are written."""
+
+    CSV = "csv"
+    EXCEL_CSV = "excel-csv"
+    TSV = "tsv"
+    JSONL = "jsonl"
+    XLSX = "xlsx"
+    SEMEVAL = "semeval"
 
 
 class Only(StrEnum):
@@ -27,39 +35,98 @@ class Only(StrEnum):
     SOURCES = "sources"
 
 
-@dataclass(frozen=True, slots=True)
-class AnswerOptions:
-    """The columns of a file of answers, and what is given once for all of its rows."""
+class ReadOptions(OptionsModel):
+    """How any sheet is read."""
 
-    answer_column: str | None = None
-    reference_columns: tuple[str, ...] = ()
-    question_column: str | None = None
-    points_column: str | None = None
-    references: tuple[str, ...] = ()
-    question: str | None = None
+    sheet: Name = None
+    """The workbook's sheet."""
+    encoding: Name = None
+    """The file's encoding, such as cp1252, if the guess is wrong."""
+    header: bool = True
+    """Whether the first row may name the columns."""
+
+
+class PairOptions(ReadOptions):
+    """For a sheet with two texts in each row."""
+
+    a_column: Column = None
+    """The first text's column: a name, or a number from 1."""
+    b_column: Column = None
+    """The second text's column."""
+
+
+class TextOptions(ReadOptions):
+    """For a sheet with one text in each row."""
+
+    # A list, so that a second column is refused and not taken in place of the first.
+    column: Columns = []
+    """The texts' column: a name, or a number from 1."""
+
+
+class ReferenceOptions(ReadOptions):
+    """For a sheet of answers and their references."""
+
+    answer_column: Column = None
+    """The answers' column: a name, or a number from 1."""
+    reference_column: Columns = []
+    """A column of references. Repeatable."""
+    question_column: Column = None
+    """The questions' column."""
+    points_column: Column = None
+    """The key points' column."""
+    guess_columns: bool = True
+    """Whether to look for references, questions, points and sources that are not named."""
+    reference: Annotated[list[str], Flag("TEXT")] = []
+    """The model answer for every row. Repeatable."""
+    question: Annotated[str | None, Flag("TEXT")] = None
+    """The question for every row."""
+
+    @field_validator("reference")
+    @classmethod
+    def _is_not_blank(cls, references: list[str]) -> list[str]:
+        if not all(text.strip() for text in references):
+            raise InvalidInputError("blank_reference")
+        return [text.strip() for text in references]
+
+
+class AnswerOptions(ReferenceOptions):
+    """For a sheet of answers, which may also have key points and sources."""
+
     points: tuple[str, ...] = ()
-    guess_columns: bool = True  # False: all but the answers only where named
-    sources_column: str | None = None
-    sources: tuple[str, ...] = ()
-    only: Only | None = Only.REFERENCES  # as evaluating and fitting need it; None takes both
+    """The key points for every row."""
+    sources_column: Column = None
+    """The column of passages that must support the answer."""
+    sources: Annotated[list[str], Flag("TEXT")] = []
+    """A passage that must support every row's answer. Repeatable."""
+    only: Annotated[Only | None, Flag("WHAT")] = None
+    """For a file that has references and sources, what to check against."""
 
-    def __post_init__(self) -> None:
-        if (self.only is Only.SOURCES and (self.references or self.points)) or (
-            self.only is Only.REFERENCES and (self.sources or self.sources_column)
-        ):
-            raise InvalidInputError(
-                f"With {option('only')} set to {self.only}, the other texts that you gave "
-                "would not be used. Leave out one or the other."
-            )
+    @model_validator(mode="after")
+    def _uses_all_that_is_given(self) -> Self:
+        unused = {
+            Only.SOURCES: self.reference or self.points,
+            Only.REFERENCES: self.sources or self.sources_column,
+        }
+        if self.only and unused[self.only]:
+            raise InvalidInputError("only_leaves_texts_unused", only=self.only)
+        return self
 
 
-class OutputFormat(StrEnum):
-    CSV = "csv"
-    EXCEL_CSV = "excel-csv"
-    TSV = "tsv"
-    JSONL = "jsonl"
-    XLSX = "xlsx"
-    SEMEVAL = "semeval"
+class LabelOptions(PairOptions, ReferenceOptions):
+    """For a sheet of labelled pairs or labelled answers."""
+
+    gold_column: Column = None
+    """The column of grades or labels."""
+    skip_bad_rows: bool = False
+    """Warn of bad rows instead of stopping."""
+
+    def for_answers(self) -> AnswerOptions:
+        """To read the rows as answers. `a_column` may name the answers, `b_column` references."""
+        fields = self.model_dump(include=set(ReferenceOptions.model_fields))
+        fields["answer_column"] = self.answer_column or self.a_column
+        if self.b_column and not self.reference_column:
+            fields["reference_column"] = [self.b_column]
+        return AnswerOptions(**fields, only=Only.REFERENCES)
 
 
 def option(name: str) -> str:

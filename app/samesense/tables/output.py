@@ -4,17 +4,17 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import Any, BinaryIO
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, BinaryIO, NamedTuple, Protocol
 
 from samesense.errors import InvalidInputError
 from samesense.tables.gold import NUMBER
+from samesense.tables.journal import Journal
 from samesense.tables.options import OutputFormat
-from samesense.tables.records import Shown, cell_text
+from samesense.tables.records import Shown, Values, cell_text
 from samesense.tables.workbook import MOST_ROWS
 
-Values = Mapping[str, Any]  # a row's added cells by their columns; one that is absent is blank
 WriteRow = Callable[[Sequence[object], Values], None]
 WriteCells = Callable[[list[object]], object]
 
@@ -29,6 +29,45 @@ ONLY_ROUNDED = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 LONGEST_CELL = 32_767  # in Excel
 MOST_DIGITS = 15  # Excel rounds a longer number
+
+
+class Layout(NamedTuple):
+    """What an output takes over from the sheet that it is written for."""
+
+    names: Sequence[str]  # of the sheet's own columns
+    format: OutputFormat = OutputFormat.EXCEL_CSV  # for an output that is told no other
+
+
+class RowSink(NamedTuple):
+    """An open output."""
+
+    write: WriteRow
+    journal: Journal | None = None
+
+    def earlier(self) -> Iterator[Values]:
+        """The added cells of the rows that an interrupted run has finished."""
+        return self.journal.earlier() if self.journal else iter(())
+
+    def remember(self, values: Values) -> None:
+        """Keeps a row's added cells, in case this run is interrupted."""
+        if self.journal:
+            self.journal.add(values)
+
+
+class TableOutput(Protocol):
+    """Where a job writes its rows: a command's file or terminal, or a route's download."""
+
+    @property
+    def can_resume(self) -> bool:
+        """Whether `open` wants a key."""
+
+    def format_for(self, layout: Layout) -> OutputFormat:
+        """The format in which a sheet of this layout will be written."""
+
+    def open(
+        self, layout: Layout, added: Sequence[str], total: int, key: str | None = None
+    ) -> AbstractContextManager[RowSink]:
+        """Opens it for `total` rows. An interrupted run with the same `key` is resumed."""
 
 
 @contextmanager

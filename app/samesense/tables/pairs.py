@@ -2,18 +2,20 @@
 
 import re
 from functools import partial
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from samesense.core.wording import quoted
 from samesense.errors import InvalidInputError
 from samesense.files.decoding import TextFile
+from samesense.files.source import Source
 from samesense.tables import columns, semeval
 from samesense.tables.gold import as_number
 from samesense.tables.header import Header
 from samesense.tables.markup import plain_text
-from samesense.tables.options import ReadOptions, option
+from samesense.tables.options import PairOptions, option
 from samesense.tables.records import Record, cell_text
-from samesense.tables.sheet import Job, Rows, Sheet, open_sheet
+from samesense.tables.rows import Rows
+from samesense.tables.sheet import Sheet, SheetReader, open_sheet
 
 STEMS = "|sentence|sent|s|text|question|q|phrase|string|answer|prompt|query|title|statement|doc"
 NUMBERED = [
@@ -33,7 +35,7 @@ PUPILS = re.compile(r"(student|pupil|learner)s?(answer|response)|answer|response
 NO_TEXTS = "the row has no texts. Give both, or remove it."
 
 
-class Row(NamedTuple):
+class PairRow(NamedTuple):
     line: int
     cells: list[object]  # one for each column, and any that a bad row has too many
     a: str = ""
@@ -41,11 +43,11 @@ class Row(NamedTuple):
     problem: str | None = None
 
 
-def open_table(
-    file: BinaryIO, name: str, options: ReadOptions, max_pairs: int | None = None
-) -> Rows[Row]:
-    if semeval.has_role(name, semeval.INPUT):
-        text = TextFile(file, options.encoding)
+def open_pairs(source: Source, options: PairOptions) -> Rows[PairRow]:
+    """The two texts of each row, from the named columns or else from the likely ones."""
+    if semeval.has_role(source.name, semeval.INPUT):
+        with source.named_in_errors():
+            text = TextFile(source.file, options.encoding)
         sheet = Sheet(
             partial(semeval.pair_records, text),
             Header(["a", "b"], 0),
@@ -53,25 +55,27 @@ def open_table(
             text.warnings,
             is_benchmark=True,
         )
-        return _pairs(sheet, 0, 1)
-    return open_sheet(file, name, options, _job(options), max_pairs)
+        return _pairs(source, sheet, 0, 1)
+    return open_sheet(source, options, _job(source, options))
 
 
-def _job(options: ReadOptions) -> Job[Rows[Row]]:
+def _job(source: Source, options: PairOptions) -> SheetReader[Rows[PairRow]]:
     def count_names(names: list[str]) -> int:
         if options.a_column and options.b_column:
             wanted = options.a_column, options.b_column
             return 2 * all(columns.by_name(names, name) for name in wanted)
         return 2 * bool(_usual_pairs(names))
 
-    return Job("pairs", count_names, lambda sheet: _pairs(sheet, *_text_columns(sheet, options)))
+    return SheetReader(
+        "pairs", count_names, lambda sheet: _pairs(source, sheet, *_text_columns(sheet, options))
+    )
 
 
-def _pairs(sheet: Sheet, a: int, b: int) -> Rows[Row]:
-    return Rows.of(sheet, "pairs", {"a": a, "b": b}, partial(_row, sheet, (a, b)))
+def _pairs(source: Source, sheet: Sheet, a: int, b: int) -> Rows[PairRow]:
+    return Rows.of(source, sheet, "pairs", {"a": a, "b": b}, partial(_row, sheet, (a, b)))
 
 
-def _text_columns(sheet: Sheet, options: ReadOptions) -> tuple[int, int]:
+def _text_columns(sheet: Sheet, options: PairOptions) -> tuple[int, int]:
     names, wanted = sheet.names, (options.a_column, options.b_column)
     chosen = [columns.find_column(names, name) for name in wanted if name]
     if len(chosen) == 2:
@@ -124,12 +128,12 @@ def _usual_pairs(names: list[str]) -> list[tuple[int, int]]:
     ]
 
 
-def _row(sheet: Sheet, texts: tuple[int, int], record: Record) -> Row:
+def _row(sheet: Sheet, texts: tuple[int, int], record: Record) -> PairRow:
     line, cells = record.line, record.cells
     if problem := record.problem or _problem(sheet, texts, cells):
-        return Row(line, cells, problem=problem)
+        return PairRow(line, cells, problem=problem)
     a, b = ((cell_text if sheet.is_benchmark else plain_text)(cells[at]).strip() for at in texts)
-    return Row(line, cells, a, b, None if a or b else NO_TEXTS)
+    return PairRow(line, cells, a, b, None if a or b else NO_TEXTS)
 
 
 def _problem(sheet: Sheet, texts: tuple[int, int], cells: list[object]) -> str | None:

@@ -1,12 +1,14 @@
 """What each format's reader yields."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from samesense.errors import InvalidInputError
 
 MOST_COLUMNS = 1000
+
+Values = Mapping[str, Any]  # a row's added cells by their columns; one that is absent is blank
 
 
 class Record(NamedTuple):

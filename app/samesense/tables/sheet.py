@@ -10,7 +10,8 @@ from typing import BinaryIO, Generic, TypeVar
 from samesense.core.wording import listed, quoted
 from samesense.errors import InvalidInputError
 from samesense.files.decoding import SAVE_AS, TextFile
-from samesense.tables import columns, delimited
+from samesense.files.source import Source
+from samesense.tables import delimited
 from samesense.tables.gold import as_number
 from samesense.tables.header import (
     CountNames,
@@ -99,7 +100,7 @@ class Sheet:
 
 
 @dataclass(frozen=True)
-class Job(Generic[Opened]):
+class SheetReader(Generic[Opened]):
     """What the reader must know of a job, to find the separator, the header and the sheet."""
 
     noun: str  # what a row is, in the plural
@@ -117,16 +118,28 @@ def is_workbook(file: BinaryIO) -> bool:
     return file.read(4) == b"PK\x03\x04"
 
 
-def open_sheet(
-    file: BinaryIO, name: str, options: ReadOptions, job: Job[Opened], max_rows: int | None = None
-) -> Opened:
-    """The format is told from the content, since extensions often lie. `file` must be seekable.
+def sheet_names(source: Source) -> list[str]:
+    """The visible sheets of a workbook. Any other file has none."""
+    if not is_workbook(source.file):
+        return []
+    return list(open_sheets(source.file, None, _max_unpacked(source)))
 
-    `max_rows` marks an upload, and bounds the work that it can cause before its first row.
-    """
+
+def open_sheet(source: Source, options: ReadOptions, job: SheetReader[Opened]) -> Opened:
+    """Reads the start of a file, and lets the job choose its columns."""
+    with source.named_in_errors():
+        return _open_sheet(source, options, job)
+
+
+def _max_unpacked(source: Source) -> int:
+    return MAX_UNPACKED_UPLOAD if source.limits else MAX_UNPACKED
+
+
+def _open_sheet(source: Source, options: ReadOptions, job: SheetReader[Opened]) -> Opened:
+    """The format is told from the content, since extensions often lie."""
+    file, name, max_rows = source.file, source.name, source.max_rows
     if is_workbook(file):
-        max_unpacked = MAX_UNPACKED if max_rows is None else MAX_UNPACKED_UPLOAD
-        return _from_workbook(open_sheets(file, options.sheet, max_unpacked), options, job)
+        return _from_workbook(open_sheets(file, options.sheet, _max_unpacked(source)), options, job)
     file.seek(0)
     start = file.read(8)
     for signature, what in OTHER_FORMATS.items():
@@ -153,7 +166,10 @@ def _sample(records: Records) -> list[Record]:
 
 
 def _from_records(
-    records: Records, options: ReadOptions, job: Job[Opened], only_known_header: bool = False
+    records: Records,
+    options: ReadOptions,
+    job: SheetReader[Opened],
+    only_known_header: bool = False,
 ) -> Sheet:
     if not (sample := _sample(records)):
         raise no_rows(job.noun)
@@ -170,11 +186,11 @@ def _from_records(
     return Sheet(records, header, sample[header.start :], title_warnings(header, sample))
 
 
-def _known(sample: list[Record], options: ReadOptions, job: Job[Opened]) -> Header | None:
+def _known(sample: list[Record], options: ReadOptions, job: SheetReader[Opened]) -> Header | None:
     return known_header(sample, job.count_names) if options.header else None
 
 
-def _from_json(source: JsonFile, options: ReadOptions, job: Job[Opened]) -> Sheet:
+def _from_json(source: JsonFile, options: ReadOptions, job: SheetReader[Opened]) -> Sheet:
     if source.keys:
         return Sheet(source.records, Header(source.keys, 0), _sample(source.records), has_keys=True)
     if (first := next(source.records(), None)) and first.problem:
@@ -183,10 +199,12 @@ def _from_json(source: JsonFile, options: ReadOptions, job: Job[Opened]) -> Shee
     return _from_records(source.records, options, job, only_known_header=is_list)
 
 
-def _from_delimited(text: TextFile, name: str, options: ReadOptions, job: Job[Opened]) -> Sheet:
+def _from_delimited(
+    text: TextFile, name: str, options: ReadOptions, job: SheetReader[Opened]
+) -> Sheet:
     readings = [(_sample(records), records) for records in delimited.readings(text)]
     first = readings[0][0]
-    if first and all(map(_is_stsb, first[:3])) and not options.a_column:
+    if first and all(map(_is_stsb, first[:3])) and not getattr(options, "a_column", None):
         header = Header(STSB_NAMES + STSB_EXTRAS, 0, known=True)
         return Sheet(
             partial(delimited.literal_records, text, "\t"), header, first, is_benchmark=True
@@ -213,7 +231,9 @@ def _is_stsb(record: Record) -> bool:
     )
 
 
-def _from_workbook(sheets: dict[str, Records], options: ReadOptions, job: Job[Opened]) -> Opened:
+def _from_workbook(
+    sheets: dict[str, Records], options: ReadOptions, job: SheetReader[Opened]
+) -> Opened:
     usable, known, errors = {}, [], []
     for title, records in sheets.items():
         try:
@@ -234,41 +254,3 @@ def _from_workbook(sheets: dict[str, Records], options: ReadOptions, job: Job[Op
             f"Set {option('sheet')} to one of them."
         )
     return usable[titles[0]]
-
-
-@dataclass
-class Rows(Generic[Opened]):
-    """A sheet as one job reads it. Each iteration streams it from the start."""
-
-    sheet: Sheet
-    noun: str
-    used: dict[str, str]  # for each role, the name of its column
-    chosen: dict[str, list[str]]  # for each role, what an option takes to name its columns
-    places: list[int]  # of those columns
-    read: Callable[[Record], Opened]
-
-    @classmethod
-    def of(
-        cls, sheet: Sheet, noun: str, places: dict[str, int], read: Callable[[Record], Opened]
-    ) -> "Rows[Opened]":
-        """With one column for each role."""
-        used = {role: sheet.title(at) for role, at in places.items()}
-        chosen = {role: [columns.handles(sheet.names)[at]] for role, at in places.items()}
-        return cls(sheet, noun, used, chosen, list(places.values()), read)
-
-    def __iter__(self) -> Iterator[Opened]:
-        return map(self.read, self.sheet.rows())
-
-    @property
-    def names(self) -> list[str]:
-        return self.sheet.names
-
-    @property
-    def warnings(self) -> list[str]:
-        return self.sheet.warnings
-
-    def count(self) -> int:
-        """Reads the whole file, so its faults and warnings show before any work is done."""
-        if not (count := sum(1 for _ in self.sheet.rows())):
-            raise no_rows(self.noun)
-        return count

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from samesense.core.wording import listed, quoted
 from samesense.errors import InvalidInputError
+from samesense.files.source import Source
 from samesense.tables import columns
 from samesense.tables.markup import plain_text
-from samesense.tables.options import ReadOptions, option
+from samesense.tables.options import TextOptions, option
 from samesense.tables.records import Record
-from samesense.tables.sheet import Job, Rows, Sheet, open_sheet
+from samesense.tables.rows import Rows
+from samesense.tables.sheet import Sheet, SheetReader, open_sheet
 
 TEXT_NAME = re.compile(
     r"(ticket|product|item|issue|customer|user)?"
@@ -40,14 +42,9 @@ def only_column(given: Sequence[str] | None, name: str) -> str | None:
     return chosen[0] if chosen else None
 
 
-def open_texts(
-    file: BinaryIO,
-    name: str,
-    options: ReadOptions,
-    column: str | None = None,
-    max_rows: int | None = None,
-) -> Rows[TextRow]:
-    """The texts of `column`, or of the one column that holds texts."""
+def open_texts(source: Source, options: TextOptions, option_name: str = "column") -> Rows[TextRow]:
+    """The texts of the named column, or of the one column that holds texts."""
+    column = only_column(options.column, option_name)
 
     def count_names(names: list[str]) -> int:
         named = columns.by_name(names, column) if column else []
@@ -56,10 +53,10 @@ def open_texts(
     def choose(sheet: Sheet) -> Rows[TextRow]:
         at = columns.find_column(sheet.names, column) if column else _text_column(sheet)
         sheet.warn_of_unsure_header()
-        return Rows.of(sheet, "texts", {"text": at}, partial(_row, sheet, at))
+        return Rows.of(source, sheet, "texts", {"text": at}, partial(_row, sheet, at))
 
-    job = Job("texts", count_names, choose, may_be_list=True)
-    return open_sheet(file, name, options, job, max_rows)
+    job = SheetReader("texts", count_names, choose, may_be_list=True)
+    return open_sheet(source, options, job)
 
 
 def _text_column(sheet: Sheet) -> int:

@@ -8,15 +8,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from more_itertools import chunked
 
 from samesense.analysis.english import is_foreign
 from samesense.analysis.folding import is_blank
+from samesense.core.messages import Message
 from samesense.core.options import check_min_probability
+from samesense.core.serialising import Serialisable, Share, as_object
 from samesense.engine import Comparer, ProfileChoice, as_profile
 from samesense.errors import InvalidInputError, UnavailableError
 from samesense.jobs import search
 from samesense.jobs.cache.store import Row, Store
-from samesense.jobs.mapping import in_batches
 from samesense.judge.policy import Decision, should_act
 from samesense.judge.profile import DEFAULT
 
@@ -26,7 +28,6 @@ DEEPEST_DATA = 100
 USUAL_LIMIT, LARGEST_LIMIT = 3, 20
 MOST_SPELLINGS = 4  # of a text under a glossary
 TEXTS_AT_ONCE = 32  # other callers get the engine in between
-NOT_ENGLISH = "The text does not look like English, so it can only match word for word."
 
 ItemId = str | int
 
@@ -38,31 +39,29 @@ class NewItem(NamedTuple):
     expires_in: float | None = None  # seconds
 
 
-class Found(NamedTuple):
+@as_object
+class FoundItem(NamedTuple):
+    """A stored item that was judged against a text."""
+
     id: ItemId
     text: str
     data: Any
-    probability: float
+    probability: Share
     sure: bool  # of the yes or the no that the probability gives
 
 
 @dataclass(frozen=True)
-class Match:
-    """True if there is a match."""
+class Lookup(Serialisable):
+    """What a collection has for a text. It is true if there is a match."""
 
-    match: Found | None
-    candidates: tuple[Found, ...]  # the texts that were judged, best first
+    match: FoundItem | None
+    """A sure yes, or one that reaches `min_probability`."""
+    candidates: tuple[FoundItem, ...]
+    """The items that were judged, best first."""
     warnings: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return self.match is not None
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "match": self.match and self.match._asdict(),
-            "candidates": [each._asdict() for each in self.candidates],
-            "warnings": list(self.warnings),
-        }
 
 
 def _rank(decision: Decision, min_probability: float | None) -> tuple[bool, float]:
@@ -125,7 +124,7 @@ class Collection:
         *,
         profile: ProfileChoice = None,
         min_probability: float | None = None,
-    ) -> Match:
+    ) -> Lookup:
         """The closest sure duplicate of the text, if any, and up to `limit` candidates.
 
         With `min_probability`, an item that reaches it matches, sure or not.
@@ -140,9 +139,9 @@ class Collection:
         spellings = [] if is_blank(text) else profile.glossary.spellings(text)[:MOST_SPELLINGS]
         entries = self._embed(spellings)
         candidates = self._store.candidates(self.name, entries, self._embed_stored)
-        warnings = (NOT_ENGLISH,) if is_foreign(text) else ()
+        warnings = (Message("not_english_in_search"),) if is_foreign(text) else ()
         if not candidates:
-            return Match(None, (), warnings)
+            return Lookup(None, (), warnings)
         contents, vectors, codes, by_key = zip(*candidates, strict=True)
         alike = np.max(
             [search.likeness(e, np.array(vectors), codes, by_key) for e in entries], axis=0
@@ -154,11 +153,11 @@ class Collection:
             zip(answers, items, strict=True), key=lambda each: _rank(each[0], min_probability)
         )
         found = [
-            Found(item[0], item[1], item[2], decision.probability, decision.sure)
+            FoundItem(item[0], item[1], item[2], decision.probability, decision.sure)
             for decision, item in judged
         ]
         is_hit = should_act(judged[0][0], min_probability)
-        return Match(found[0] if is_hit else None, tuple(found[:limit]), warnings)
+        return Lookup(found[0] if is_hit else None, tuple(found[:limit]), warnings)
 
     def delete(self, id: ItemId) -> None:
         """An item that is not there is no error."""
@@ -170,7 +169,7 @@ class Collection:
         self._store.delete(self.name)
 
     def _embed(self, texts: list[str]) -> list[search.Entry]:
-        batches = in_batches(texts, TEXTS_AT_ONCE)
+        batches = chunked(texts, TEXTS_AT_ONCE)
         return [entry for batch in batches for entry in search.embed(self._engine, batch, DEFAULT)]
 
     def _embed_stored(self, contents: list[bytes]) -> list[search.Entry]:

@@ -7,15 +7,19 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from more_itertools import chunked
 from usearch.index import Index
 
 from samesense.analysis.english import is_foreign
 from samesense.analysis.folding import is_blank
+from samesense.core.context import Stage
+from samesense.core.messages import Message
 from samesense.core.options import check_min_probability
+from samesense.core.serialising import Serialisable, Share, as_object
 from samesense.core.wording import listed
 from samesense.engine import Pair
 from samesense.jobs import search
-from samesense.jobs.mapping import Mapper, in_batches
+from samesense.jobs.context import JobContext
 from samesense.jobs.search import COMMON_FROM, LOWEST_SIMILARITY, NEAREST, WIDTH, Entry
 from samesense.judge.policy import Decision, should_act
 from samesense.judge.profile import Profile
@@ -25,31 +29,42 @@ TEXTS_PER_BATCH, PAIRS_PER_BATCH = 256, 96
 # The best candidate is always judged. It is seldom wrong where a weaker one would be right.
 SIMILARITY_OF_RANK = (LOWEST_SIMILARITY, 0.75, 0.8)
 IDENTICAL = Decision(same=True, probability=0.9999, sure=True)
-NOT_ENGLISH = "The text does not look like English, so it can only match word for word."
 
 
+@as_object
 class Duplicate(NamedTuple):
+    """A text that repeats the one that its group keeps."""
+
     index: int  # type: ignore[assignment]  # the contract's name hides tuple.index
-    probability: float
+    probability: Share
 
 
+@as_object
 class Possible(NamedTuple):
     """A text that is kept, though it may be a duplicate of an earlier one that is kept."""
 
     index: int  # type: ignore[assignment]
     of: int
-    probability: float
+    probability: Share
 
 
 @dataclass(frozen=True)
-class Group:
+class Group(Serialisable):
     """Each duplicate is a duplicate of the text that is kept, so a group is never a chain."""
 
     keep: int
     duplicates: tuple[Duplicate, ...]
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"keep": self.keep, "duplicates": [each._asdict() for each in self.duplicates]}
+
+@dataclass(frozen=True)
+class DuplicatesSummary(Serialisable):
+    """A list's duplicates, by their indexes. `/duplicates` answers with this."""
+
+    groups: tuple[Group, ...]
+    """Those that are sure, or reach `min_probability`."""
+    possible: tuple[Possible, ...]
+    """Kept, but worth a look."""
+    warnings: tuple[str, ...]
 
 
 class Duplicates(list[Group]):
@@ -62,32 +77,31 @@ class Duplicates(list[Group]):
     def warnings(self) -> tuple[str, ...]:
         """In words, naming the texts by their indexes."""
         where = listed([f"texts[{index}]" for index in self.not_english])
-        return (f"{where}: {NOT_ENGLISH}",) if where else ()
+        return (Message("not_english_in_search").at(where),) if where else ()
+
+    def summary(self) -> DuplicatesSummary:
+        """The same as one object."""
+        return DuplicatesSummary(tuple(self), self.possible, self.warnings)
 
     def to_dict(self) -> dict[str, Any]:
         """The answer of `/duplicates`."""
-        return {
-            "groups": [group.to_dict() for group in self],
-            "possible": [each._asdict() for each in self.possible],
-            "warnings": list(self.warnings),
-        }
+        return self.summary().to_dict()
 
 
 def find_groups(
     texts: Sequence[str],
-    mapper: Mapper,
     profile: Profile,
-    known: int = 0,
-    progress: Callable[[int], None] = lambda done: None,
+    context: JobContext,
     min_probability: float | None = None,
+    known: int = 0,
 ) -> Duplicates:
     """Groups the sure duplicates or, with `min_probability`, those that reach it.
 
     With `known`, only the texts after so many are looked up, and only among those first ones.
-    `progress` is told how many texts are done, and may raise to stop the work.
     """
     check_min_probability(min_probability)
-    finder = _Finder(texts, mapper, profile, known, progress, min_probability)
+    context.begin(Stage.COMPARING, len(texts))
+    finder = _Finder(texts, profile, context, min_probability, known)
     for first in range(0, len(texts), BLOCK):
         finder.add(range(first, min(first + BLOCK, len(texts))))
     members = defaultdict(list)
@@ -108,14 +122,13 @@ class _Finder:
     def __init__(
         self,
         texts: Sequence[str],
-        mapper: Mapper,
         profile: Profile,
-        known: int,
-        progress: Callable[[int], None],
+        context: JobContext,
         min_probability: float | None,
+        known: int,
     ) -> None:
-        self._texts, self._mapper, self._profile = texts, mapper, profile
-        self._known, self._progress, self._done = known, progress, 0
+        self._texts, self._profile, self._context = texts, profile, context
+        self._known, self._done = known, 0
         self._min_probability = min_probability
         self.found: dict[int, tuple[int, Decision]] = {}  # for a duplicate, the text that is kept
         self.possible: dict[int, tuple[int, Decision]] = {}  # likewise, for a yes not acted on
@@ -153,7 +166,7 @@ class _Finder:
             elif first in self.possible:
                 self.possible[place] = self.possible[first]
         self._done = block.stop
-        self._progress(self._done)
+        self._context.advance(self._done)
 
     def _remember(self, places: list[int]) -> None:
         if places:  # with one thread, the same texts always give the same index
@@ -221,6 +234,8 @@ class _Finder:
                     self._done = max(block.start, pair[1] - 1)
 
     def _run(self, work: Callable[..., list[Any]], items: list[Any], size: int) -> Iterator[Any]:
-        for results in self._mapper(partial(work, profile=self._profile), in_batches(items, size)):
+        for results in self._context.map(
+            partial(work, profile=self._profile), chunked(items, size)
+        ):
             yield from results
-            self._progress(self._done)
+            self._context.advance(self._done)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -28,10 +27,6 @@ class Evaluation:
     answer: Answer
     scored: Scored
     passed: statistics.Flags | None  # by the first rule, with gold that is not graded
-
-    def to_dict(self) -> dict[str, Any]:
-        """The answer of `/evaluate`."""
-        return dict(self.answer)
 
 
 def grade(
@@ -77,13 +72,8 @@ def grade(
 
 
 def check_precision(gold: GoldSet, precision: float | None) -> None:
-    if precision is None:
-        return
-    if not 0 < precision <= 1:
-        raise InvalidInputError(
-            f"The requested precision is {precision:g}. Give a share up to 1, such as 0.95."
-        )
-    if gold.kind is GoldKind.GRADED:
+    """Raises if a precision is asked for and the labels are not yes or no."""
+    if precision is not None and gold.kind is GoldKind.GRADED:
         raise InvalidInputError(
             "A requested precision needs yes/no or verdict gold, and this gold is graded. "
             "Leave it out, or choose another gold column."

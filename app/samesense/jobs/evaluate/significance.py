@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import TypedDict
+
+from typing_extensions import TypedDict
 
 from samesense.jobs.evaluate import statistics
 from samesense.jobs.evaluate.grading import SMALL_SAMPLE

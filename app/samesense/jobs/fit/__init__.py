@@ -6,7 +6,6 @@ from samesense.jobs.fit.cases import (
     observe,
     observe_each,
     observe_for_fit,
-    suggest,
 )
 from samesense.jobs.fit.fitting import Fit, fit
 
@@ -18,5 +17,4 @@ __all__ = [
     "observe",
     "observe_each",
     "observe_for_fit",
-    "suggest",
 ]

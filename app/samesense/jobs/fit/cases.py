@@ -3,19 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
+from more_itertools import chunked
 
 from samesense.core.options import Task
 from samesense.engine import Comparer
 from samesense.errors import InvalidInputError
 from samesense.jobs.check.checker import assess_answers
 from samesense.jobs.check.result import AnswerCase
-from samesense.jobs.mapping import in_batches
 from samesense.judge.policy import Assessment
 from samesense.judge.profile import Profile
 
 CASES_AT_ONCE = 64
-POOL = 3  # times as many unsure rows as are asked for, among which unlike ones are chosen
 
 
 class Case(NamedTuple):
@@ -45,44 +43,19 @@ def observe(engine: Comparer, cases: Sequence[Case], profile: Profile) -> list[A
     return engine.assess([(a, str(b)) for a, b in pairs], profile.task, profile.glossary)
 
 
-def observe_each(
-    engine: Comparer, cases: Sequence[Case], profile: Profile, at_once: int = CASES_AT_ONCE
-) -> Iterator[Assessment]:
+def observe_each(engine: Comparer, cases: Sequence[Case], profile: Profile) -> Iterator[Assessment]:
     """As `observe`, a batch at a time, so that the caller can count and stop."""
-    for batch in in_batches(cases, at_once):
+    for batch in chunked(cases, CASES_AT_ONCE):
         yield from observe(engine, batch, profile)
 
 
 def observe_for_fit(
-    engine: Comparer, cases: Sequence[Case], start: Profile, at_once: int = CASES_AT_ONCE
+    engine: Comparer, cases: Sequence[Case], start: Profile
 ) -> Iterator[Observation]:
     """As `observe_each`. With a glossary, each row is also judged without it."""
-    for batch in in_batches(cases, at_once):
+    for batch in chunked(cases, CASES_AT_ONCE):
         assessment = observe(engine, batch, start)
         default = (
             observe(engine, batch, Profile(start.task)) if start.glossary.entries else assessment
         )
         yield from map(Observation, assessment, default)
-
-
-def suggest(assessment: Sequence[Assessment], count: int) -> list[int]:
-    """The places of rows that the judge is unsure of, and that are unlike each other."""
-    doubt = [
-        (each.vetoed or not each.reading, abs(each.logit), place)
-        for place, each in enumerate(assessment)
-    ]
-    ranked = [place for *_, place in sorted(doubt)]
-    vectors = {
-        place: reading.output.vector
-        for place in ranked[: POOL * count]
-        if (reading := assessment[place].reading) and not assessment[place].vetoed
-    }
-    if len(vectors) <= count:
-        return sorted(ranked[:count])
-    places, points = list(vectors), np.array(list(vectors.values()))
-    chosen, distances = [0], np.full(len(places), np.inf)
-    while len(chosen) < count:
-        distances = np.minimum(distances, np.linalg.norm(points - points[chosen[-1]], axis=1))
-        distances[chosen] = -1
-        chosen.append(int(distances.argmax()))
-    return sorted(places[number] for number in chosen)

@@ -10,10 +10,12 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from samesense.core.options import Task
+from samesense.core.serialising import as_object
 from samesense.errors import InvalidInputError
 from samesense.jobs.fit.cases import Case, Observation
 from samesense.jobs.fit.promise import CONFIDENCE, safe_threshold, shortfall
 from samesense.jobs.fit.regression import fit_weights
+from samesense.jobs.options import check_max_error
 from samesense.judge.policy import Assessment, decide
 from samesense.judge.profile import Profile, Promise
 
@@ -28,7 +30,10 @@ SURELY_WRONG = 0.9  # a label that the model contradicts with this probability i
 SEED = 2012
 
 
+@as_object
 class Figures(NamedTuple):
+    """How well the labels are predicted."""
+
     balanced_accuracy: float
     wrongly_passed: int
     wrongly_failed: int
@@ -90,11 +95,6 @@ def fit(
     default = trial._replace(assessment=[each.default for each in observed])
     before = default.answers(Profile(start.task), everything).passed
     return Fit(profile, _figures(before, yes), _figures(passed, yes), tuple(doubtful), tuple(notes))
-
-
-def check_max_error(max_error: float | None) -> None:
-    if max_error is not None and not 0.0001 <= max_error < 1:
-        raise InvalidInputError(f"The largest error is {max_error:g}. Give a share, such as 0.05.")
 
 
 class _Answers(NamedTuple):

@@ -1,0 +1,109 @@
+"""A sheet as one job reads it: the chosen columns, and a typed row for each record."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from samesense.core.context import Context, Stage
+from samesense.errors import InvalidInputError, TooLargeError
+from samesense.files.source import Source, UploadLimits
+from samesense.tables import columns
+from samesense.tables.options import OutputFormat
+from samesense.tables.output import Layout
+from samesense.tables.records import Record, cell_text
+from samesense.tables.sheet import Sheet, no_rows
+
+Row = TypeVar("Row")
+
+
+class SheetRow(Protocol):
+    """What every job's row has, beside its texts."""
+
+    @property
+    def line(self) -> int: ...
+    @property
+    def cells(self) -> list[object]: ...
+    @property
+    def problem(self) -> str | None: ...
+
+
+@dataclass
+class Rows(Generic[Row]):
+    """Each iteration streams the rows from the start of the file."""
+
+    source: Source
+    sheet: Sheet
+    noun: str  # what a row is, in the plural
+    used: dict[str, str]  # for each role, the name of its column
+    chosen: dict[str, list[str]]  # for each role, what an option takes to name its columns
+    indexes: list[int]  # of those columns
+    read: Callable[[Record], Row]
+
+    @classmethod
+    def of(
+        cls,
+        source: Source,
+        sheet: Sheet,
+        noun: str,
+        indexes: dict[str, int],
+        read: Callable[[Record], Row],
+    ) -> "Rows[Row]":
+        """For a job that takes one column for each role."""
+        used = {role: sheet.title(index) for role, index in indexes.items()}
+        chosen = {role: [columns.handles(sheet.names)[index]] for role, index in indexes.items()}
+        return cls(source, sheet, noun, used, chosen, list(indexes.values()), read)
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(self.read, self.sheet.rows())
+
+    @property
+    def names(self) -> list[str]:
+        """The names of all the sheet's columns."""
+        return self.sheet.names
+
+    @property
+    def warnings(self) -> list[str]:
+        """About the whole sheet. The list is complete once the rows have been read."""
+        return self.sheet.warnings
+
+    @property
+    def layout(self) -> Layout:
+        """The columns, and the format that the sheet came in, as near as we write it."""
+        if self.sheet.is_workbook:
+            return Layout(self.names, OutputFormat.XLSX)
+        if self.sheet.has_keys:
+            return Layout(self.names, OutputFormat.JSONL)
+        is_tsv = self.source.name.lower().endswith(".tsv")
+        return Layout(self.names, OutputFormat.TSV if is_tsv else OutputFormat.EXCEL_CSV)
+
+    def spare_columns(self) -> Iterator[int]:
+        """The indexes of the columns that the job does not use."""
+        return (index for index in range(len(self.names)) if index not in self.indexes)
+
+    def count(self, context: Context | None = None) -> int:
+        """Reads the whole file, so that its faults and limits show before any work is done."""
+        context, limits = context or Context(), self.source.limits
+        count = chars = 0
+        context.begin(Stage.READING)
+        with self.source.named_in_errors():
+            for count, record in enumerate(context.track(self.sheet.rows()), 1):
+                if limits:
+                    chars += sum(len(cell_text(cell)) or 1 for cell in record.cells)
+                    _check_limits(count, chars, self.noun, limits)
+            if not count:
+                raise no_rows(self.noun)
+        return count
+
+
+def _check_limits(rows: int, chars: int, noun: str, limits: UploadLimits) -> None:
+    if rows > limits.rows:
+        raise InvalidInputError(
+            "too_many_rows", limit=limits.rows, noun=noun, setting=limits.rows_setting
+        )
+    check_unpacked_size(chars, limits)
+
+
+def check_unpacked_size(chars: int, limits: UploadLimits) -> None:
+    """Raises if an upload's cells hold too much. A small workbook can unpack to a great deal."""
+    if chars > limits.chars:
+        raise TooLargeError("sheet_too_large", limit=limits.chars)
