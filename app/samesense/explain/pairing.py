@@ -186,13 +186,10 @@ def _surplus(statement: Statement, keys: Counter[str]) -> list[int]:
 
 
 def _name_relation(x: Item, y: Item, relation: WordRelation) -> WordRelation:
-    """One letter makes another name, but a name is often cut short: Pak, S. Sudan."""
-    short, long = sorted((x, y), key=lambda item: len(item.key))
-    is_short = len(short.key) == 3 or "." in short.head.text
-    is_cut = long.key.startswith(short.key) and (is_short or long.head.pos == "ADJ")
-    if relation.same and short.key.rstrip("s") != long.key.rstrip("s"):
+    """The relation of two names. One changed letter is no typo here: Maria is not Marta."""
+    if relation.same and x.key.rstrip("s") != y.key.rstrip("s"):
         return WordRelation(similar=1.0)
-    return relation._replace(similar=1.0, derived=1.0) if is_cut else relation
+    return relation
 
 
 def _is_acronym(item: Item) -> bool:

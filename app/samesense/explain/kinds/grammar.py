@@ -88,8 +88,6 @@ def phrase_role(statement: Statement, token: Token) -> Role:
 def _role_after_preposition(statement: Statement, preposition: Token) -> Role:
     governor = statement.tokens[preposition.head]
     word = preposition.lower
-    if word == "of" and governor.lower == "out":
-        word = "out"
     while governor.pos == "ADP" and governor.head != governor.i:
         governor = statement.tokens[governor.head]
     if preposition.dep == "agent":

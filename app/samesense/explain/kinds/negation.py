@@ -121,7 +121,7 @@ def _undoes_opposite(findings: Findings, view: Perspective, denial: Denial) -> b
 
 
 def _meets_quantifier(findings: Findings, view: Perspective, denial: Denial) -> bool:
-    """ "Never" against "sometimes" is a matter of quantity, and "not all" agrees with "some"."""
+    """ "Never" against "sometimes" is a matter of quantity."""
     other_view = findings.pairing.b if view is findings.pairing.a else findings.pairing.a
     others = [item for item in other_view.leftovers if item.sort is Sort.QUANTIFIER]
     others = [item for item in others if findings.is_open(item) and not other_view.twin(item)]
@@ -129,10 +129,8 @@ def _meets_quantifier(findings: Findings, view: Perspective, denial: Denial) -> 
         return False
     denied = view.own.item_at.get(denial.cue.stop)
     if denied and denied.sort is Sort.QUANTIFIER:
-        if others[0].meanings & {"some", "few"}:
-            findings.denied.update((denied, others[0]))
-            return True
-    elif denial.cue.key in NEGATIVE_QUANTIFIERS or denial.cue.key == "no":
+        return False
+    if denial.cue.key in NEGATIVE_QUANTIFIERS or denial.cue.key == "no":
         findings.report(Kind.QUANTIFIER, view, [denial.cue], others[:1])
         return True
     return False

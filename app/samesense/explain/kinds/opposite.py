@@ -38,8 +38,6 @@ def _kind(edge: Edge) -> Kind:
     items = (edge.own, edge.other)
     if edge.relation.converse and not edge.relation.opposite:
         return Kind.ROLE
-    if any("required" in item.meanings for item in items):
-        return Kind.MODALITY  # must / optional
     denying = [
         len(i.key) > 5 and (i.key.endswith("less") or i.key.startswith("non")) for i in items
     ]

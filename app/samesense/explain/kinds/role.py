@@ -6,13 +6,7 @@ from itertools import combinations, islice, pairwise, product
 from samesense.core.result import Kind
 from samesense.explain.items import Item, Sort
 from samesense.explain.kinds.finding import Findings
-from samesense.explain.kinds.grammar import (
-    GOALS,
-    Role,
-    is_participant,
-    keeps_place,
-    phrase_role,
-)
+from samesense.explain.kinds.grammar import Role, is_participant, keeps_place, phrase_role
 from samesense.explain.kinds.value import kind_of_items
 from samesense.explain.pairing import Edge, Perspective
 from samesense.explain.statement import Statement
@@ -45,12 +39,7 @@ def _report(findings: Findings, exchanges: list[Exchange]) -> None:
     if not exchanges:
         return
     view, (x, y) = findings.pairing.a, exchanges[0]
-    is_route = any(t.lower in GOALS for t in view.own.tokens[x.own.stop : y.own.first])
-    kind = Kind.ROLE
-    if x.own.value and y.own.value and not is_route:
-        kind = kind_of_items(x.own, y.own)
-    if any(cue.stop in (x.own.first, y.own.first) for cue in view.own.negations):
-        kind = Kind.NEGATION  # "sweet but not hot", "hot but not sweet"
+    kind = kind_of_items(x.own, y.own) if x.own.value and y.own.value else Kind.ROLE
     findings.report(kind, view, [x.own, y.own], [x.other, y.other])
 
 
