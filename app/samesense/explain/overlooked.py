@@ -1,4 +1,7 @@
-"""Differences as the judge's word alignment sees them. It knows which word replaced which."""
+"""Makes and corrects differences from the judge's word alignment.
+
+That alignment follows the order of the words, so it knows best which word replaced which.
+"""
 
 from collections.abc import Sequence
 
@@ -9,61 +12,75 @@ from samesense.judge.changes import REPLACEMENTS, Nature, WordChange
 from samesense.judge.vetoes import kind_of_values
 
 KIND_OF_NATURE = {Nature.NAME: Kind.NAME, Nature.OPPOSITE: Kind.OPPOSITE}
-# The meanings of operative words, as the word lists name them.
+# For a change that opens with a function word, by its meanings in the word lists.
 KIND_OF_MEANINGS = (
     ({"if", "unless", "except", "only", "when", "where", "optional"}, Kind.CONDITION),
     ({"not"}, Kind.NEGATION),
     ({"required", "advised", "allowed", "possible", "probable", "certain"}, Kind.MODALITY),
     ({"all", "most", "many", "some", "few"}, Kind.QUANTIFIER),
 )
-VAGUE = (Kind.SUBSTITUTION, Kind.OPPOSITE, Kind.ADDITION)
-LONGEST_REPLACED = 2  # phrases of one side; more may be a rewriting
+VAGUE_KINDS = (Kind.SUBSTITUTION, Kind.OPPOSITE, Kind.ADDITION)
+LONGEST_REPLACED = 2  # phrases on one side; a longer change may be a paraphrase
 
 
 def describe_overlooked(
     a: Analysis, b: Analysis, changes: Sequence[WordChange], named: list[Difference]
 ) -> list[Difference]:
-    """A difference for each change. One of `named` that has the same place knows it better."""
+    """A difference for each change that a verdict rests on.
+
+    Where one of `named` contains the change and has a more exact kind, that one is used.
+    """
     found = []
     for change in changes:
         own = Difference(_kind(change), *change.spans(a, b))
-        found.append(next((d for d in named if d.kind not in VAGUE and _holds(d, own)), own))
+        exact = (each for each in named if each.kind not in VAGUE_KINDS and _contains(each, own))
+        found.append(next(exact, own))
     return list(dict.fromkeys(found))
 
 
 def corrected(
     a: Analysis, b: Analysis, changes: Sequence[WordChange], found: list[Difference]
 ) -> list[Difference]:
-    """An addition that took other words' place is a substitution, and a synonym is none."""
-    seen = [Difference(Kind.SUBSTITUTION, *change.spans(a, b)) for change in changes]
-    for change, replaced in zip(changes, seen, strict=True):
+    """Corrects differences by the word changes.
+
+    An addition that replaced other words becomes a substitution. A substitution in which the
+    alignment sees no change is a pair of synonyms, and is dropped.
+    """
+    substitutions = [Difference(Kind.SUBSTITUTION, *change.spans(a, b)) for change in changes]
+    for change, replaced in zip(changes, substitutions, strict=True):
         touched = [each for each in found if _touches(each, replaced)]
-        are_added = all(each.kind is Kind.ADDITION and _holds(replaced, each) for each in touched)
+        are_added = all(
+            each.kind is Kind.ADDITION and _contains(replaced, each) for each in touched
+        )
         if are_added and _is_replacement(change):
             found = [replaced if each in touched else each for each in found]
-    # The first stays in any case: something must account for the verdict.
+    # The first difference always stays, because something must account for the verdict.
     rest = [
         each
         for each in found[1:]
-        if each.kind is not Kind.SUBSTITUTION or any(_touches(each, change) for change in seen)
+        if each.kind is not Kind.SUBSTITUTION
+        or any(_touches(each, other) for other in substitutions)
     ]
     return list(dict.fromkeys(found[:1] + rest))
 
 
 def _is_replacement(change: WordChange) -> bool:
-    """Of a known nature, or a few words for a few of the same part of speech."""
+    """Whether a name or the like was replaced, or a few words by a few of that part of speech."""
+    if change.nature in REPLACEMENTS:
+        return True
     sides = change.a, change.b
-    return change.nature in REPLACEMENTS or (
-        all(0 < len(side) <= LONGEST_REPLACED for side in sides)
-        and len({side[-1].tokens[-1].pos.replace("PROPN", "NOUN") for side in sides}) == 1
-    )
+    if not all(0 < len(side) <= LONGEST_REPLACED for side in sides):
+        return False
+    pos_a, pos_b = (side[-1].tokens[-1].pos.replace("PROPN", "NOUN") for side in sides)
+    return pos_a == pos_b
 
 
 def _touches(one: Difference, other: Difference) -> bool:
+    """Whether two differences share words in either text."""
     return meet(one.a, other.a) or meet(one.b, other.b)
 
 
-def _holds(whole: Difference, part: Difference) -> bool:
+def _contains(whole: Difference, part: Difference) -> bool:
     return all(
         outer and outer.start <= inner.start and inner.end <= outer.end
         for outer, inner in ((whole.a, part.a), (whole.b, part.b))

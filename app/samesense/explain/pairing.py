@@ -1,4 +1,7 @@
-"""The maximum-weight bipartite match between the items of two statements."""
+"""Matches the items of two statements one to one, by maximum-weight bipartite matching.
+
+In the table of weights, the items of a are the rows and those of b the columns.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -16,7 +19,14 @@ from samesense.analysis.values.agreement import Agreement, compare_values
 from samesense.explain.items import Item, Sort
 from samesense.explain.statement import Statement
 
-WEAKEST_EDGE = 0.3
+# The weight of two items is their cosine, plus these bonuses and that for their word relation.
+SAME_SORT_BONUS = 0.25
+SAME_NEIGHBOUR_BONUS = 0.2
+SAME_CASE_POINTS = 3  # "his" prefers "his" to "he", even if both neighbours speak for "he"
+DISTANCE_PENALTY = 1e-4  # for each position between them; it only breaks ties
+WEAKEST_EDGE = 0.3  # items with a lower weight are not matched
+LONGEST_ACRONYM = 3  # letters of an acronym that may stand whole inside another
+LONGEST_SPELLED_OUT = 7  # items that one word may stand for
 CLOSE = 0.45  # from this closeness on, two items count as the same participant or predicate
 MOST_LOOKUPS = 2_500  # pairs of items in one passage; beyond that only likely pairs are looked up
 VALUE_RELATIONS = {
@@ -28,8 +38,12 @@ VALUE_RELATIONS = {
     Agreement.UNRELATED: STRANGERS,
 }
 
+Relations = dict[tuple[int, int], WordRelation]  # by the positions of an item of a and one of b
+
 
 class Edge(NamedTuple):
+    """Two matched items, with the cosine of their embeddings and their relation in the lexicon."""
+
     own: Item
     other: Item
     cosine: float
@@ -37,29 +51,30 @@ class Edge(NamedTuple):
 
     @property
     def is_close(self) -> bool:
+        """Whether the two items mean the same."""
         return self.relation.closeness >= CLOSE and not self.relation.opposite
 
     @property
     def is_alike(self) -> bool:
-        """The match also joins leftovers that have nothing to do with each other."""
+        """Whether the two items are related at all. The matching also joins some that are not."""
         return self.cosine >= CLOSE or any(self.relation)
 
 
 @dataclass(frozen=True)
 class Perspective:
-    """The match as one of the two statements sees it."""
+    """The matching, seen from one of the two statements."""
 
     own: Statement
     other: Statement
-    cosines: NDArray[np.float32]  # a row for each own item
     edges: dict[Item, Edge]
-    relatives: dict[Item, list[WordRelation]]  # also with the items that it was not matched to
+    relatives: dict[Item, list[WordRelation]]  # each item's relations, matched or not
 
     def partner(self, item: Item | None) -> Item | None:
+        """The item that this one is matched to, if there is any."""
         return self.edges[item].other if item in self.edges else None
 
     def twin(self, item: Item | None) -> Item | None:
-        """The partner, if it says the same."""
+        """The item that this one is matched to, if it means the same."""
         return self.edges[item].other if item in self.edges and self.edges[item].is_close else None
 
     @cached_property
@@ -70,91 +85,107 @@ class Perspective:
             item for item in self.own.items if item not in edges or not edges[item].relation.same
         ]
 
-    def moved(self, own_part: set[Item], other_part: set[Item]) -> int:
-        """1 if most of a part stands outside the other statement's part, -1 if most is in it."""
-        balance = sum(
-            (-1 if twin in other_part else 1) * (2 if item.head.pos == "VERB" else 1)
-            for item in own_part & self.own.landmarks
-            if (twin := self.twin(item))
-        )
-        return (balance > 0) - (balance < 0)
+    def moved_balance(self, own_part: set[Item], other_part: set[Item]) -> int:
+        """Positive if most twins of `own_part` stand outside `other_part`, negative if inside.
+
+        A verb counts twice, because it stands for its whole clause.
+        """
+        balance = 0
+        for item in own_part & self.own.trackable:
+            if twin := self.twin(item):
+                weight = 2 if item.head.pos == "VERB" else 1
+                balance += -weight if twin in other_part else weight
+        return balance
 
     def shared_neighbours(self, own: list[Item], other: list[Item]) -> int:
-        """On how many sides, of two, both runs of items have the same thing next to them."""
-        return sum(
-            self._corresponds(self.own.beside(own[end], step), self.other.beside(other[end], step))
-            for end, step in ((0, -1), (-1, 1))
-        )
+        """On how many sides, from 0 to 2, both runs of items have the same thing next to them."""
+        before = self.own.beside(own[0], -1), self.other.beside(other[0], -1)
+        after = self.own.beside(own[-1], 1), self.other.beside(other[-1], 1)
+        return sum(self._corresponds(*neighbours) for neighbours in (before, after))
 
     def _corresponds(self, own: Item | None, other: Item | None) -> bool:
-        return self.twin(own) is other if own and other else own is other
+        if own and other:
+            return self.twin(own) is other
+        return own is None and other is None
 
 
 class Pairing(NamedTuple):
+    """The matching of two statements, seen from each of them."""
+
     a: Perspective
     b: Perspective
 
 
 def pair_items(a: Statement, b: Statement) -> Pairing:
+    """Matches each item of `a` to at most one of `b`, by their embeddings and the lexicon."""
     cosines = a.vectors @ b.vectors.T
     weights = cosines.copy()
-    relations = _repeats(a, b, weights) | _relatives(a, b, cosines)
+    repeats = _repeats(a, b)
+    for row, column in repeats:
+        weights[row, column] += _repeat_bonus(a, row, b, column)
+    relations = repeats | _relatives(a, b, cosines)
     for (row, column), relation in relations.items():
-        weights[row, column] += _attraction(relation)
+        weights[row, column] += _relation_bonus(relation)
     sorts_a, sorts_b = ([item.sort for item in side.items] for side in (a, b))
-    weights += 0.25 * np.equal.outer(sorts_a, sorts_b)
+    weights += SAME_SORT_BONUS * np.equal.outer(sorts_a, sorts_b)
     weights[weights < WEAKEST_EDGE] = 0
 
-    view_a, view_b = Perspective(a, b, cosines, {}, {}), Perspective(b, a, cosines.T, {}, {})
+    view_a, view_b = Perspective(a, b, {}, {}), Perspective(b, a, {}, {})
     rows, columns = linear_sum_assignment(weights, maximize=True)
     for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
         if weights[row, column]:
-            x, y, relation = a.items[row], b.items[column], relations.get((row, column), STRANGERS)
-            view_a.edges[x] = Edge(x, y, float(cosines[row, column]), relation)
-            view_b.edges[y] = Edge(y, x, float(cosines[row, column]), relation.mirrored())
+            x, y = a.items[row], b.items[column]
+            cosine, relation = float(cosines[row, column]), relations.get((row, column), STRANGERS)
+            view_a.edges[x] = Edge(x, y, cosine, relation)
+            view_b.edges[y] = Edge(y, x, cosine, relation.mirrored())
     for (row, column), relation in relations.items():
         view_a.relatives.setdefault(a.items[row], []).append(relation)
         view_b.relatives.setdefault(b.items[column], []).append(relation.mirrored())
     return Pairing(view_a, view_b)
 
 
-def _attraction(relation: WordRelation) -> float:
-    """What relation adds to the contextual cosine. Opposites attract: they fill the same place."""
+def _relation_bonus(relation: WordRelation) -> float:
+    """What a relation adds to a weight. Opposites get much, since one replaces the other."""
     contrast = max(relation.opposite, relation.converse)
     loose = max(relation.similar, relation.broader, relation.narrower, relation.sister)
     return max(2 * relation.same, 0.7 * relation.closeness, 0.6 * contrast, 0.15 * loose)
 
 
-def _repeats(
-    a: Statement, b: Statement, weights: NDArray[np.float32]
-) -> dict[tuple[int, int], WordRelation]:
-    """Items with one key. Where a word stands twice, its neighbours decide its partner."""
+def _repeats(a: Statement, b: Statement) -> Relations:
+    """Every two items with the same key."""
     columns: dict[str, list[int]] = {}
     for column, item in enumerate(b.items):
         columns.setdefault(item.key, []).append(column)
-    keys_a, keys_b = (["", *(item.key for item in side.items), ""] for side in (a, b))
-    found = {}
-    for row, item in enumerate(a.items):
-        for column in columns.get(item.key, ()):
-            found[row, column] = SAME
-            alike = (keys_a[row] == keys_b[column]) + (keys_a[row + 2] == keys_b[column + 2])
-            alike += 3 * ((item.head.tag == "PRP$") == (b.items[column].head.tag == "PRP$"))
-            weights[row, column] += 0.2 * alike - 1e-4 * abs(row - column)
-    return found
+    return {
+        (row, column): SAME
+        for row, item in enumerate(a.items)
+        for column in columns.get(item.key, ())
+    }
 
 
-def _relatives(
-    a: Statement, b: Statement, cosines: NDArray[np.float32]
-) -> dict[tuple[int, int], WordRelation]:
-    """WordRelation among the items that one statement has more often than the other."""
+def _repeat_bonus(a: Statement, row: int, b: Statement, column: int) -> float:
+    """Where a word occurs twice, this favours the occurrence with the same neighbours."""
+    x, y = a.items[row], b.items[column]
+    points = sum(_key(a.beside(x, step)) == _key(b.beside(y, step)) for step in (-1, 1))
+    if x.is_possessive == y.is_possessive:
+        points += SAME_CASE_POINTS
+    return SAME_NEIGHBOUR_BONUS * points - DISTANCE_PENALTY * abs(row - column)
+
+
+def _key(item: Item | None) -> str:
+    return item.key if item else ""
+
+
+def _relatives(a: Statement, b: Statement, cosines: NDArray[np.float32]) -> Relations:
+    """The relations among the items that one statement has more often than the other."""
     counts_a, counts_b = (Counter(item.key for item in side.items) for side in (a, b))
     rows, columns = _surplus(a, counts_a - counts_b), _surplus(b, counts_b - counts_a)
     if not rows or not columns:
         return {}
     candidates: Iterable[tuple[int, int]] = product(rows, columns)
     if len(rows) * len(columns) > MOST_LOOKUPS:
-        likeliest = np.argsort(-cosines[np.ix_(rows, columns)], axis=None)[:MOST_LOOKUPS]
-        candidates = [(rows[i // len(columns)], columns[i % len(columns)]) for i in likeliest]
+        most_similar = np.argsort(-cosines[np.ix_(rows, columns)], axis=None)[:MOST_LOOKUPS]
+        candidates = [(rows[i // len(columns)], columns[i % len(columns)]) for i in most_similar]
     entries_a = {row: a.entry(a.items[row]) for row in rows}
     entries_b = {column: b.entry(b.items[column]) for column in columns}
     found = {}
@@ -163,21 +194,20 @@ def _relatives(
         if x.value and y.value:
             relation = VALUE_RELATIONS[compare_values(x.value, y.value)]
         elif x.meanings and y.meanings and x.sort is y.sort:
-            relation = (
-                WordRelation(listed=1.0) if x.meanings & y.meanings else WordRelation(sister=1.0)
-            )
+            is_shared = x.meanings & y.meanings
+            relation = WordRelation(listed=1.0) if is_shared else WordRelation(sister=1.0)
         else:
             relation = a.lexicon.relation(entries_a[row], entries_b[column])
-            if x.sort is y.sort is Sort.NAME:
+            if x.sort is Sort.NAME and y.sort is Sort.NAME:
                 relation = _name_relation(x, y, relation)
         if relation != STRANGERS:
             found[row, column] = relation
     found |= _short_forms(a, rows, b, columns)
-    return found | {(x, y): SAME for y, x in _short_forms(b, columns, a, rows)}
+    return found | {(row, column): SAME for column, row in _short_forms(b, columns, a, rows)}
 
 
 def _surplus(statement: Statement, keys: Counter[str]) -> list[int]:
-    """The rows with those keys. Emoji and the like are in no dictionary, so they are left out."""
+    """The positions of the items with those keys, without emoji, which no dictionary has."""
     return [
         row
         for row, item in enumerate(statement.items)
@@ -193,31 +223,30 @@ def _name_relation(x: Item, y: Item, relation: WordRelation) -> WordRelation:
 
 
 def _is_acronym(item: Item) -> bool:
-    return item.sort is Sort.NAME and len(item.key) <= 3 and item.head.text.isupper()
+    return item.sort is Sort.NAME and len(item.key) <= LONGEST_ACRONYM and item.head.text.isupper()
 
 
 def _short_forms(
     short: Statement, rows: list[int], long: Statement, columns: list[int]
-) -> dict[tuple[int, int], WordRelation]:
-    """One word that stands for several of the other statement: WHO, e-mail, air plane."""
-    wanted = {
-        item.head.lower.replace(".", ""): (row, item)
+) -> Relations:
+    """Finds words that stand for several items of `long`: as initials, or written as one word."""
+    row_of = {
+        short.items[row].head.lower.replace(".", ""): row
         for row in rows
-        if (item := short.items[row]).sort in (Sort.WORD, Sort.NAME)
+        if short.items[row].sort in (Sort.WORD, Sort.NAME)
     }
     found = {}
     for first in columns:
         initials = joined = ""
-        members = []
-        for column in range(first, min(first + 7, len(long.items))):
-            item = long.items[column]
+        for last, item in enumerate(long.items[first : first + LONGEST_SPELLED_OUT], first):
             joined += item.head.lower
             if item.is_content:
                 initials += item.key if _is_acronym(item) else item.head.lower[0]
-            members.append(column)
-            row, word = wanted.get(joined) or wanted.get(initials) or (0, None)
-            if word and len(members) > 1 and (joined in wanted or _may_abbreviate(short, word)):
-                found.update({(row, member): SAME for member in members})
+            row = row_of.get(joined, row_of.get(initials))
+            if row is None or last == first:
+                continue
+            if joined in row_of or _may_abbreviate(short, short.items[row]):
+                found.update({(row, column): SAME for column in range(first, last + 1)})
     return found
 
 

@@ -1,8 +1,10 @@
-"""The changed words that are in no difference, and how much of a text the differences leave."""
+"""Finds the harmless changes of wording, and how much of a text lies outside the differences."""
 
 from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
+
+from more_itertools import consecutive_groups
 
 from samesense.core.result import Difference, Rewording
 from samesense.core.text import Analysis, Span, Token
@@ -19,76 +21,79 @@ def find_rewordings(
     pairing: Pairing | None,
     differences: list[Difference],
 ) -> list[Rewording]:
-    own, other = (
-        a.tokens[passage.a.start : passage.a.stop],
-        b.tokens[passage.b.start : passage.b.stop],
-    )
-    runs_a = _changed_runs(a, own, other, [each.a for each in differences if each.a])
-    runs_b = _changed_runs(b, other, own, [each.b for each in differences if each.b])
+    """The changed words of a passage that are in no difference, each with what replaced it."""
+    tokens_a = a.tokens[passage.a.start : passage.a.stop]
+    tokens_b = b.tokens[passage.b.start : passage.b.stop]
+    runs_a = _changed_runs(a, tokens_a, tokens_b, [each.a for each in differences if each.a])
+    runs_b = _changed_runs(b, tokens_b, tokens_a, [each.b for each in differences if each.b])
     rewordings = []
     for run in runs_a:
         partners = set()
         if pairing:
             items = (pairing.a.partner(pairing.a.own.item_at.get(i)) for i in run)
             partners = {i for item in items if item for i in range(item.first, item.stop)}
-        facing = next((each for each in runs_b if not partners.isdisjoint(each)), None)
-        if facing is None and len(runs_a) == len(runs_b) == 1:
-            facing = runs_b[0]
-        if facing:
-            runs_b.remove(facing)
-        rewordings.append(Rewording(_span(a, run), _span(b, facing) if facing else None))
+        counterpart = next((each for each in runs_b if not partners.isdisjoint(each)), None)
+        if counterpart is None and len(runs_a) == 1 and len(runs_b) == 1:
+            counterpart = runs_b[0]
+        if counterpart:
+            runs_b.remove(counterpart)
+        rewordings.append(Rewording(_span(a, run), _span(b, counterpart) if counterpart else None))
     rewordings += [Rewording(None, _span(b, run)) for run in runs_b]
-    # The tagger may cut one spelling in two ways.
-    return [r for r in rewordings if not (r.a and r.b and r.a.text.lower() == r.b.text.lower())]
+    return [each for each in rewordings if not _is_same_spelling(each)]
+
+
+def _is_same_spelling(rewording: Rewording) -> bool:
+    """Whether nothing changed after all: the tokenizer may split one spelling in two ways."""
+    a, b = rewording.a, rewording.b
+    return bool(a and b and a.text.lower() == b.text.lower())
 
 
 def _changed_runs(
-    text: Analysis, own: tuple[Token, ...], other: tuple[Token, ...], taken: list[Span]
+    text: Analysis, own: tuple[Token, ...], other: tuple[Token, ...], differing: list[Span]
 ) -> list[range]:
-    """Runs of the words that the other side has less often. A value stays in one piece."""
-    surplus = Counter(t.lower for t in own) - Counter(t.lower for t in other)
+    """Runs of the words that the other side has less often. A value is never split."""
+    surplus = Counter(token.lower for token in own) - Counter(token.lower for token in other)
     neighbours = {(x.lower, y.lower) for x, y in pairwise(other)}
-    covered = {place for span in taken for place in range(span.start, span.end)}
-    surplus -= Counter(t.lower for t in own if t.start in covered)
+    covered = {offset for span in differing for offset in range(span.start, span.end)}
+    surplus -= Counter(token.lower for token in own if token.start in covered)
     value_at = {i: range(value.first, value.stop) for i, value in text.value_at().items()}
 
-    def is_in_place(token: Token) -> bool:
+    def keeps_a_neighbour(token: Token) -> bool:
         near = text.tokens[max(0, token.i - 1) : token.i + 2]
         return any((x.lower, y.lower) in neighbours for x, y in pairwise(near))
 
     changed: set[int] = set()
-    for token in sorted(own, key=is_in_place):  # of a word's uses, the one out of place is new
+    # Of several occurrences of a word, the new one is that with new neighbours.
+    for token in sorted(own, key=keeps_a_neighbour):
         is_word = any(map(str.isalnum, token.text)) or not token.text.isascii()
         if is_word and surplus[token.lower] and token.start not in covered:
             surplus[token.lower] -= 1
             changed.update(value_at.get(token.i, [token.i]))
-    runs: list[range] = []
-    for place in sorted(changed):
-        if runs and runs[-1].stop == place:
-            runs[-1] = range(runs[-1].start, place + 1)
-        else:
-            runs.append(range(place, place + 1))
+    groups = map(list, consecutive_groups(sorted(changed)))
+    runs = [range(group[0], group[-1] + 1) for group in groups]
     return [run for run in runs if not all(text.tokens[i].lower in ARTICLES for i in run)]
 
 
 def _span(text: Analysis, run: range) -> Span:
-    value = next((v.canonical for v in text.values if range(v.first, v.stop) == run), None)
-    return text.span(run.start, run.stop, value)
+    normalised = (value.canonical for value in text.values if range(value.first, value.stop) == run)
+    return text.span(run.start, run.stop, next(normalised, None))
 
 
 def overlaps(one: Difference, other: Difference) -> bool:
+    """Whether two differences share words in both texts."""
     return meet(one.a, other.a) and meet(one.b, other.b)
 
 
 def meet(one: Span | None, other: Span | None) -> bool:
+    """Whether both spans exist and share a character."""
     return bool(one and other and one.start < other.end and other.start < one.end)
 
 
 def stated_share(text: Analysis, differing: Iterable[Span | None]) -> float:
-    """Each word counts by how much it moves the sentence's vector."""
+    """The share of a text outside those spans. A word counts by its weight in the embedding."""
     assert text.encoding
-    lost = {place for span in differing if span for place in range(span.start, span.end)}
-    words = [t for t in text.tokens if any(map(str.isalnum, t.text))] or text.tokens
+    lost = {offset for span in differing if span for offset in range(span.start, span.end)}
+    words = [token for token in text.tokens if any(map(str.isalnum, token.text))] or text.tokens
     weights = text.encoding.weights.tolist()
     kept = sum(weights[token.i] for token in words if token.start not in lost)
     return float(kept / sum(weights[token.i] for token in words))

@@ -1,1 +1,1 @@
-"""What differs between two texts, and the verdict that follows."""
+"""One module for each kind of difference. `checks.py` runs those that look for conflicts."""

@@ -1,9 +1,9 @@
-"""Names the conflicts of a passage in which the judge has found one."""
+"""Runs the checks that say which words make a passage a conflict. Add a new check here."""
 
 from collections.abc import Callable
 
 from samesense.explain.kinds.converse import check_converses
-from samesense.explain.kinds.finding import Finding, Findings
+from samesense.explain.kinds.finding import ConflictFindings, Finding
 from samesense.explain.kinds.modality import check_modality, guess_modality
 from samesense.explain.kinds.name import check_names, guess_name
 from samesense.explain.kinds.negation import check_negation
@@ -14,7 +14,7 @@ from samesense.explain.kinds.tense import check_tense
 from samesense.explain.kinds.value import check_values
 from samesense.explain.pairing import Pairing
 
-Check = Callable[[Findings], None]
+Check = Callable[[ConflictFindings], None]
 
 # Converses and negation come first, because they can undo an opposite.
 CHECKS: list[Check] = [
@@ -28,7 +28,7 @@ CHECKS: list[Check] = [
     check_roles,
     check_tense,
 ]
-# These often see a conflict that is not there, so they are asked only until one is named.
+# These often see a conflict that is not there, so each runs only if nothing has been found yet.
 GUESSES: list[Check] = [
     guess_roles,
     guess_quantifier,
@@ -40,7 +40,8 @@ GUESSES: list[Check] = [
 
 
 def find_conflicts(pairing: Pairing, may_guess: bool) -> list[Finding]:
-    findings = Findings(pairing)
+    """What the checks find and, if that is nothing and `may_guess`, the first guess that fits."""
+    findings = ConflictFindings(pairing)
     for check in CHECKS:
         check(findings)
     for guess in GUESSES:

@@ -1,4 +1,4 @@
-"""What the checks work on, and what they report."""
+"""The conflicts that the checks find, and the state that they share."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -6,6 +6,8 @@ from functools import cached_property
 from samesense.core.result import Difference, Kind
 from samesense.explain.items import Item, Sort
 from samesense.explain.pairing import Edge, Pairing, Perspective
+
+LOWER_DEGREES = ("less", "least")
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,7 @@ class Finding:
     b: tuple[Item, ...]
 
     def difference(self, pairing: Pairing) -> Difference:
+        """The finding as users see it, with spans of text for its items."""
         return Difference(
             self.kind,
             pairing.a.own.span(*self.a) if self.a else None,
@@ -25,39 +28,48 @@ class Finding:
 
 
 @dataclass
-class Findings:
-    """The checks run in turn, and each leaves alone what an earlier one has explained."""
+class ConflictFindings:
+    """What the checks have found so far. Each skips the items that an earlier one explained."""
 
     pairing: Pairing
     found: list[Finding] = field(default_factory=list)
     reported: set[Item] = field(default_factory=set)
-    turned: set[Item] = field(default_factory=set)  # opposites undone by exchanged roles
-    denied: set[Item] = field(default_factory=set)  # opposites undone by a negation
+    # Opposites that agree after all, as in "A before B" and "B after A", or "not open" and "shut".
+    undone_by_roles: set[Item] = field(default_factory=set)
+    undone_by_negation: set[Item] = field(default_factory=set)
 
     @cached_property
     def contrasts(self) -> list[Edge]:
-        """Matched opposites. "Less" makes one of a word, and undoes one."""
-        return [
-            edge
-            for edge in self.pairing.a.edges.values()
-            if (edge.is_close if _is_lessened(edge) else _is_contrast(edge))
-        ]
+        """The matched items that are opposites."""
+        return [edge for edge in self.pairing.a.edges.values() if _is_contrast(edge)]
 
-    def is_open(self, item: Item) -> bool:
-        return not (item in self.reported or item in self.turned or item in self.denied)
+    def is_unexplained(self, item: Item) -> bool:
+        """Whether no check has dealt with the item yet."""
+        return not (
+            item in self.reported or item in self.undone_by_roles or item in self.undone_by_negation
+        )
 
     def report(self, kind: Kind, view: Perspective, own: list[Item], other: list[Item]) -> None:
+        """Records a conflict between items of `view`'s own statement and items of the other."""
         a, b = (own, other) if view is self.pairing.a else (other, own)
         self.found.append(Finding(kind, tuple(a), tuple(b)))
         if kind is not Kind.ROLE:
             self.reported.update(own, other)
 
 
-def _is_lessened(edge: Edge) -> bool:
-    return edge.own.degree.startswith("le") != edge.other.degree.startswith("le")
+def first_pair(view: Perspective, own: list[Item], other: list[Item]) -> tuple[Item, Item]:
+    """The first two items of these lists that are matched, or else the first of each."""
+    for item in own:
+        partner = view.partner(item)
+        if partner and partner in other:
+            return item, partner
+    return own[0], other[0]
 
 
 def _is_contrast(edge: Edge) -> bool:
+    # "Less" turns a word round: "less safe" is the opposite of "safer", and agrees with "riskier".
+    if (edge.own.degree in LOWER_DEGREES) != (edge.other.degree in LOWER_DEGREES):
+        return edge.is_close
     relation = edge.relation
     is_opposed = relation.opposite or (relation.converse and not relation.listed)
-    return bool(is_opposed) and edge.own.sort is not Sort.PRONOUN  # he and she are just two people
+    return bool(is_opposed) and edge.own.sort is not Sort.PRONOUN  # "he" and "she" are no opposites

@@ -1,4 +1,4 @@
-"""Who does what, read from the parse so that passives and lists make no difference."""
+"""Reads who does what from the parse, so that passives and lists make no difference."""
 
 from typing import NamedTuple
 
@@ -25,50 +25,54 @@ ROLE_OF_DEP = {
     "ccomp": "content",
     "xcomp": "content",
 }
-GOALS = frozenset({"to", "into", "onto", "toward", "towards"})
-PLACES = frozenset({"in", "on", "at", "inside", "within"})
+GOAL_PREPOSITIONS = frozenset({"to", "into", "onto", "toward", "towards"})
+LOCATION_PREPOSITIONS = frozenset({"in", "on", "at", "inside", "within"})
+FARTHEST_BY = 6  # tokens from a passive verb to its "by"
 
 
-class Role(NamedTuple):
-    name: str
-    governor: int  # a root governs itself
+class GrammaticalRole(NamedTuple):
+    """The part that a word plays for another, such as the agent of a verb."""
+
+    name: str  # such as "agent", "patient" or "goal"
+    governor: int  # the index of the word that it has the role for; a root governs itself
 
 
-def role_of(statement: Statement, token: Token) -> Role:
+def role_of(statement: Statement, token: Token) -> GrammaticalRole:
+    """The token's role. "Anna" is the agent in both "Anna paid" and "paid by Anna"."""
     tokens = statement.tokens
     if token.dep == "conj" and token.pos in VERBS:
-        return Role("root", token.i)
+        return GrammaticalRole("root", token.i)
     while token.dep in ("conj", "appos"):  # the members of a list share one role
         token = tokens[token.head]
     head = tokens[token.head]
     if token.dep in ("pobj", "pcomp") and head.head != head.i:
         return _role_after_preposition(statement, head)
     if token.dep == "nsubj" and _is_bare_passive(statement, head):
-        return Role("patient", head.i)
+        return GrammaticalRole("patient", head.i)
     if token.dep == "advcl":
-        marks = [t.lower for t in statement.children[token.i] if t.dep == "mark"]
-        return Role(marks[0] if marks else "adverb", head.i)
-    return Role(ROLE_OF_DEP.get(token.dep, token.dep.lower()), head.i)
+        marks = [child.lower for child in statement.children[token.i] if child.dep == "mark"]
+        return GrammaticalRole(marks[0] if marks else "adverb", head.i)
+    return GrammaticalRole(ROLE_OF_DEP.get(token.dep, token.dep.lower()), head.i)
 
 
 def _is_bare_passive(statement: Statement, verb: Token) -> bool:
-    """Headlines leave out the "were" of "protesters attacked by police"."""
+    """Whether the verb is a passive without "be", as in the headline "Man bitten by dog"."""
     deps = {child.dep for child in statement.children[verb.i]}
     return "agent" in deps and "dobj" not in deps
 
 
 def _passive_before(statement: Statement, by: Token) -> Token | None:
-    """The parser often hangs the "by" of a passive on the wrong word."""
-    earlier = statement.tokens[max(statement.places.start, by.i - 6) : by.i]
+    """The passive verb that a "by" belongs to. The parser often attaches it to another word."""
+    earlier = statement.tokens[max(statement.places.start, by.i - FARTHEST_BY) : by.i]
     verb = next((token for token in reversed(earlier) if token.pos == "VERB"), None)
-    is_free = verb and not any(
-        child.dep in ("agent", "dobj") for child in statement.children[verb.i]
-    )
-    return verb if verb and is_free and verb.tag == "VBN" else None
+    if verb is None or verb.tag != "VBN":
+        return None
+    is_complete = any(child.dep in ("agent", "dobj") for child in statement.children[verb.i])
+    return None if is_complete else verb
 
 
-def keeps_place(view: Perspective, own: Item, other: Item) -> bool:
-    """Whether both have the same role under the same word."""
+def keeps_role(view: Perspective, own: Item, other: Item) -> bool:
+    """Whether both items have the same role, for governors that mean the same."""
     role, other_role = role_of(view.own, own.head), role_of(view.other, other.head)
     governor = view.own.item_at.get(role.governor)
     return (
@@ -78,28 +82,32 @@ def keeps_place(view: Perspective, own: Item, other: Item) -> bool:
     )
 
 
-def phrase_role(statement: Statement, token: Token) -> Role:
+def phrase_role(statement: Statement, token: Token) -> GrammaticalRole:
     """The role of the noun phrase that a token is in."""
     while (role := role_of(statement, token)).name == "of" and role.governor > token.i:
         token = statement.tokens[role.governor]
     return role
 
 
-def _role_after_preposition(statement: Statement, preposition: Token) -> Role:
+def _role_after_preposition(statement: Statement, preposition: Token) -> GrammaticalRole:
     governor = statement.tokens[preposition.head]
     word = preposition.lower
     while governor.pos == "ADP" and governor.head != governor.i:
         governor = statement.tokens[governor.head]
     if preposition.dep == "agent":
-        return Role("agent", governor.i)
+        return GrammaticalRole("agent", governor.i)
     if word == "by" and (verb := _passive_before(statement, preposition)):
-        return Role("agent", verb.i)
+        return GrammaticalRole("agent", verb.i)
     if word in wordlists.words("sources"):
-        return Role("source", governor.i)
-    name = "goal" if word in GOALS else "place" if word in PLACES else word
-    return Role(name, governor.i)
+        return GrammaticalRole("source", governor.i)
+    if word in GOAL_PREPOSITIONS:
+        return GrammaticalRole("goal", governor.i)
+    if word in LOCATION_PREPOSITIONS:
+        return GrammaticalRole("location", governor.i)
+    return GrammaticalRole(word, governor.i)
 
 
 def is_participant(item: Item) -> bool:
+    """Whether the item stands for a person or a thing, and not for an action or a quality."""
     is_noun = item.head.pos in ("NOUN", "PROPN") or item.head.dep in ("nsubj", "dobj", "pobj")
     return is_noun or item.sort in (Sort.NAME, Sort.VALUE, Sort.PRONOUN)

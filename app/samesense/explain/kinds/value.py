@@ -1,14 +1,17 @@
-"""Numbers, times and identifiers, compared by meaning."""
+"""Checks numbers, times and identifiers, which are compared by their meaning."""
 
 from samesense.analysis.values.agreement import Agreement, compare_values
 from samesense.core.result import Kind
 from samesense.explain.items import Item, Sort
-from samesense.explain.kinds.finding import Findings
+from samesense.explain.kinds.finding import ConflictFindings
 from samesense.explain.pairing import Perspective
 from samesense.judge.vetoes import DISAGREEING, kind_of_values
 
+SHORTEST_LABEL = 4  # digits
 
-def check_values(findings: Findings) -> None:
+
+def check_values(findings: ConflictFindings) -> None:
+    """Reports each value of a that disagrees with one of b, trying its partner first."""
     view, other_view = findings.pairing
     others = [item for item in other_view.leftovers if _is_unconfirmed(other_view, item)]
     for own in view.leftovers:
@@ -27,6 +30,7 @@ def check_values(findings: Findings) -> None:
 
 
 def _is_unconfirmed(view: Perspective, item: Item) -> bool:
+    """Whether the item is a value that is matched to no value that agrees with it."""
     if item.sort is not Sort.VALUE:
         return False
     edge = view.edges.get(item)
@@ -34,15 +38,16 @@ def _is_unconfirmed(view: Perspective, item: Item) -> bool:
 
 
 def kind_of_items(*items: Item) -> Kind:
+    """Whether these values differ as numbers, as times or as identifiers."""
     kind = kind_of_values(*(item.value for item in items if item.value))
     return Kind.IDENTIFIER if kind is Kind.NUMBER and any(map(_is_label, items)) else kind
 
 
 def _is_label(item: Item) -> bool:
-    """A bare number that counts nothing: it follows its noun, or is long and has no separators."""
+    """Whether a number names something: it follows its noun ("room 12"), or is long and bare."""
     token = item.head
     if item.stop - item.first > 1 or not token.text.isdigit():
         return False
     if token.dep == "nummod":
         return token.head == token.i - 1
-    return len(token.text) >= 4
+    return len(token.text) >= SHORTEST_LABEL
