@@ -1,4 +1,4 @@
-"""The training pairs, analysed, with their gold chunks and links in our words."""
+"""Reads the aligner's training pairs, and translates their gold chunks and links to our words."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,42 +7,49 @@ from typing import NamedTuple
 import numpy as np
 from models.overlap import pair_key, reported_keys
 
-from samesense.align.aligner import ChunkAligner, Match
+from samesense.align.aligner import ChunkAligner, WordLink
 from samesense.align.chunk_table import ChunkTable
-from samesense.align.features import Outlook, views
-from samesense.align.stretch import word_ties
+from samesense.align.features import ChunkView, views
+from samesense.align.passage_words import score_word_pairs
 from samesense.align.wa_files import TAGS, AlignedPair, read_chunks, read_wa
-from samesense.jobs.evaluate.alignment import GoldChunks, Sentence, prepare
+from samesense.jobs.evaluate.alignment import GoldChunks, TaskSentence, analyse_pairs
 from samesense.resources.store import Resources
 
 RELATION_OF = {tag: relation for relation, tag in TAGS.items()}
 
 
 class Example(NamedTuple):
+    """One analysed training pair."""
+
     source: str  # for the report only: no feature may see it
     pair: AlignedPair
     chunks: GoldChunks
-    a: Sentence
-    b: Sentence
+    a: TaskSentence
+    b: TaskSentence
 
     @property
     def wording(self) -> str:
+        """The second sentence, by which pairs are assigned to folds."""
         return " ".join(self.b.passage.wording).lower()
 
-    def links(self) -> list[Match]:
-        found = [
-            Match(self.a.our_words(one.a), self.b.our_words(one.b), RELATION_OF[tag], one.score)
-            for one in self.pair.alignments
-            if (tag := one.type.split("_")[0]) != "NOALI"
-        ]
-        return [link for link in found if link.a and link.b]
+    def links(self) -> list[WordLink]:
+        """The gold links that have words on both sides."""
+        links = []
+        for gold in self.pair.alignments:
+            tag = gold.type.split("_")[0]
+            a, b = self.a.our_words(gold.a), self.b.our_words(gold.b)
+            if a and b and tag != "NOALI":
+                links.append(WordLink(a, b, RELATION_OF[tag], gold.score))
+        return links
 
-    def chunk_views(self) -> tuple[Outlook, Outlook]:
+    def chunk_views(self) -> tuple[ChunkView, ChunkView]:
+        """The views of the gold chunks from both sentences."""
         return self.views(self.a.our_chunks(self.chunks[0]), self.b.our_chunks(self.chunks[1]))
 
-    def views(self, groups_a: list, groups_b: list) -> tuple[Outlook, Outlook]:
+    def views(self, groups_a: list, groups_b: list) -> tuple[ChunkView, ChunkView]:
+        """The views of these groups of words from both sentences."""
         a, b = self.a.passage, self.b.passage
-        return views(ChunkTable(a, groups_a), ChunkTable(b, groups_b), word_ties(a, b))
+        return views(ChunkTable(a, groups_a), ChunkTable(b, groups_b), score_word_pairs(a, b))
 
     def linked(self, a: ChunkTable, b: ChunkTable) -> np.ndarray:
         """Which pairs of chunks stand in one gold link."""
@@ -53,6 +60,7 @@ class Example(NamedTuple):
 
 
 def read_examples(data: Path, resources: Resources) -> Iterator[Example]:
+    """The training pairs of SemEval-2016 Task 2, without those that a test set also has."""
     reported = reported_keys(data)
     aligner = ChunkAligner(resources)
     for path in sorted(data.glob("ists/train/*.wa")):
@@ -64,6 +72,6 @@ def read_examples(data: Path, resources: Resources) -> Iterator[Example]:
             if pair_key(" ".join(pair.a), " ".join(pair.b)) not in reported
         ]
         print(f"{source}: dropped {len(pairs) - len(kept)} of {len(pairs)} pairs as test pairs")
-        sentences = prepare([pair for pair, _ in kept], aligner, resources)
+        sentences = analyse_pairs([pair for pair, _ in kept], aligner, resources)
         for (pair, chunks), (a, b) in zip(kept, sentences, strict=True):
             yield Example(source, pair, chunks, a, b)

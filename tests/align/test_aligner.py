@@ -9,12 +9,12 @@ from samesense.align import ChunkAligner
 from samesense.align.words import is_punctuation
 from samesense.core.result import Relation
 
-PIECES = [
+WORDS = [
     *("the", "a", "dog", "dogs", "barks", "was", "chased", "by", "in", "not", "and", "'s", "big"),
     *("5", "-5", "$40", "mg", "3 March", "Lisbon", "must", "all", "zorblat", "café", "中文"),
     *("😀", "😡", ",", ".", "!", "(", ")", "-", "\n"),
 ]
-texts = st.lists(st.sampled_from(PIECES), max_size=14).map(" ".join)
+texts = st.lists(st.sampled_from(WORDS), max_size=14).map(" ".join)
 
 
 @pytest.fixture(scope="module")
@@ -166,8 +166,8 @@ def test_a_text_is_equivalent_to_itself(align, text):
 
 @pytest.mark.parametrize("alphabet", [string.ascii_lowercase, string.digits, "I😀&", "中文字"])
 def test_a_sentence_of_300_tokens_is_aligned_whole(aligner, analyse, alphabet):
-    chance = random.Random(0)
-    a, b = (analyse(" ".join(chance.choices(alphabet, k=300)), aligner.needs) for _ in "ab")
+    generator = random.Random(0)
+    a, b = (analyse(" ".join(generator.choices(alphabet, k=300)), aligner.needs) for _ in "ab")
     range_a, range_b = range(len(a.tokens)), range(len(b.tokens))
     links = aligner.align(a, b, range_a, range_b)
     assert_partition(a, range_a, [link.a for link in links])

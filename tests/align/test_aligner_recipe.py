@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from models.overlap import pair_key, reported_keys
 
-from samesense.align.learned import WEIGHTS_FILE, load_model, save_model
+from samesense.align.model import WEIGHTS_FILE, load_model, save_model
 
 
 def test_a_pair_key_ignores_order_case_and_punctuation():

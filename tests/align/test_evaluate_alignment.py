@@ -93,10 +93,11 @@ def test_a_whole_document_is_refused(command, gold):
         command(gold)
 
 
+@pytest.mark.accuracy
 @pytest.mark.parametrize(("name", "gold_chunks"), MEASURED)
 def test_the_documented_figures_hold(command, data, tmp_path, name, gold_chunks):
     path = data / "ists" / "test" / f"STSint.testinput.{name}.wa"
-    flags = ["--gold-chunks"] * gold_chunks
+    flags = ["--gold-chunks"] if gold_chunks else []
     answer = json.loads(command(path, *flags, "-o", tmp_path / "out.wa", "--json"))
     found = answer["alignment"]["f1"], answer["type_score"]["f1"]
     assert found == pytest.approx(MEASURED[name, gold_chunks], abs=0.01)

@@ -4,15 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from samesense.align.wa_files import AlignedPair, Alignment
+from samesense.align.wa_files import HIGHEST_SCORE, AlignedPair, Alignment
 
 MEASURES = ("alignment", "type", "score", "type_score")
 IGNORED_TOKENS = frozenset(".,:'`?;\"-")
 
-TokenLinks = dict[tuple[int, int], tuple[Alignment, float]]
+TokenLinks = dict[tuple[int, int], tuple[Alignment, float]]  # with each link's weight
 
 
 class Measure(NamedTuple):
+    """The result for one of `MEASURES`."""
+
     precision: float
     recall: float
     f1: float
@@ -25,8 +27,8 @@ def measure(gold: Sequence[AlignedPair], system: Sequence[AlignedPair]) -> dict[
     precisions = _agreement(system_links, gold_links)
     recalls = _agreement(gold_links, system_links)
     return {
-        name: Measure(p, r, 2 * p * r / (p + r) if p + r else 0.0)
-        for name, p, r in zip(MEASURES, precisions, recalls, strict=True)
+        name: Measure(precision, recall, _f1(precision, recall))
+        for name, precision, recall in zip(MEASURES, precisions, recalls, strict=True)
     }
 
 
@@ -43,19 +45,25 @@ def token_links(pair: AlignedPair) -> TokenLinks:
     return {(i, j): (each, 1 / max(fan_a[i], fan_b[j])) for (i, j), each in links.items()}
 
 
+def _f1(precision: float, recall: float) -> float:
+    return 2 * precision * recall / (precision + recall) if precision + recall else 0.0
+
+
 def _agreement(own: list[TokenLinks], others: list[TokenLinks]) -> list[float]:
+    """For each measure, the weighted share of the `own` links that the others have too."""
     total, sums = 0.0, [0.0] * len(MEASURES)
     for links, other_links in zip(own, others, strict=True):
         for tokens, (alignment, weight) in links.items():
             total += weight
             if tokens in other_links:
-                for place, factor in enumerate(_factors(alignment, other_links[tokens][0])):
-                    sums[place] += weight * factor
+                for position, factor in enumerate(_factors(alignment, other_links[tokens][0])):
+                    sums[position] += weight * factor
     return [part / total if total else 0.0 for part in sums]
 
 
 def _factors(one: Alignment, other: Alignment) -> tuple[float, ...]:
+    """For each measure, how much of its weight a link earns that both alignments have."""
     tags, other_tags = set(one.type.split("_")), set(other.type.split("_"))
     same_type = len(tags & other_tags) / len(tags | other_tags)
-    same_score = 1 - abs(one.score - other.score) / 5
+    same_score = 1 - abs(one.score - other.score) / HIGHEST_SCORE
     return 1.0, same_type, same_score, same_type * same_score

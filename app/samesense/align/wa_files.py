@@ -1,10 +1,11 @@
-"""The `.wa` and chunk files of SemEval-2016 Task 2 (interpretable STS)."""
+"""Reads and writes the `.wa` and chunk files of SemEval-2016 Task 2 (interpretable STS)."""
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from samesense.core.messages import Message
 from samesense.core.result import Relation
 from samesense.errors import InvalidInputError
 from samesense.files.decoding import TextFile
@@ -20,22 +21,29 @@ TAGS = {
     Relation.UNMATCHED: "NOALI",
 }
 KNOWN_TAGS = {*TAGS.values(), "ALIC", "FACT", "POL"}
+HIGHEST_SCORE = 5
 OPENING = re.compile(r'<sentence\s+id="([^"]*)"')
+BRACKET_OR_TEXT = re.compile(r"[\[\]]|[^\[\]]+")
 ALIGNMENT = re.compile(r"([\d\s]+)<==>([\d\s]+)//\s*(\w+)\s*//\s*(NIL|\d+(?:\.\d+)?)\s*(?://|$)")
 
-Places = tuple[int, ...]  # tokens counted from 0; the files count from 1, and write 0 for none
+Positions = tuple[int, ...]  # tokens counted from 0; the files count from 1, and write 0 for none
+NumberedLine = tuple[int, str]
 
 
 @dataclass(frozen=True, slots=True)
 class Alignment:
-    a: Places
-    b: Places
+    """One link of a `.wa` file. A side is empty if the other has no counterpart."""
+
+    a: Positions
+    b: Positions
     type: str  # such as SPE1 or EQUI_POL
     score: float
 
 
 @dataclass(frozen=True, slots=True)
 class AlignedPair:
+    """Two sentences as tokens, with the links between them."""
+
     id: str
     a: tuple[str, ...]
     b: tuple[str, ...]
@@ -43,127 +51,130 @@ class AlignedPair:
 
 
 def read_wa(path: Path) -> list[AlignedPair]:
+    """The pairs of a `.wa` file. Raises for a malformed one, and names the line."""
     pairs: dict[str, AlignedPair] = {}
-    block: list[tuple[int, str]] = []
-    for number, line in enumerate(_lines(path), 1):
+    block: list[NumberedLine] = []
+    for number, line in _lines(path):
         if not block and not line:
             continue
-        if bool(block) == bool(OPENING.match(line)):
-            expected = "</sentence> first" if block else '<sentence id="...">, as in a .wa file'
-            raise InvalidInputError(f"{path}, line {number}: expected {expected}.")
+        opens_pair = OPENING.match(line)
+        if block and opens_pair:
+            raise InvalidInputError("wa_expected_end").at(_place(path, number))
+        if not block and not opens_pair:
+            raise InvalidInputError("wa_expected_start").at(_place(path, number))
         block.append((number, line))
         if line == "</sentence>":
             pair = _pair(block, path)
-            if pairs.setdefault(pair.id, pair) is not pair:
-                raise InvalidInputError(
-                    f"{path}, line {block[0][0]}: the id {pair.id} is taken. Ids must differ."
-                )
+            if pair.id in pairs:
+                raise InvalidInputError("wa_id_taken", id=pair.id).at(_place(path, block[0][0]))
+            pairs[pair.id] = pair
             block = []
     if block:
-        raise InvalidInputError(
-            f"{path}, line {block[0][0]}: this pair has no </sentence>. Is the file cut short?"
-        )
+        raise InvalidInputError("wa_cut_short").at(_place(path, block[0][0]))
     if not pairs:
-        raise InvalidInputError(f"{path} is empty. Give a .wa file with at least one pair.")
+        raise InvalidInputError("wa_empty", path=str(path))
     return list(pairs.values())
 
 
-def _pair(block: list[tuple[int, str]], path: Path) -> AlignedPair:
+def _place(path: Path, number: int) -> Message:
+    return Message("wa_line", path=str(path), number=number)
+
+
+def _pair(block: list[NumberedLine], path: Path) -> AlignedPair:
     first, opening = block[0]
     texts = [tuple(line[2:].split()) for _, line in block[1:3] if line.startswith("//")]
     lines = [line for _, line in block]
     if len(texts) != 2 or "<alignment>" not in lines:
-        raise InvalidInputError(
-            f"{path}, line {first}: a pair needs its two sentences, each on a line that opens "
-            "with //, and an <alignment> section."
-        )
+        raise InvalidInputError("wa_pair_incomplete").at(_place(path, first))
     a, b = texts
     alignments = tuple(
-        _alignment(line, len(a), len(b), f"{path}, line {number}")
+        _alignment(line, len(a), len(b), _place(path, number))
         for number, line in block[lines.index("<alignment>") + 1 : -1]
         if line not in ("", "</alignment>")
     )
     return AlignedPair(opening.split('"')[1], a, b, alignments)
 
 
-def _alignment(line: str, size_a: int, size_b: int, where: str) -> Alignment:
-    if not (found := ALIGNMENT.match(line)):
-        raise InvalidInputError(f"{where}: write an alignment as '1 2 <==> 3 // EQUI // 5 //'.")
-    sides = []
-    for numbers, size in ((found[1], size_a), (found[2], size_b)):
-        places = tuple(int(number) - 1 for number in numbers.split() if int(number))
-        if places and max(places) >= size:
-            raise InvalidInputError(
-                f"{where}: there is no token {max(places) + 1} in a sentence of {size}."
-            )
-        sides.append(places)
-    if not KNOWN_TAGS.issuperset(found[3].split("_")):
-        known = ", ".join(TAGS.values())
-        raise InvalidInputError(f"{where}: unknown type {found[3]}. Use one of: {known}.")
-    score = 0.0 if found[4] == "NIL" else float(found[4])
-    if score > 5:
-        raise InvalidInputError(f"{where}: the score is {found[4]}. Use 0 to 5, or NIL.")
-    return Alignment(sides[0], sides[1], found[3], score)
+def _alignment(line: str, size_a: int, size_b: int, place: Message) -> Alignment:
+    found = ALIGNMENT.match(line)
+    if not found:
+        raise InvalidInputError("wa_bad_alignment").at(place)
+    numbers_a, numbers_b, tags, written_score = found.groups()
+    a, b = _positions(numbers_a, size_a, place), _positions(numbers_b, size_b, place)
+    if not KNOWN_TAGS.issuperset(tags.split("_")):
+        raise InvalidInputError("wa_unknown_type", type=tags, choices=list(TAGS.values())).at(place)
+    score = 0.0 if written_score == "NIL" else float(written_score)
+    if score > HIGHEST_SCORE:
+        raise InvalidInputError("wa_bad_score", score=written_score).at(place)
+    return Alignment(a, b, tags, score)
+
+
+def _positions(written: str, size: int, place: Message) -> Positions:
+    """One side of an alignment, in a sentence of `size` tokens."""
+    numbers = [number for number in map(int, written.split()) if number != 0]
+    if max(numbers, default=0) > size:
+        raise InvalidInputError("wa_no_such_token", number=max(numbers), size=size).at(place)
+    return tuple(number - 1 for number in numbers)
 
 
 def chunk_paths(wa_path: Path) -> tuple[Path, Path]:
-    """Where the task keeps the gold chunks of a `.wa` file."""
+    """The two files that hold the gold chunks of a `.wa` file, as the task names them."""
     return wa_path.with_suffix(".sent1.chunk.txt"), wa_path.with_suffix(".sent2.chunk.txt")
 
 
 def read_chunks(
     wa_path: Path, pairs: Sequence[AlignedPair]
-) -> list[tuple[list[Places], list[Places]]]:
+) -> list[tuple[list[Positions], list[Positions]]]:
+    """The gold chunks of both sentences of each pair, from the files beside the `.wa` file."""
     path_a, path_b = chunk_paths(wa_path)
     first = _side_chunks(path_a, [pair.a for pair in pairs])
     second = _side_chunks(path_b, [pair.b for pair in pairs])
     return list(zip(first, second, strict=True))
 
 
-def _side_chunks(path: Path, sentences: list[tuple[str, ...]]) -> list[list[Places]]:
+def _side_chunks(path: Path, sentences: list[tuple[str, ...]]) -> list[list[Positions]]:
     if not path.exists():
-        raise InvalidInputError(
-            f"The gold chunks {path} are missing. Put them there, or leave out --gold-chunks."
-        )
-    lines = [(number, line) for number, line in enumerate(_lines(path), 1) if line]
-    wanted = sum(map(bool, sentences))
+        raise InvalidInputError("gold_chunks_missing", path=str(path))
+    lines = [(number, line) for number, line in _lines(path) if line]
+    wanted = len([tokens for tokens in sentences if tokens])
     if len(lines) != wanted:
         raise InvalidInputError(
-            f"{path} has {len(lines)} sentences, and the .wa file {wanted}. Give one for each pair."
+            "gold_chunks_sentence_count", path=str(path), found=len(lines), wanted=wanted
         )
-    found = iter(lines)
-    return [_chunks(*next(found), tokens, path) if tokens else [] for tokens in sentences]
+    unread = iter(lines)
+    return [_chunks(*next(unread), tokens, path) if tokens else [] for tokens in sentences]
 
 
-def _chunks(number: int, line: str, tokens: tuple[str, ...], path: Path) -> list[Places]:
+def _chunks(number: int, line: str, tokens: tuple[str, ...], path: Path) -> list[Positions]:
+    """Reads a line such as "[ a dog ] [ barks ]", which must have as many tokens as `tokens`."""
     chunks: list[list[int]] = [[]]
-    place, inside = 0, False
+    position, inside = 0, False
     for word in line.split():
-        is_token = inside and (word,) == tokens[place : place + 1]  # a token may hold brackets
-        for item in [word] if is_token else re.findall(r"[\[\]]|[^\[\]]+", word):
-            if is_token or item not in "[]":
-                chunks[-1].append(place)
-                place += 1
+        # A token may hold brackets itself.
+        is_token = inside and position < len(tokens) and word == tokens[position]
+        for part in [word] if is_token else BRACKET_OR_TEXT.findall(word):
+            if is_token or part not in ("[", "]"):
+                chunks[-1].append(position)
+                position += 1
             else:
                 chunks.append([])
-                inside = item == "["
-    if place != len(tokens):
-        raise InvalidInputError(
-            f"{path}, line {number}: {place} tokens, where the .wa file has {len(tokens)}. "
-            "Give the same sentence, with its chunks as [ a dog ] [ barks ]."
-        )
+                inside = part == "["
+    if position != len(tokens):
+        error = InvalidInputError("gold_chunks_token_count", found=position, wanted=len(tokens))
+        raise error.at(_place(path, number))
     return [tuple(chunk) for chunk in chunks if chunk]
 
 
-def _lines(path: Path) -> list[str]:
+def _lines(path: Path) -> list[NumberedLine]:
     try:
         with open_input(path) as file, naming(path):
-            return [line.strip() for _, line in TextFile(file).lines()]
+            return list(enumerate((line.strip() for _, line in TextFile(file).lines()), 1))
     except OSError as error:
-        raise InvalidInputError(f"Cannot read {path}: {error.strerror}.") from error
+        raise InvalidInputError("wa_unreadable", path=str(path), cause=error.strerror) from error
 
 
 def format_wa(pairs: Iterable[AlignedPair]) -> str:
+    """The text of a `.wa` file with these pairs."""
     return "".join(map(_format_pair, pairs))
 
 
@@ -176,8 +187,12 @@ def _format_pair(pair: AlignedPair) -> str:
     lines.append("<alignment>")
     for each in pair.alignments:
         sides = (each.a, pair.a), (each.b, pair.b)
-        numbers = [" ".join(str(place + 1) for place in places) or "0" for places, _ in sides]
-        words = [" ".join(tokens[place] for place in places) for places, tokens in sides]
+        numbers = [
+            " ".join(str(position + 1) for position in positions) or "0" for positions, _ in sides
+        ]
+        words = [
+            " ".join(tokens[position] for position in positions) for positions, tokens in sides
+        ]
         comment = " <==> ".join(side or "-not aligned-" for side in words)
         score = "NIL" if each.type.startswith("NOALI") and not each.score else f"{each.score:g}"
         lines.append(f"{' <==> '.join(numbers)} // {each.type} // {score} // {comment} ")
