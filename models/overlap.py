@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-# Tab-separated test files, with the place of the first of their two texts.
+# Tab-separated test files, with the column of the first of their two texts.
 TABLES = {
     "stsb/sts-test.csv": 5,
     "sts2012/test/STS.input.*.txt": 0,
@@ -12,7 +12,7 @@ TABLES = {
 
 
 def pair_key(a: str, b: str) -> tuple[str, str]:
-    """Letters and digits only, lower-cased, in either order."""
+    """A key that is equal for two pairs that differ only in order, case and punctuation."""
     first, second = sorted("".join(filter(str.isalnum, text.lower())) for text in (a, b))
     return first, second
 

@@ -7,7 +7,10 @@ from samesense.resources.trees import Trees
 
 
 def export_trees(model: HistGradientBoostingClassifier, sample: np.ndarray) -> Trees:
-    """For numeric features without NaN. `sample` holds rows on which both must agree."""
+    """The model's trees as arrays. Its features must be numeric and never NaN.
+
+    Raises unless both give the same outputs for the rows of `sample`.
+    """
     trees = [predictor.nodes for step in model._predictors for predictor in step]
     inner = 2 ** max(int(nodes["depth"].max()) for nodes in trees) - 1
     exported = Trees(
@@ -25,21 +28,22 @@ def export_trees(model: HistGradientBoostingClassifier, sample: np.ndarray) -> T
 
 
 def _copy_tree(nodes: np.ndarray, exported: Trees, number: int) -> None:
+    """Writes one tree into `exported`, filled out to the full depth."""
     inner = exported.features.shape[1]
     waiting = [(nodes[0], 0)]
     while waiting:
-        node, place = waiting.pop()
-        if place >= inner:
-            exported.leaves[number, place - inner] = node["value"]
+        node, index = waiting.pop()
+        if index >= inner:
+            exported.leaves[number, index - inner] = node["value"]
         elif node["is_leaf"]:
-            waiting.append((node, 2 * place + 1))  # an infinite threshold sends every row left
+            waiting.append((node, 2 * index + 1))  # an infinite threshold sends every row left
         else:
-            exported.features[number, place] = node["feature_idx"]
-            exported.thresholds[number, place] = _round_down(node["num_threshold"])
-            waiting += [(nodes[node["left"]], 2 * place + 1), (nodes[node["right"]], 2 * place + 2)]
+            exported.features[number, index] = node["feature_idx"]
+            exported.thresholds[number, index] = _round_down(node["num_threshold"])
+            waiting += [(nodes[node["left"]], 2 * index + 1), (nodes[node["right"]], 2 * index + 2)]
 
 
 def _round_down(threshold: np.float64) -> np.float32:
-    """Rounding up could send a 32-bit feature that equals the result the wrong way."""
+    """The threshold in 32 bits. Rounding up could send a feature that equals it the wrong way."""
     rounded = np.float32(threshold)
     return rounded if rounded <= threshold else np.nextafter(rounded, np.float32(-np.inf))

@@ -12,22 +12,24 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
 
 from samesense.analysis.analyser import analyse
-from samesense.methods.papers.chunk_base import ChunkMethod, length
+from samesense.methods.papers.chunk_base import ChunkMethod, length_key
 from samesense.methods.papers.chunk_corpus import (
     CLASSIFIER_WEIGHTS,
     align,
     classifier_inputs,
     table_2,
 )
-from samesense.methods.papers.ladder import Ladder
+from samesense.methods.papers.levels import ChunkMatcher
 from samesense.resources.store import Resources
 from samesense.settings import Settings
 
 STRENGTHS = (0.01, 0.03, 0.1, 0.3, 1.0)  # scikit-learn's C: the lower, the more regularised
+GRADES = np.arange(6)
 SHARE_SCALE = 10  # the few real-valued inputs need less regularising than the many one-hot ones
 
 
 def read(folder: Path) -> Iterator[tuple[str, str, float]]:
+    """The pairs of a SemEval-2012 folder, with their gold scores."""
     for path in sorted(folder.glob("STS.input.*.txt")):
         gold = path.with_name(path.name.replace(".input.", ".gs.")).read_text().split()
         lines = path.read_text(encoding="utf-8").rstrip("\n").split("\n")
@@ -45,37 +47,41 @@ def read_benchmark(folder: Path) -> Iterator[tuple[str, str, float]]:
                 yield a, b, float(gold)
 
 
-def inputs(a: str, b: str, resources: Resources, ladder: Ladder) -> dict[str, float]:
-    sides = [(each, ladder.pieces(each)) for each in analyse([a, b], ChunkMethod.needs, resources)]
-    (_, shorter), (_, longer) = sorted(sides, key=lambda side: length(*side))
-    return classifier_inputs(table_2(longer, shorter, align(ladder, longer, shorter)))
+def inputs(a: str, b: str, resources: Resources, matcher: ChunkMatcher) -> dict[str, float]:
+    """The classifier's inputs for one pair, as `chunk-corpus` makes them."""
+    sides = [(each, matcher.chunks(each)) for each in analyse([a, b], ChunkMethod.needs, resources)]
+    (_, shorter), (_, longer) = sorted(sides, key=lambda side: length_key(*side))
+    return classifier_inputs(table_2(longer, shorter, align(matcher, longer, shorter)))
 
 
 def cross_validate(model: LogisticRegression, table: np.ndarray, gold: np.ndarray) -> float:
+    """The Pearson correlation of the model's cross-validated scores. It also prints it."""
     folds = KFold(5, shuffle=True, random_state=0)
     probabilities = cross_val_predict(model, table, classes(gold), cv=folds, method="predict_proba")
-    expected, likeliest = (
+    expected, most_probable = (
         np.corrcoef(scores, gold)[0, 1]
-        for scores in (probabilities @ np.arange(6), probabilities.argmax(axis=1))
+        for scores in (probabilities @ GRADES, probabilities.argmax(axis=1))
     )
-    print(f"C {model.C}: Pearson {expected:.4f} (with the likeliest class {likeliest:.4f})")
+    print(f"C {model.C}: Pearson {expected:.4f} (with the most probable class {most_probable:.4f})")
     return float(expected)
 
 
 def classes(gold: np.ndarray) -> np.ndarray:
+    """The gold scores rounded to whole grades, with halves rounded up."""
     return np.floor(gold + 0.5).astype(int)
 
 
 def main(data: Path, paper: bool) -> None:
+    """Fits the classifier with the best regularisation, and writes its weights."""
     reported = reported_keys(data)
     pairs = list(read(data / "sts2012" / "train") if paper else read_benchmark(data / "stsb"))
     kept = [(a, b, gold) for a, b, gold in pairs if pair_key(a, b) not in reported]
     print(f"Dropped {len(pairs) - len(kept)} of {len(pairs)} pairs that stand in a reported set.")
 
     resources = Resources(Settings.load())
-    ladder = Ladder(resources.wordnet)
+    matcher = ChunkMatcher(resources.wordnet)
     vectorizer = DictVectorizer()
-    table = vectorizer.fit_transform(inputs(a, b, resources, ladder) for a, b, _ in kept)
+    table = vectorizer.fit_transform(inputs(a, b, resources, matcher) for a, b, _ in kept)
     names = vectorizer.feature_names_
     scales = np.array([1 if "=" in name else SHARE_SCALE for name in names])
     table = table.multiply(scales).tocsr()

@@ -22,6 +22,7 @@ HYPHEN = re.compile(r"(?<=\w)(-)(?=[A-Za-z])")
 
 
 def read(path: Path) -> list[Sentence]:
+    """The sentences of a CoNLL-2000 file."""
     return [
         [
             (TREEBANK_SPELLING.get(word, word.replace("\\/", "/")), label)
@@ -32,11 +33,11 @@ def read(path: Path) -> list[Sentence]:
 
 
 def split_hyphens(sentence: Sentence) -> Sentence:
-    """CoNLL-2000 keeps "third-quarter" whole; in service it arrives as three tokens."""
+    """The sentence with "third-quarter" as three tokens, which is how spaCy splits it."""
     return [
-        (part, label.replace("B-", "I-") if place else label)
+        (part, label.replace("B-", "I-") if index else label)
         for word, label in sentence
-        for place, part in enumerate(HYPHEN.split(word))
+        for index, part in enumerate(HYPHEN.split(word))
     ]
 
 
@@ -51,7 +52,9 @@ def tagged(
 
 
 def train(sentences: list[Sentence], resources: Resources, target: Path) -> None:
-    sentences = sentences + [split for each in sentences if (split := split_hyphens(each)) != each]
+    """Writes a CRF trained on the sentences. Those with hyphens also enter in their split form."""
+    hyphenated = [each for each in sentences if any(HYPHEN.search(word) for word, _ in each)]
+    sentences = sentences + [split_hyphens(each) for each in hyphenated]
     trainer = pycrfsuite.Trainer(params=PARAMETERS, verbose=False)
     for sentence, (words, tags) in zip(sentences, tagged(sentences, resources), strict=True):
         labels = [label if label[2:] in LEARNED_TYPES else "O" for _, label in sentence]
@@ -60,17 +63,18 @@ def train(sentences: list[Sentence], resources: Resources, target: Path) -> None
 
 
 def chunk_f1(sentences: list[Sentence], resources: Resources, chunker: Chunker) -> float:
-    """The task's measure, over all eleven types: a chunk is right if its type and ends are."""
+    """The task's F1 in percent, over all eleven types. A chunk's type and ends must be right."""
     right = total = 0
     for sentence, (words, tags) in zip(sentences, tagged(sentences, resources), strict=True):
         gold = set(phrases([label for _, label in sentence]))
         found = set(phrases(chunker.labels(words, tags)))
         right += len(gold & found)
         total += len(gold) + len(found)
-    return 200 * right / total
+    return 100 * (2 * right) / total
 
 
 def main(data: Path) -> None:
+    """Trains on the training set, and prints the F1 on the test set."""
     resources = Resources(Settings.load())
     train(read(data / "conll2000" / "train.txt"), resources, CHUNKER_WEIGHTS)
     test = read(data / "conll2000" / "test.txt")

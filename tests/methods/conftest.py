@@ -1,9 +1,4 @@
-import sys
-from pathlib import Path
-
 import pytest
-
-sys.path.append(str(Path(__file__).parents[2]))  # the recipes in models/ read the public data
 
 
 @pytest.fixture(scope="session")

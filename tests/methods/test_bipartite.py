@@ -154,6 +154,6 @@ def test_greedy_word_order(terms):
 def test_a_vector_has_length_1_and_a_lookup_stores_nothing(engine):
     vectors, strings = engine.resources.vectors, engine.resources.language.nlp.vocab.strings
     before = len(strings)
-    assert np.linalg.norm(vectors.vector("bicycle")) == pytest.approx(1)
-    assert vectors.vector("xqztblorf") is None
+    assert np.linalg.norm(vectors.table[vectors.row("bicycle")]) == pytest.approx(1)
+    assert vectors.row("xqztblorf") is None
     assert len(strings) == before

@@ -4,10 +4,10 @@ import pytest
 
 from samesense.core.options import WordSimilarity
 from samesense.core.result import Relation
-from samesense.core.text import Chunk, ChunkType
+from samesense.core.text import ChunkType
 from samesense.methods.papers.chunk_corpus import classifier_inputs
 from samesense.methods.papers.chunk_rule import ChunkRule
-from samesense.methods.papers.ladder import Piece, Role, Term, Terms
+from samesense.methods.papers.levels import ChunkContent, ChunkRole, TermChunk, WordNetTerm
 
 BOEING = (
     "Boeing said the final agreement is expected to be signed during the next few weeks.",
@@ -62,21 +62,24 @@ def test_table_3(linked, terms):
 
 
 def test_table_3_on_chunks_built_by_hand(engine):
-    def piece(words, kind=ChunkType.NP):
-        role = Role.PREDICATE if kind is ChunkType.VP else Role.ARGUMENT
+    def chunk(words, kind=ChunkType.NP):
+        role = ChunkRole.PREDICATE if kind is ChunkType.VP else ChunkRole.ARGUMENT
         pos = "v" if kind is ChunkType.VP else "n"
         senses = [tuple(engine.resources.wordnet.senses(word, pos)) for word in words.split()]
-        own = [Term((word,), each, each) for word, each in zip(words.split(), senses, strict=True)]
-        return Piece(Chunk(kind, 0, 1, 0), Terms(role, own[-1], tuple(own), frozenset()))
+        own = [
+            WordNetTerm((word,), each, each)
+            for word, each in zip(words.split(), senses, strict=True)
+        ]
+        return TermChunk(kind, 0, 1, ChunkContent(role, own[-1], tuple(own), frozenset()))
 
     longer = [
-        *map(piece, ["korean air deal", "next several week", "boeing spokesman", "bob saling"])
+        *map(chunk, ["korean air deal", "next several week", "boeing spokesman", "bob saling"])
     ]
-    longer += [piece("expect finalize", ChunkType.VP), piece("say", ChunkType.VP)]
-    shorter = [*map(piece, ["boeing", "final agreement", "next week"])]
-    shorter += [piece("say", ChunkType.VP), piece("expect sign", ChunkType.VP)]
+    longer += [chunk("expect finalize", ChunkType.VP), chunk("say", ChunkType.VP)]
+    shorter = [*map(chunk, ["boeing", "final agreement", "next week"])]
+    shorter += [chunk("say", ChunkType.VP), chunk("expect sign", ChunkType.VP)]
     scored = ChunkRule(engine.resources, WordSimilarity.VECTORS).score(longer, shorter)
-    assert [pairing.level for pairing in scored.pairings] == [3, 3, 2, 3, 3]
+    assert [pair.level for pair in scored.pairs] == [3, 3, 2, 3, 3]
     assert scored.score == pytest.approx(10 / 3)
 
 
@@ -92,7 +95,7 @@ def test_table_3_on_chunks_built_by_hand(engine):
         ("a poodle", "a violin", Relation.RELATED),
     ],
 )
-def test_the_ladder(linked, a, b, relation):
+def test_each_matching_level_gives_its_relation(linked, a, b, relation):
     assert [link.relation for link in linked(a, b, "chunk-rule").values()] == [relation]
 
 

@@ -68,6 +68,7 @@ def test_chunks_are_ordered_and_stay_within_a_sentence(analyse, words):
         covered = chunk.stop
 
 
+@pytest.mark.accuracy
 def test_f1_on_conll_2000(engine, data):
     sentences = read(data / "conll2000" / "test.txt")
     assert chunk_f1(sentences, engine.resources, engine.resources.chunker) >= 94

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from models.chunk_corpus.train import read
 
+pytestmark = pytest.mark.accuracy
+
 PUBLISHED = {  # ALL, Mean
     "chunk-corpus": (0.4976, 0.3215),
     "chunk-rule": (0.5306, 0.5069),

@@ -18,16 +18,16 @@ def download(site, recipe, files, root, monkeypatch):
     monkeypatch.setattr("samesense.resources.downloads.recipes.RECIPES", recipes)
     monkeypatch.setattr(logging.getLogger("samesense.resources.downloads"), "handlers", [])
     monkeypatch.setenv("SAMESENSE_MODELS", str(root))
-    return lambda *options: CliRunner().invoke(app, ["download", *options])
+    return lambda: CliRunner().invoke(app, ["download"])
 
 
-def test_every_model_is_installed_once_and_all_changes_nothing(download, root):
+def test_every_model_is_installed_once(download, root):
     first = download()
     assert first.stdout.splitlines() == [
         f"{name}: installed in {root / f'{name}-1.0'}" for name in ("default", "other")
     ]
     assert "default: fetching from 127.0.0.1" in first.stderr
-    assert download("--all").stdout == first.stdout.replace(": installed", ": already installed")
+    assert download().stdout == first.stdout.replace(": installed", ": already installed")
 
 
 def test_a_later_model_does_not_wait_for_a_slow_one_and_is_fetched_once(download, site, root):

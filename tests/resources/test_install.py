@@ -55,8 +55,9 @@ def test_a_faulty_source_gives_way_to_the_next(fault, site, recipe, files, root,
 def test_a_failure_names_each_source_and_installs_nothing(site, recipe, files, root):
     absent = ZipArchives((f"{site.url}/a.zip",))
     changed = site.zip_source("/b.zip", files | {"config.json": b"[]"})
-    with pytest.raises(UnavailableError, match=r"404.*config\.json .* wrong checksum"):
+    with pytest.raises(UnavailableError, match=r"404.*config\.json .* wrong checksum") as raised:
         install(recipe(absent, changed), root)
+    assert raised.value.code == "model_download_failed"
     assert leftovers(root) == []
 
 

@@ -1,4 +1,4 @@
-"""The default method: the judge decides, and the parser and the checks say where texts differ."""
+"""The default method. The judge, a cross-encoder, decides, and rules say where texts differ."""
 
 import platform
 from collections.abc import Sequence
@@ -27,6 +27,8 @@ PROCESSOR = "x86" if platform.machine() in ("x86_64", "AMD64") else "other"
 
 
 class Hybrid(Method):
+    """Gives a score and a verdict and, if asked, the differences and the chunk alignment."""
+
     summary = "A judge trained on people's labels: a score, a verdict and what differs"
     needs = Reader.needs
     explain_needs = Need.PARSE
@@ -58,6 +60,7 @@ class Hybrid(Method):
         return [self._conclude(evidence, options) for evidence in found]
 
     def _conclude(self, evidence: Evidence, options: MethodOptions) -> Comparison:
+        """Judges one pair by its evidence, and adds what the options ask for."""
         a, b = evidence.a, evidence.b
         judgement = judge(evidence, options.task, options.profile)
         comparison = Comparison(
@@ -85,11 +88,13 @@ class Hybrid(Method):
         return replace(comparison, differences=tuple(differences), rewordings=tuple(rewordings))
 
     def _links(self, evidence: Evidence) -> tuple[Link, ...]:
+        """The links of all passages in the order of a, and then of those that only b has."""
         a, b = evidence.a, evidence.b
-        passages = sorted(
-            (part.passage for part in evidence.parts), key=lambda p: (not p.a, p.a.start)
+        passages = [part.passage for part in evidence.parts]
+        passages.sort(key=lambda passage: (not passage.a, passage.a.start))
+        return tuple(
+            link for passage in passages for link in self._aligner.align(a, b, passage.a, passage.b)
         )
-        return tuple(link for p in passages for link in self._aligner.align(a, b, p.a, p.b))
 
     @cached_property
     def _aligner(self) -> ChunkAligner:
@@ -97,5 +102,7 @@ class Hybrid(Method):
 
 
 class HybridNli(Hybrid):
+    """`hybrid`, with the cross-encoder's outputs averaged over both orders of the texts."""
+
     summary = "hybrid, with the judge reading each pair in both orders: slower, a little surer"
     both_ways = True

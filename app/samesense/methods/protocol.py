@@ -1,4 +1,4 @@
-"""What every method has in common."""
+"""The base class of the methods. To add a method, subclass it and list it in `table.py`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -28,25 +28,25 @@ class Method(ABC):
     """
 
     summary: ClassVar[str]  # one line, for menus and /info
-    needs: ClassVar[Need]
-    link_needs: ClassVar[Need] = Need.NOTHING  # paid for only when links are asked for
-    explain_needs: ClassVar[Need] = Need.NOTHING
+    needs: ClassVar[Need]  # the layers of analysis that the score needs
+    link_needs: ClassVar[Need] = Need.NOTHING  # more analysis, only if links are asked for
+    explain_needs: ClassVar[Need] = Need.NOTHING  # the same for the differences
     gives_verdict: ClassVar[bool] = False
     takes_word_similarity: ClassVar[bool] = False
 
     def __init__(self, resources: Resources, word_similarity: WordSimilarity) -> None:
         self.resources = resources
-        self.word_similarity = word_similarity
 
     @abstractmethod
     def sources(self) -> dict[str, str]:
-        """For the signature: the models and weights behind the score, each with its revision."""
+        """The models and weights behind the score, each with its revision, for the signature."""
 
     @abstractmethod
     def compare(self, a: Analysis, b: Analysis, *, links: bool) -> Comparison:
-        """Without `links` a method may leave out the links; all else must stay the same."""
+        """Compares two texts. Without `links` it may skip those, but nothing else may change."""
 
     def compare_many(
         self, pairs: Sequence[tuple[Analysis, Analysis]], options: MethodOptions
     ) -> list[Comparison]:
+        """Compares each pair. Override it if a batch is faster than its pairs one by one."""
         return [self.compare(a, b, links=options.links) for a, b in pairs]

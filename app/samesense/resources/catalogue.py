@@ -11,6 +11,8 @@ from samesense.resources.receipt import find_damage
 
 @dataclass(frozen=True)
 class Model:
+    """A pretrained model at one fixed revision."""
+
     name: str
     revision: str
     layout: int = 1  # raise it when the converter's output changes, so that installs are rebuilt
@@ -18,27 +20,31 @@ class Model:
 
     @cached_property
     def label(self) -> str:
+        """Its name and revision, and the hash of our own weights if it has any, for signatures."""
         own = f"+{short_hash(self.trained)}" if self.trained else ""
         return f"{self.name}@{self.revision[:7]}{own}"
 
     def folder(self, root: Path) -> Path:
-        """The revision is part of the path, so an upgrade never reads another version's files."""
+        """Where it is installed. The path holds the revision, so versions never share files."""
         return root / self.label.replace("@", "-")
 
     def installed_folder(self, root: Path, *, thorough: bool = False) -> Path:
-        """`thorough` reads every file, and not only their sizes."""
-        if problem := self._problem(self.folder(root), thorough):
-            raise UnavailableError(f"The model {self.name} {problem}. Run `samesense download`.")
-        return self.folder(root)
+        """The model's folder. Raises if it is missing or damaged.
 
-    def _problem(self, folder: Path, thorough: bool) -> str | None:
+        `thorough` checks the content of every file, and not only its size.
+        """
+        folder = self.folder(root)
         try:
             if not folder.is_dir():
-                return "is not installed"
+                raise UnavailableError("model_not_installed", model=self.name)
             damage = find_damage(folder, self.layout, thorough=thorough)
         except OSError as error:
-            return f"cannot be read ({error.strerror})"
-        return damage and f"needs repair ({damage})"
+            raise UnavailableError(
+                "model_unreadable", model=self.name, cause=error.strerror
+            ) from error
+        if damage:
+            raise UnavailableError("model_damaged", model=self.name, damage=damage)
+        return folder
 
 
 SPACY = Model("en_core_web_md", "3.8.0")

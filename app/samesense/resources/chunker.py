@@ -1,9 +1,10 @@
-"""CRFsuite: a sentence's words and tags in, CoNLL-2000 chunk labels out."""
+"""Labels a sentence's words with the chunk types of CoNLL-2000, using CRFsuite."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 import pycrfsuite
+from more_itertools import sliding_window
 
 from samesense.core.wordlists import WEIGHTS
 
@@ -11,7 +12,7 @@ CHUNKER_WEIGHTS = WEIGHTS / "chunker.crfsuite"
 
 
 class Chunker:
-    """Not safe under threads: the engine's lock guards it."""
+    """The trained CRF. It is not thread-safe, so the engine's lock guards it."""
 
     def __init__(self, weights: Path = CHUNKER_WEIGHTS) -> None:
         self._model = weights.read_bytes()  # CRFsuite reads from this buffer and does not copy it
@@ -25,9 +26,12 @@ class Chunker:
 
 
 def features(words: Sequence[str], tags: Sequence[str]) -> list[list[bytes]]:
-    """Shared by training and serving. Few, and in bytes, since copying them is the main cost."""
-    w = ["^", *words, "$"]
-    t = ["^", "^", *tags, "$", "$"]
+    """Each word's features, for both training and serving.
+
+    They are few, and in bytes, since copying them into CRFsuite is the main cost.
+    """
+    word_windows = sliding_window(["^", *words, "$"], 3)
+    tag_windows = sliding_window(["^", "^", *tags, "$", "$"], 5)  # t2 is the word's own tag
     return [
         (
             f"a{word} b{before} c{after} d{t2} e{t1}|{t2} f{t2}|{t3} g{t0}|{t1}|{t2} "
@@ -35,7 +39,7 @@ def features(words: Sequence[str], tags: Sequence[str]) -> list[list[bytes]]:
         )
         .encode()
         .split()
-        for before, word, after, t0, t1, t2, t3, t4 in zip(
-            w, w[1:], w[2:], t, t[1:], t[2:], t[3:], t[4:], strict=False
+        for (before, word, after), (t0, t1, t2, t3, t4) in zip(
+            word_windows, tag_windows, strict=True
         )
     ]

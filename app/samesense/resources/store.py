@@ -1,4 +1,4 @@
-"""Every loaded resource of one engine. Each loads on first use: a method pays only for its own."""
+"""Holds one engine's models. Each loads on first use, so a method pays only for those it needs."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -16,17 +16,21 @@ if TYPE_CHECKING:
 
 
 class Resources:
+    """The models in the folder that the settings name."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
 
     @cached_property
     def language(self) -> "Language":
+        """spaCy's tagger, parser and entity recogniser."""
         from samesense.resources.language import Language
 
         return Language(catalogue.SPACY.installed_folder(self.settings.models))
 
     @cached_property
     def vectors(self) -> "WordVectors":
+        """spaCy's word vectors."""
         import numpy as np
 
         from samesense.resources.vectors import WordVectors
@@ -36,16 +40,19 @@ class Resources:
 
     @cached_property
     def chunker(self) -> "Chunker":
+        """The CRF that finds phrases."""
         from samesense.resources.chunker import Chunker
 
         return Chunker()
 
     @cached_property
     def wordnet(self) -> WordNet:
+        """The WordNet database."""
         return WordNet(catalogue.WORDNET.installed_folder(self.settings.models))
 
     @cached_property
     def encoder(self) -> "Encoder":
+        """The sentence encoder."""
         from samesense.resources.encoder import Encoder
 
         folder = catalogue.ENCODER.installed_folder(self.settings.models)
@@ -53,6 +60,7 @@ class Resources:
 
     @cached_property
     def cross_encoder(self) -> "Transformer":
+        """The judge's model, which reads two texts together."""
         from samesense.resources.runtime import Transformer
 
         folder = catalogue.JUDGE.installed_folder(self.settings.models)

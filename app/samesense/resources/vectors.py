@@ -20,15 +20,9 @@ class WordVectors:
         self._rows = rows
 
     def row(self, word: str) -> int | None:
-        """The word's place in `table`: as it is spelled, else in lower case or capitalised."""
-        row = self._rows.get(hash_string(word))
-        if row is None:
-            row = self._rows.get(hash_string(word.lower()))
-        if row is None:
-            row = self._rows.get(hash_string(word.capitalize()))
-        return row
-
-    def vector(self, word: str) -> NDArray[np.float32] | None:
-        """The word's vector, of length 1, or None for an unknown word."""
-        row = self.row(word)
-        return None if row is None else self.table[row]
+        """The word's row in `table`: as it is spelled, else in lower case or capitalised."""
+        for spelling in (word, word.lower(), word.capitalize()):
+            row = self._rows.get(hash_string(spelling))
+            if row is not None:
+                return row
+        return None

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 WORDNET_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "AUX": "v", "ADJ": "a", "ADV": "r"}
+# The regular inflections of each part of speech: an ending, and what the base form has instead.
 ENDINGS = {
     "n": [("s", ""), ("es", ""), ("ves", "f"), ("men", "man"), ("ies", "y")],
     "v": [("s", ""), ("ies", "y"), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")],
@@ -19,6 +20,8 @@ CACHED_ENTRIES = 20_000
 
 
 class Sense(NamedTuple):
+    """A synset: one meaning, with the words that can have it."""
+
     name: str  # such as dog.n.01
     pos: str
     category: str  # such as noun.animal
@@ -30,7 +33,7 @@ class Sense(NamedTuple):
     gloss: str  # the definition and its examples
 
 
-class Reading(NamedTuple):
+class WordReading(NamedTuple):
     """One word in one of its senses."""
 
     sense: int
@@ -42,26 +45,30 @@ class Reading(NamedTuple):
 
 
 class WordNet:
+    """The database, with caches. A sense is passed around as its id."""
+
     def __init__(self, folder: Path) -> None:
         address = f"{(folder / 'wordnet.sqlite').resolve().as_uri()}?mode=ro&immutable=1"
         self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
         self._database.execute("PRAGMA mmap_size = 100000000")
-        remember = lru_cache(CACHED_ENTRIES)
-        self.sense = remember(self._sense)
-        self.readings = remember(self._readings)
-        self.ancestors = remember(self._ancestors)
-        self.base_forms = remember(self._base_forms)
+        cached = lru_cache(CACHED_ENTRIES)
+        self.sense = cached(self._sense)
+        self.readings = cached(self._readings)
+        self.ancestors = cached(self._ancestors)
+        self.base_forms = cached(self._base_forms)
 
     def senses(self, word: str, pos: str | None = None) -> list[int]:
         """The senses of a base form, the commonest first within each part of speech."""
         return [reading.sense for reading in self.readings(word) if pos in (None, reading.pos)]
 
     def _sense(self, sense: int) -> Sense:
+        """The sense with this id."""
         return Sense(*self._fetch("SELECT fields FROM senses WHERE id = ?", sense))
 
-    def _readings(self, word: str) -> tuple[Reading, ...]:
+    def _readings(self, word: str) -> tuple[WordReading, ...]:
+        """The senses of a base form, with what belongs to the word in each of them."""
         rows = self._fetch("SELECT fields FROM words WHERE word = ?", word)
-        return tuple(map(Reading._make, rows))
+        return tuple(map(WordReading._make, rows))
 
     def _ancestors(self, sense: int) -> frozenset[int]:
         """All transitive hypernyms of a sense, without the sense itself."""
@@ -78,7 +85,7 @@ class WordNet:
         candidates = [(part, word) for part in "nvar"]
         candidates += self._fetch("SELECT fields FROM forms WHERE form = ?", word)
         candidates += [
-            (part, word[: -len(ending)] + base)
+            (part, word.removesuffix(ending) + base)
             for part, endings in ENDINGS.items()
             for ending, base in endings
             if word.endswith(ending)

@@ -25,7 +25,7 @@ class _EnglishWordNet(WordNetCorpusReader):  # type: ignore[misc]
 
 
 def build_wordnet(source: Path, target: Path) -> None:
-    """`source` holds the folders `wordnet` and `wordnet_ic`; `target` gets `wordnet.sqlite`."""
+    """Writes `wordnet.sqlite` into `target`, from `wordnet` and `wordnet_ic` in `source`."""
     nltk.data.path.append(str(source))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # "the multilingual functions are not available"
@@ -45,6 +45,7 @@ def build_wordnet(source: Path, target: Path) -> None:
 
 
 def _sense(synset: Any, ids: dict[Any, int], counts: Any) -> list[Any]:
+    """The fields of a `wordnet.Sense`, in their order."""
     pos = synset.pos().replace("s", "a")
     count = counts[pos][synset.offset()] if pos in counts else 0
     return [
@@ -61,6 +62,7 @@ def _sense(synset: Any, ids: dict[Any, int], counts: Any) -> list[Any]:
 
 
 def _words(reader: Any, ids: dict[Any, int]) -> Iterator[tuple[str, str]]:
+    """Each word, with the fields of a `wordnet.WordReading` for each of its senses."""
     # The public `lemmas` lists a word's senses from the commonest down; counts come from one file.
     with reader.open("cntlist.rev") as lines:
         uses = {key: int(count) for key, _, count in map(str.split, lines)}
@@ -86,11 +88,14 @@ def _words(reader: Any, ids: dict[Any, int]) -> Iterator[tuple[str, str]]:
 
 
 def _irregular_forms(reader: Any) -> Iterator[tuple[str, str]]:
+    """Each irregular form, with the part of speech and the spelling of its base forms."""
     forms: dict[str, list[tuple[str, str]]] = {}
     for pos, name in {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}.items():
         with reader.open(f"{name}.exc") as lines:
             for form, *bases in map(str.split, lines):
-                forms.setdefault(_spelling(form), []).extend((pos, _spelling(b)) for b in bases)
+                forms.setdefault(_spelling(form), []).extend(
+                    (pos, _spelling(base)) for base in bases
+                )
     return ((form, _pack(bases)) for form, bases in forms.items())
 
 

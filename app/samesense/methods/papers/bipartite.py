@@ -13,7 +13,7 @@ from samesense.methods.papers.assignment import WeightedEdge, best_matching
 from samesense.methods.papers.common import compare_strings, edge_link, kept_tokens, unmatched_links
 from samesense.methods.papers.edges import weigh_units
 from samesense.methods.papers.units import (
-    Unit,
+    MatchingUnit,
     add_contexts,
     join_entities,
     join_noun_groups,
@@ -25,6 +25,8 @@ from samesense.resources.store import Resources
 
 
 class BipartiteWords(Method):
+    """System 1, which matches single words."""
+
     summary = "Maximum-weight matching of words (System 1 of the matching paper)"
     needs = Need.TAGS
     takes_word_similarity = True
@@ -36,10 +38,12 @@ class BipartiteWords(Method):
     def sources(self) -> dict[str, str]:
         return self._measure.sources()
 
-    def units(self, analysis: Analysis, tokens: Sequence[Token]) -> list[Unit]:
+    def units(self, analysis: Analysis, tokens: Sequence[Token]) -> list[MatchingUnit]:
+        """The vertices of one text, made from the tokens that are kept."""
         return word_units(tokens, self._measure.words(tokens))
 
-    def match(self, a: Sequence[Unit], b: Sequence[Unit]) -> list[WeightedEdge]:
+    def match(self, a: Sequence[MatchingUnit], b: Sequence[MatchingUnit]) -> list[WeightedEdge]:
+        """The maximum-weight matching of two texts' vertices."""
         words_a, words_b = ([unit.content.words[0] for unit in units] for units in (a, b))
         return best_matching(words_a, words_b, self._measure.weigh)
 
@@ -63,22 +67,26 @@ class BipartiteWords(Method):
 
 
 class BipartiteEntities(BipartiteWords):
+    """System 2, in which a named entity or a value is one vertex."""
+
     summary = "Matching with names and normalised values as single tokens (System 2)"
     needs = Need.TAGS | Need.ENTITIES | Need.VALUES
 
-    def units(self, analysis: Analysis, tokens: Sequence[Token]) -> list[Unit]:
+    def units(self, analysis: Analysis, tokens: Sequence[Token]) -> list[MatchingUnit]:
         return join_entities(super().units(analysis, tokens), analysis)
 
-    def match(self, a: Sequence[Unit], b: Sequence[Unit]) -> list[WeightedEdge]:
+    def match(self, a: Sequence[MatchingUnit], b: Sequence[MatchingUnit]) -> list[WeightedEdge]:
         contents_a, contents_b = ([unit.content for unit in units] for units in (a, b))
         return best_matching(contents_a, contents_b, partial(weigh_units, self._measure))
 
 
 class BipartiteContext(BipartiteEntities):
+    """System 3, which also joins noun groups and compares their dependency contexts."""
+
     summary = "Matching with noun groups and their dependency context (System 3)"
     needs = BipartiteEntities.needs | Need.PARSE
 
-    def units(self, analysis: Analysis, tokens: Sequence[Token]) -> list[Unit]:
+    def units(self, analysis: Analysis, tokens: Sequence[Token]) -> list[MatchingUnit]:
         units = join_noun_groups(super().units(analysis, tokens), analysis.tokens)
         return add_contexts(units, analysis)
 
@@ -86,9 +94,9 @@ class BipartiteContext(BipartiteEntities):
 def _links(
     edges: Sequence[WeightedEdge],
     a: Analysis,
-    units_a: Sequence[Unit],
+    units_a: Sequence[MatchingUnit],
     b: Analysis,
-    units_b: Sequence[Unit],
+    units_b: Sequence[MatchingUnit],
 ) -> tuple[Link, ...]:
     spans_a = [a.span(unit.first, unit.stop, unit.value) for unit in units_a]
     spans_b = [b.span(unit.first, unit.stop, unit.value) for unit in units_b]

@@ -16,8 +16,8 @@ from samesense.core.options import WordSimilarity
 from samesense.core.result import Term
 from samesense.core.text import ChunkType
 from samesense.core.wordlists import WEIGHTS, short_hash
-from samesense.methods.papers.chunk_base import ChunkMethod, PiecePair, ScoredPair
-from samesense.methods.papers.ladder import Ladder, Level, Piece
+from samesense.methods.papers.chunk_base import ChunkMethod, ChunkPair, ScoredPair
+from samesense.methods.papers.levels import ChunkMatcher, Level, TermChunk
 from samesense.resources.store import Resources
 
 CLASSIFIER_WEIGHTS = WEIGHTS / "chunk-corpus.json"
@@ -29,12 +29,15 @@ FEATURE_NAMES = (
     *("vp_chunks_a", "np_chunks_a", "pp_chunks_a"),
     *("vp_chunks_b", "np_chunks_b", "pp_chunks_b"),
 )
+# The conjunctions of features that the classifier also gets, as indexes into FEATURE_NAMES.
 TRIGRAMS = ((2, 5, 8), (3, 6, 9), (4, 7, 10))
 FOURGRAMS = ((0, 5, 6, 7), (1, 8, 9, 10))
 TEMPLATES = (*((number,) for number in range(len(FEATURE_NAMES))), *TRIGRAMS, *FOURGRAMS)
 
 
 class ChunkCorpus(ChunkMethod):
+    """Scores a pair by the expected grade under a logistic regression over Table 2's features."""
+
     summary = "A classifier over aligned chunks, trained on the SemEval-2012 training sets"
 
     def __init__(self, resources: Resources, word_similarity: WordSimilarity) -> None:
@@ -47,16 +50,16 @@ class ChunkCorpus(ChunkMethod):
     def sources(self) -> dict[str, str]:
         return super().sources() | {"classifier": short_hash(CLASSIFIER_WEIGHTS)}
 
-    def score(self, longer: Sequence[Piece], shorter: Sequence[Piece]) -> ScoredPair:
-        pairings = align(self.ladder, longer, shorter)
-        features = table_2(longer, shorter, pairings)
+    def score(self, longer: Sequence[TermChunk], shorter: Sequence[TermChunk]) -> ScoredPair:
+        pairs = align(self.matcher, longer, shorter)
+        features = table_2(longer, shorter, pairs)
         inputs = classifier_inputs(features)
         probabilities = softmax(
             sum(self._weights[name] * inputs[name] for name in inputs if name in self._weights)
         ).tolist()
         return ScoredPair(
             sum(grade * probability for grade, probability in enumerate(probabilities)),
-            pairings,
+            pairs,
             (
                 *map(Term, FEATURE_NAMES, features),
                 *(Term(f"probability_{grade}", each) for grade, each in enumerate(probabilities)),
@@ -64,35 +67,39 @@ class ChunkCorpus(ChunkMethod):
         )
 
 
-def align(ladder: Ladder, longer: Sequence[Piece], shorter: Sequence[Piece]) -> list[PiecePair]:
-    """Marches down the longer text to the next chunk of the same type, and never turns back."""
-    places: dict[ChunkType, list[int]] = {kind: [] for kind in ChunkType}
-    for place, piece in enumerate(longer):
-        places[piece.chunk.type].append(place)
-    pairings = []
+def align(
+    matcher: ChunkMatcher, longer: Sequence[TermChunk], shorter: Sequence[TermChunk]
+) -> list[ChunkPair]:
+    """Pairs each chunk of the shorter text with the longer one's next chunk of the same type."""
+    indexes: dict[ChunkType, list[int]] = {kind: [] for kind in ChunkType}
+    for index, chunk in enumerate(longer):
+        indexes[chunk.type].append(index)
+    pairs = []
     pointer = 0
-    for piece in shorter:
-        candidates = places[piece.chunk.type]
-        if (ahead := bisect_left(candidates, pointer)) < len(candidates):
+    for chunk in shorter:
+        candidates = indexes[chunk.type]
+        ahead = bisect_left(candidates, pointer)
+        if ahead < len(candidates):
             partner = longer[candidates[ahead]]
-            pairings.append(PiecePair(partner, piece, ladder.level(partner.terms, piece.terms)))
+            pairs.append(ChunkPair(partner, chunk, matcher.level(partner.content, chunk.content)))
             pointer = candidates[ahead] + 1
-    return pairings
+    return pairs
 
 
 def table_2(
-    longer: Sequence[Piece], shorter: Sequence[Piece], pairings: Sequence[PiecePair]
+    longer: Sequence[TermChunk], shorter: Sequence[TermChunk], pairs: Sequence[ChunkPair]
 ) -> list[int]:
+    """The values of the paper's eleven features, in the order of `FEATURE_NAMES`."""
     sums: Counter[ChunkType] = Counter()
-    for pairing in pairings:
-        sums[pairing.longer.chunk.type] += pairing.level
-    counts = [Counter(piece.chunk.type for piece in pieces) for pieces in (longer, shorter)]
+    for pair in pairs:
+        sums[pair.longer.type] += pair.level
+    counts = [Counter(chunk.type for chunk in chunks) for chunks in (longer, shorter)]
     by_type = [each[kind] for each in (sums, *counts) for kind in COUNTED_TYPES]
     return [len(longer), len(shorter), *by_type]
 
 
 def classifier_inputs(features: Sequence[int]) -> dict[str, float]:
-    """Shared by training and serving. As in CRF++, each value of a template is its own input."""
+    """The inputs for training and serving. As in CRF++, each value of a template is one."""
     inputs = {"bias": 1.0}
     for template in TEMPLATES:
         inputs[",".join(f"{number}={features[number]}" for number in template)] = 1.0

@@ -7,32 +7,34 @@ import math
 from collections.abc import Sequence
 
 from samesense.core.result import Term
-from samesense.methods.papers.chunk_base import ChunkMethod, PiecePair, ScoredPair
-from samesense.methods.papers.ladder import Level, Piece, Role
-from samesense.methods.papers.search import NO_CAP, Search
+from samesense.methods.papers.chunk_base import ChunkMethod, ChunkPair, ScoredPair
+from samesense.methods.papers.levels import ChunkRole, Level, TermChunk
+from samesense.methods.papers.search import NO_CAP, PartnerSearch
 
 
 class ChunkRule(ChunkMethod):
+    """Finds each chunk of the longer text its best partner, and scores the matching levels."""
+
     summary = "Predicate times argument score over WordNet-matched chunks, with caps"
 
-    def score(self, longer: Sequence[Piece], shorter: Sequence[Piece]) -> ScoredPair:
-        pairings: list[PiecePair] = []
+    def score(self, longer: Sequence[TermChunk], shorter: Sequence[TermChunk]) -> ScoredPair:
+        pairs: list[ChunkPair] = []
         breakdown: list[Term] = []
         shares: list[float] = []
         cap = NO_CAP
-        search = Search(self.ladder, shorter)
-        for role in Role:
+        search = PartnerSearch(self.matcher, shorter)
+        for role in ChunkRole:
             total = comparisons = 0
-            for piece in (piece for piece in longer if piece.terms.role is role):
-                if partner := search.partner(piece):
+            for chunk in (chunk for chunk in longer if chunk.content.role is role):
+                if partner := search.partner(chunk):
                     total += partner.level
                     comparisons += 1
                     cap = min(cap, partner.cap)
-                    if partner.piece:
-                        pairings.append(PiecePair(piece, partner.piece, partner.level))
+                    if partner.chunk:
+                        pairs.append(ChunkPair(chunk, partner.chunk, partner.level))
             if comparisons:
                 shares.append(total / (Level.SAME * comparisons))
             breakdown += [Term(f"{role}_sum", total), Term(f"{role}_comparisons", comparisons)]
         combined = 5 * math.prod(shares) if shares else 0.0
         breakdown += [Term("combined", combined), Term("cap", cap)]
-        return ScoredPair(min(combined, cap), pairings, tuple(breakdown))
+        return ScoredPair(min(combined, cap), pairs, tuple(breakdown))

@@ -14,14 +14,16 @@ def kept_tokens(a: Analysis, b: Analysis) -> tuple[list[Token], list[Token]]:
 
 
 def all_words(analysis: Analysis) -> list[Token]:
+    """The text's tokens without its punctuation."""
     return [token for token in analysis.tokens if not is_punctuation(token)]
 
 
 def compare_strings(a: Analysis, b: Analysis) -> Comparison:
-    """For a text that leaves a method nothing to compare, such as "?!"."""
-    same = float([t.lower for t in a.tokens] == [t.lower for t in b.tokens])
+    """Scores 5 or 0 by equality, for when a text such as "?!" leaves a method no words."""
+    is_same = [token.lower for token in a.tokens] == [token.lower for token in b.tokens]
+    same = 1.0 if is_same else 0.0
     all_a, all_b = (a.span(0, len(a.tokens)),), (b.span(0, len(b.tokens)),)
-    links = [edge_link(all_a, all_b, 1)] if same else unmatched_links([], all_a, all_b)
+    links = [edge_link(all_a, all_b, 1)] if is_same else unmatched_links([], all_a, all_b)
     return Comparison(
         score=5 * same,
         links=tuple(links),
@@ -31,6 +33,7 @@ def compare_strings(a: Analysis, b: Analysis) -> Comparison:
 
 
 def edge_link(a: tuple[Span, ...], b: tuple[Span, ...], weight: float) -> Link:
+    """The link for a matched edge whose weight is from 0 to 1."""
     return Link(a, b, Relation.EQUIVALENT if weight == 1 else Relation.SIMILAR, 5.0 * weight)
 
 

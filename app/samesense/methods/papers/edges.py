@@ -3,27 +3,30 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from more_itertools import constrained_batches
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
 from samesense.methods.papers.assignment import Matrix
-from samesense.methods.papers.units import Content
-from samesense.methods.papers.words import BLOCK_CELLS, Targets, WordMeasure
+from samesense.methods.papers.units import UnitContent
+from samesense.methods.papers.words import BLOCK_CELLS, TargetWords, WordMeasure
 
 CONTEXT_SHARE = 0.2  # lexical : context = 4 : 1
-MOST_WORDS_BY_SUBSETS = 6
+MOST_WORDS_BY_SUBSETS = 6  # `matching_sums` takes time exponential in this
 
-Places = NDArray[np.intp]
+Indexes = NDArray[np.intp]
 
 
 def weigh_units(
-    measure: WordMeasure, a: Sequence[Content], b: Sequence[Content]
+    measure: WordMeasure, a: Sequence[UnitContent], b: Sequence[UnitContent]
 ) -> Iterator[Matrix]:
+    """The weights of all edges between the units of a and b, a block of rows at a time."""
     words_b = [word for content in b for word in content.words]
-    targets, layout_b, contexts_b = Targets(measure, words_b), Layout(b), Contexts(b)
-    for block in _blocks(a, BLOCK_CELLS // len(words_b)):
+    targets, layout_b, contexts_b = TargetWords(measure, words_b), Layout(b), Contexts(b)
+    most_words = max(1, BLOCK_CELLS // len(words_b))
+    for block in constrained_batches(a, most_words, get_len=_word_count, strict=False):
         table = targets.table([word for content in block for word in content.words])
-        if table.shape != (len(block), len(b)):
+        if table.shape != (len(block), len(b)):  # some unit has several words
             table = _inner_matching(table, Layout(block), layout_b)
         yield contexts_b.blend(table, block)
 
@@ -31,28 +34,30 @@ def weigh_units(
 class Layout:
     """Where each unit's words stand in a table of word similarities."""
 
-    def __init__(self, contents: Sequence[Content]) -> None:
+    def __init__(self, contents: Sequence[UnitContent]) -> None:
         self.sizes = [len(content.words) for content in contents]
         self.starts = np.cumsum([0, *self.sizes[:-1]])
 
-    def by_size(self) -> list[tuple[Places, Places]]:
-        """For each number of words: the units that have it, and a row of word places for each."""
+    def by_size(self) -> list[tuple[Indexes, Indexes]]:
+        """For each number of words: the units that have it, and a row of word indexes for each."""
         sizes = np.array(self.sizes)
         groups = ((size, np.flatnonzero(sizes == size)) for size in set(self.sizes))
         return [(units, self.starts[units, None] + np.arange(size)) for size, units in groups]
 
 
 class Contexts:
-    def __init__(self, contents: Sequence[Content]) -> None:
+    """The dependency contexts of one text's units, indexed by their lemmas."""
+
+    def __init__(self, contents: Sequence[UnitContent]) -> None:
         self._sizes = np.array([len(content.context) for content in contents], np.float32)
         holders: dict[str, list[int]] = {}
-        for place, content in enumerate(contents):
+        for index, content in enumerate(contents):
             for lemma in content.context:
-                holders.setdefault(lemma, []).append(place)
-        self._holders = {lemma: np.array(places) for lemma, places in holders.items()}
+                holders.setdefault(lemma, []).append(index)
+        self._holders = {lemma: np.array(indexes) for lemma, indexes in holders.items()}
 
-    def blend(self, lexical: Matrix, contents: Sequence[Content]) -> Matrix:
-        """Mixes in the Jaccard measure. Where both contexts are empty, the lexical value stays."""
+    def blend(self, lexical: Matrix, contents: Sequence[UnitContent]) -> Matrix:
+        """Mixes the contexts' Jaccard similarity into the weights, unless both are empty."""
         sizes = np.array([len(content.context) for content in contents], np.float32)
         if not self._holders and not sizes.any():
             return lexical
@@ -65,17 +70,12 @@ class Contexts:
         return lexical + CONTEXT_SHARE * (jaccard - lexical)
 
 
-def _blocks(contents: Sequence[Content], most_words: int) -> Iterator[Sequence[Content]]:
-    first = words = 0
-    for stop, content in enumerate(contents, 1):
-        words += len(content.words)
-        if words >= most_words or stop == len(contents):
-            yield contents[first:stop]
-            first, words = stop, 0
+def _word_count(content: UnitContent) -> int:
+    return len(content.words)
 
 
 def _inner_matching(table: Matrix, a: Layout, b: Layout) -> Matrix:
-    """The second level: the best matching of two units' words, over the smaller word count."""
+    """For each two units, the best matching of their words, divided by the smaller count."""
     result = np.empty((len(a.sizes), len(b.sizes)), np.float32)
     groups_b = b.by_size()
     for units_a, words_a in a.by_size():
@@ -96,16 +96,19 @@ def matching_sums(tables: Matrix) -> Matrix:
     rows, columns, count = tables.shape
     if rows == 1:
         return np.asarray(tables[0].max(axis=0))
-    if rows > MOST_WORDS_BY_SUBSETS or count < columns << rows:
+    subsets = 2**rows
+    if rows > MOST_WORDS_BY_SUBSETS or count < columns * subsets:
         each = np.moveaxis(tables, 2, 0)
-        return np.array([t[linear_sum_assignment(t, True)].sum() for t in each], np.float32)
+        best = [table[linear_sum_assignment(table, maximize=True)].sum() for table in each]
+        return np.array(best, np.float32)
     # Long texts have millions of small tables, too many to solve one by one. For all at once,
     # `sums[subset]` is the best that a subset of the rows can do with the columns so far.
-    sums = np.zeros((1 << rows, count), np.float32)
+    sums = np.zeros((subsets, count), np.float32)
     for column in range(columns):
-        for subset in range(len(sums) - 1, 0, -1):
+        for subset in reversed(range(1, subsets)):
             for row in range(rows):
-                if subset >> row & 1:
-                    gained = sums[subset ^ 1 << row] + tables[row, column]
+                bit = 1 << row
+                if subset & bit:
+                    gained = sums[subset - bit] + tables[row, column]
                     np.maximum(sums[subset], gained, out=sums[subset])
     return np.asarray(sums[-1])

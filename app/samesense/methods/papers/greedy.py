@@ -16,13 +16,13 @@ from samesense.core.result import Comparison, Coverage, Link, Relation, Term
 from samesense.core.text import Analysis, Need, Span, Token
 from samesense.methods.papers.common import all_words, compare_strings, edge_link
 from samesense.methods.papers.terms import is_term
-from samesense.methods.papers.words import Word, WordMeasure
+from samesense.methods.papers.words import ComparableWord, WordMeasure
 from samesense.methods.protocol import Method
 from samesense.resources import catalogue
 from samesense.resources.store import Resources
 
 SEMANTIC_SHARE = 0.8
-LEAST_FOR_ORDER = 0.4
+LEAST_FOR_ORDER = 0.4  # a less similar match does not count for word order
 # Word counts come from WordNet's sense-tagged part of the Brown corpus, which has no stop words.
 CORPUS_WORDS = 360_000
 STOP_WORD_COUNT = 1_000
@@ -33,20 +33,22 @@ Vector = NDArray[np.float64]
 class Vocabulary(NamedTuple):
     """One text's distinct words."""
 
-    words: list[Word]
+    words: list[ComparableWord]
     occurrences: list[list[Token]]
     positions: Vector  # of each word's first occurrence, from 1
     information: Vector
 
 
-class Best(NamedTuple):
+class BestMatches(NamedTuple):
     """For each word of one text, its most similar word in the other."""
 
-    places: NDArray[np.intp]
+    indexes: NDArray[np.intp]
     similarities: Vector
 
 
 class Greedy(Method):
+    """Compares two texts' semantic vectors and word order vectors over their joint word set."""
+
     summary = "Each word's best match, weighted by information content, and word order (Li et al.)"
     needs = Need.TAGS
 
@@ -64,12 +66,10 @@ class Greedy(Method):
         best_a, best_b = self._best(own_a, own_b), self._best(own_b, own_a)
         # The joint word set is all of a's words, then those of b that a lacks.
         new = best_b.similarities < 1
-        (at_home_a, abroad_a), (at_home_b, abroad_b) = (
-            _entries(own_a, own_b, best_a),
-            _entries(own_b, own_a, best_b),
-        )
-        meaning_a, order_a = np.hstack([at_home_a, abroad_b[:, new]])
-        meaning_b, order_b = np.hstack([abroad_a, at_home_b[:, new]])
+        a_in_a, a_in_b = _entries(own_a, own_b, best_a)
+        b_in_b, b_in_a = _entries(own_b, own_a, best_b)
+        meaning_a, order_a = np.hstack([a_in_a, b_in_a[:, new]])
+        meaning_b, order_b = np.hstack([a_in_b, b_in_b[:, new]])
         norm = np.linalg.norm
         semantic = float(meaning_a @ meaning_b / (norm(meaning_a) * norm(meaning_b)))
         word_order = float(1 - norm(order_a - order_b) / norm(order_a + order_b))
@@ -102,37 +102,39 @@ class Greedy(Method):
         )
 
     def _information(self, token: Token) -> float:
+        """The word's information content, from 0 for the commonest to 1 for an unseen one."""
         count = STOP_WORD_COUNT
         if is_term(token):
             count = sum(reading.uses for reading in self.resources.wordnet.readings(token.lemma))
         return 1 - math.log(count + 1) / math.log(CORPUS_WORDS + 1)
 
-    def _best(self, own: Vocabulary, other: Vocabulary) -> Best:
+    def _best(self, own: Vocabulary, other: Vocabulary) -> BestMatches:
         blocks = self._measure.weigh(own.words, other.words)
-        places, values = zip(*((each.argmax(1), each.max(1)) for each in blocks), strict=True)
-        return Best(np.concatenate(places), np.concatenate(values, dtype=float).round(4))
+        indexes, values = zip(*((each.argmax(1), each.max(1)) for each in blocks), strict=True)
+        return BestMatches(np.concatenate(indexes), np.concatenate(values, dtype=float).round(4))
 
 
-def _entries(own: Vocabulary, other: Vocabulary, best: Best) -> tuple[Vector, Vector]:
+def _entries(own: Vocabulary, other: Vocabulary, best: BestMatches) -> tuple[Vector, Vector]:
     """What a text's words put into its own semantic and order vectors, and into the other's."""
-    meaning = best.similarities * own.information * other.information[best.places]
-    order = other.positions[best.places] * (best.similarities >= LEAST_FOR_ORDER)
+    meaning = best.similarities * own.information * other.information[best.indexes]
+    order = np.where(best.similarities >= LEAST_FOR_ORDER, other.positions[best.indexes], 0)
     return np.array([own.information**2, own.positions]), np.array([meaning, order])
 
 
-def _coverage(own: Vocabulary, best: Best) -> float:
+def _coverage(own: Vocabulary, best: BestMatches) -> float:
     return float(np.average(best.similarities, weights=own.information))
 
 
 def _links(
-    text: Analysis, own: Vocabulary, other_text: Analysis, other: Vocabulary, best: Best
+    text: Analysis, own: Vocabulary, other_text: Analysis, other: Vocabulary, best: BestMatches
 ) -> Iterator[Link]:
     """A link for each of the text's words, as side a."""
-    for tokens, place, similarity in zip(own.occurrences, *best, strict=True):
+    for tokens, index, similarity in zip(own.occurrences, *best, strict=True):
         spans = _spans(text, tokens)
         if similarity:
-            # Many words may choose one that is much repeated: only its equal gets every repeat.
-            partners = other.occurrences[place][: None if similarity == 1 else 1]
+            partners = other.occurrences[index]
+            if similarity < 1:  # only equal words link every repeat, or the links grow too large
+                partners = partners[:1]
             yield edge_link(spans, _spans(other_text, partners), float(similarity))
         else:
             yield Link(spans, (), Relation.UNMATCHED, 0.0)

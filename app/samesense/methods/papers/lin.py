@@ -14,6 +14,8 @@ GLOSS_WORD = re.compile("[a-z]+")
 
 
 class Lesk:
+    """Chooses a word's sense by the Simplified Lesk algorithm."""
+
     def __init__(self, wordnet: WordNet) -> None:
         self._wordnet = wordnet
         self._signature = lru_cache(CACHED_ENTRIES)(self._gloss_lemmas)
@@ -37,19 +39,24 @@ class Lesk:
 
 
 class Lin:
-    """2 IC(most informative common subsumer) / (IC(a) + IC(b)), against a fixed row of senses."""
+    """Compares senses with a fixed list of senses.
+
+    The measure is 2 IC(most informative common subsumer) / (IC(a) + IC(b)), where IC is the
+    information content.
+    """
 
     def __init__(self, wordnet: WordNet, senses: Sequence[int | None]) -> None:
         self._wordnet = wordnet
         self._information = self._contents(senses)
         below: dict[int, list[int]] = {}
-        for place, sense in enumerate(senses):
+        for index, sense in enumerate(senses):
             if sense is not None:
                 for subsumer in (sense, *wordnet.ancestors(sense)):
-                    below.setdefault(subsumer, []).append(place)
-        self._below = {subsumer: np.array(places) for subsumer, places in below.items()}
+                    below.setdefault(subsumer, []).append(index)
+        self._below = {subsumer: np.array(indexes) for subsumer, indexes in below.items()}
 
     def table(self, senses: Sequence[int | None]) -> Matrix:
+        """The similarities, with a row for each of these senses and a column for each fixed one."""
         shared = np.zeros((len(senses), len(self._information)), np.float32)
         for row, sense in zip(shared, senses, strict=True):
             if sense is not None:

@@ -9,6 +9,8 @@ from samesense.methods.protocol import Method
 
 
 class Overlap(Method):
+    """Scores two texts by the tokens that they share, split at white space."""
+
     summary = "The token-cosine baseline of SemEval-2012"
     needs = Need.NOTHING
 
@@ -32,13 +34,13 @@ class Overlap(Method):
 
 
 def _links(a: str, b: str) -> tuple[Link, ...]:
-    places: dict[str, tuple[list[Span], list[Span]]] = {}
+    indexes: dict[str, tuple[list[Span], list[Span]]] = {}
     for side, text in enumerate((a, b)):
         for token in re.finditer(r"\S+", text):
-            places.setdefault(token[0], ([], []))[side].append(Span(*token.span(), token[0]))
+            indexes.setdefault(token[0], ([], []))[side].append(Span(*token.span(), token[0]))
     return tuple(
         Link(tuple(in_a), tuple(in_b), Relation.EQUIVALENT, 5.0)
         if in_a and in_b
         else Link(tuple(in_a), tuple(in_b), Relation.UNMATCHED, 0.0)
-        for in_a, in_b in places.values()
+        for in_a, in_b in indexes.values()
     )

@@ -13,23 +13,28 @@ from numpy.typing import NDArray
 
 from samesense.core.context import checkpoint
 
-FAR = 2**29
-NOWHERE = -1
+FAR = 2**29  # stands for an infinite distance, and can still be doubled in 32 bits
+NOWHERE = -1  # the column of an unmatched row
+SPARSE_COST = 5  # a weight with its index takes five times the bytes of a weight alone
 
 
-class Row(NamedTuple):
+class WeightRow(NamedTuple):
+    """A row's weights: all of them, or only the positive ones with their columns."""
+
     columns: NDArray[np.intp] | slice
     weights: NDArray[np.int16]
 
 
-class Path(NamedTuple):
-    """Each row takes a place in a column, and all but the last give one up for the next row."""
+class AugmentingPath(NamedTuple):
+    """The (row, column) matches that a path makes, and those that it undoes."""
 
     takes: list[tuple[int, int]]  # the first column is NOWHERE if its row is left unmatched
     gives: list[tuple[int, int]]
 
 
 class Transport:
+    """A transportation problem: column n can be matched `capacities[n]` times."""
+
     def __init__(self, weights: Iterable[NDArray[np.int16]], capacities: Sequence[int]) -> None:
         self._rows = [_compact(row) for row in weights]
         self._free = np.array(capacities)
@@ -39,8 +44,9 @@ class Transport:
         self._prices = np.zeros(len(capacities), np.int32)
         self._columns = np.arange(len(capacities))
 
-    def place(self, counts: Sequence[int]) -> None:
-        """Any order gives the maximum, but rows with strong edges seldom have to move again."""
+    def solve(self, counts: Sequence[int]) -> None:
+        """Matches row n up to `counts[n]` times, for the maximum total weight."""
+        # Any order gives the maximum, but rows with strong edges seldom have to move again.
         strongest = [int(row.weights.max(initial=0)) for row in self._rows]
         for row in sorted(range(len(counts)), key=strongest.__getitem__, reverse=True):
             count = counts[row] if strongest[row] else 0
@@ -48,23 +54,23 @@ class Transport:
                 checkpoint()
                 count -= self._augment(self._search(row), count)
 
-    def shipments(self) -> Iterator[tuple[int, int, int, int]]:
+    def matches(self) -> Iterator[tuple[int, int, int, int]]:
         """Each matched row and column, with their weight and how often they are matched."""
         for column, held in enumerate(self._held):
             for row, count in held.items():
                 columns, weights = self._rows[row]
-                place = column if isinstance(columns, slice) else columns.searchsorted(column)
-                yield row, column, int(weights[place]), count
+                index = column if isinstance(columns, slice) else columns.searchsorted(column)
+                yield row, column, int(weights[index]), count
 
-    def _search(self, start: int) -> Path:
-        """Dijkstra's search for the cheapest way to place one more of the row's items."""
+    def _search(self, start: int) -> AugmentingPath:
+        """Dijkstra's search for the cheapest way to match one more of the row's items."""
         self._profits[start] = 0
         # Distances are doubled, and odd for a full column, so that a free one wins a tie.
         tolls = 2 * self._prices + (self._free == 0)
         pending = np.full(len(tolls), FAR, np.int32)
-        taker = np.zeros(len(tolls), np.intp)
+        taker = np.zeros(len(tolls), np.intp)  # for each column, the row that reaches it cheapest
         reached = {start: (0, NOWHERE)}  # row -> its distance, and the column that it gives up
-        settled: dict[int, int] = {}
+        settled: dict[int, int] = {}  # column -> its final distance
         cost, end = 0, (start, NOWHERE)
         rows, distance = [start], 0
         while True:
@@ -93,14 +99,14 @@ class Transport:
             self._prices[column] += cost - distance
         for row, (distance, _) in reached.items():
             self._profits[row] -= cost - distance
-        path = Path([end], [])
+        path = AugmentingPath([end], [])
         while (row := path.takes[-1][0]) != start:
             column = reached[row][1]
             path.gives.append((row, column))
             path.takes.append((int(taker[column]), column))
         return path
 
-    def _augment(self, path: Path, count: int) -> int:
+    def _augment(self, path: AugmentingPath, count: int) -> int:
         """Moves as many items along the path as it allows, and returns their number."""
         count = min([count, *(self._held[column][row] for row, column in path.gives)])
         last = path.takes[0][1]
@@ -117,8 +123,8 @@ class Transport:
         return count
 
 
-def _compact(weights: NDArray[np.int16]) -> Row:
+def _compact(weights: NDArray[np.int16]) -> WeightRow:
     columns = np.flatnonzero(weights)
-    if len(columns) * 5 < len(weights):  # an index takes four times a weight's bytes
-        return Row(columns, weights[columns])
-    return Row(slice(None), weights.copy())
+    if len(columns) * SPARSE_COST < len(weights):
+        return WeightRow(columns, weights[columns])
+    return WeightRow(slice(None), weights.copy())

@@ -1,48 +1,60 @@
-"""The vertices of the bipartite graph: what the matching paper calls tokens."""
+"""Builds the graph's vertices, here units, which the matching paper calls tokens."""
 
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from more_itertools import split_when
+
 from samesense.core.context import checkpoint
 from samesense.core.text import Analysis, Token
 from samesense.methods.papers.terms import has_letter_or_digit, is_vertex
-from samesense.methods.papers.words import Word
+from samesense.methods.papers.words import ComparableWord
 
 # Section 6's [JJ|NN|CD]*NN, over one letter for each unit: M modifies, N is a noun.
 NOUN_GROUP = re.compile("[MN]+")
 
 
-class Content(NamedTuple):
-    """All that a unit's edges depend on."""
+class UnitContent(NamedTuple):
+    """All that the weights of a unit's edges depend on."""
 
-    words: tuple[Word, ...]
+    words: tuple[ComparableWord, ...]
     context: frozenset[str] = frozenset()
 
 
-class Unit(NamedTuple):
+class MatchingUnit(NamedTuple):
+    """A word, an entity, a value or a noun group."""
+
     first: int  # the tokens first..stop-1
     stop: int
-    content: Content
+    content: UnitContent
     value: str | None = None  # the normal form, if the unit is one value
 
 
-def word_units(tokens: Sequence[Token], words: Sequence[Word]) -> list[Unit]:
+def word_units(tokens: Sequence[Token], words: Sequence[ComparableWord]) -> list[MatchingUnit]:
     """System 1: a unit for each word."""
-    return [Unit(t.i, t.i + 1, Content((word,))) for t, word in zip(tokens, words, strict=True)]
+    return [
+        MatchingUnit(token.i, token.i + 1, UnitContent((word,)))
+        for token, word in zip(tokens, words, strict=True)
+    ]
 
 
-def join_entities(units: Sequence[Unit], analysis: Analysis) -> list[Unit]:
+def join_entities(units: Sequence[MatchingUnit], analysis: Analysis) -> list[MatchingUnit]:
     """System 2: a value becomes its normal form, and the rest of an entity becomes one unit."""
     values = [
-        Unit(v.first, v.stop, Content((Word(v.canonical, v.canonical),)), v.canonical)
-        for v in analysis.values
+        MatchingUnit(
+            value.first,
+            value.stop,
+            UnitContent((ComparableWord(value.canonical, value.canonical),)),
+            value.canonical,
+        )
+        for value in analysis.values
     ]
-    in_value = {place for value in values for place in range(value.first, value.stop)}
+    in_value = {index for value in values for index in range(value.first, value.stop)}
     entity_of = {
-        place: entity for entity in analysis.entities for place in range(entity.first, entity.stop)
+        index: entity for entity in analysis.entities for index in range(entity.first, entity.stop)
     }
-    groups: list[list[Unit]] = []
+    groups: list[list[MatchingUnit]] = []
     previous = None
     for unit in sorted(values + [unit for unit in units if unit.first not in in_value]):
         entity = None if unit.value else entity_of.get(unit.first)
@@ -54,9 +66,9 @@ def join_entities(units: Sequence[Unit], analysis: Analysis) -> list[Unit]:
     return [_join(group) for group in groups]
 
 
-def join_noun_groups(units: Sequence[Unit], tokens: Sequence[Token]) -> list[Unit]:
+def join_noun_groups(units: Sequence[MatchingUnit], tokens: Sequence[Token]) -> list[MatchingUnit]:
     """System 3: a noun with the adjectives, numbers and nouns before it becomes one unit."""
-    joined: list[Unit] = []
+    joined: list[MatchingUnit] = []
     for run in _runs(units, tokens):
         letters = "".join(_letter(tokens[unit.stop - 1]) for unit in run)
         done = 0
@@ -69,29 +81,32 @@ def join_noun_groups(units: Sequence[Unit], tokens: Sequence[Token]) -> list[Uni
     return joined
 
 
-def add_contexts(units: Sequence[Unit], analysis: Analysis) -> list[Unit]:
-    """System 3: the lemmas that collapsed dependencies link with any of the unit's words."""
+def add_contexts(units: Sequence[MatchingUnit], analysis: Analysis) -> list[MatchingUnit]:
+    """System 3: gives each unit the lemmas that collapsed dependencies link with its words."""
     tokens = analysis.tokens
     # For each token that counts: where its word starts, and its lemma. A value is one word.
-    words = {t.i: (t.i, t.lemma) for t in tokens if is_vertex(t) and has_letter_or_digit(t)}
+    words = {
+        token.i: (token.i, token.lemma)
+        for token in tokens
+        if is_vertex(token) and has_letter_or_digit(token)
+    }
     for value in analysis.values:
         words |= dict.fromkeys(range(value.first, value.stop), (value.first, value.canonical))
     related: list[set[str]] = [set() for _ in tokens]
-    for place, word in words.items():
-        for head in _collapsed_heads(tokens[place], tokens):
+    for index, word in words.items():
+        for head in _collapsed_heads(tokens[index], tokens):
             if words.get(head, word) != word:
-                related[place].add(words[head][1])
+                related[index].add(words[head][1])
                 related[head].add(word[1])
+    contexts = (frozenset[str]().union(*related[unit.first : unit.stop]) for unit in units)
     return [
-        unit._replace(
-            content=Content(unit.content.words, frozenset().union(*related[unit.first : unit.stop]))
-        )
-        for unit in units
+        unit._replace(content=UnitContent(unit.content.words, context))
+        for unit, context in zip(units, contexts, strict=True)
     ]
 
 
 def _collapsed_heads(token: Token, tokens: Sequence[Token]) -> list[int]:
-    """A preposition's object hangs on the preposition's head; a conjunct shares its peer's head."""
+    """The token's head, past any preposition. A conjunct also has the first conjunct's."""
     heads = [_past_prepositions(token, tokens)]
     if token.dep == "conj":
         while token.dep == "conj" and token.head != token.i:
@@ -107,23 +122,19 @@ def _past_prepositions(token: Token, tokens: Sequence[Token]) -> int:
     return head.i
 
 
-def _runs(units: Iterable[Unit], tokens: Sequence[Token]) -> list[list[Unit]]:
-    """Units that follow each other in one sentence, with at most a hyphen between them."""
-    runs: list[list[Unit]] = []
-    for unit in units:
-        last = tokens[runs[-1][-1].stop - 1] if runs else None
-        if (
-            last
-            and last.sentence == tokens[unit.first].sentence
-            and all(token.tag == "HYPH" for token in tokens[last.i + 1 : unit.first])
-        ):
-            runs[-1].append(unit)
-        else:
-            runs.append([unit])
-    return runs
+def _runs(units: Iterable[MatchingUnit], tokens: Sequence[Token]) -> Iterable[list[MatchingUnit]]:
+    """Groups the units that follow each other in one sentence, with at most a hyphen between."""
+
+    def are_apart(left: MatchingUnit, right: MatchingUnit) -> bool:
+        is_same_sentence = tokens[left.stop - 1].sentence == tokens[right.first].sentence
+        between = tokens[left.stop : right.first]
+        return not is_same_sentence or any(token.tag != "HYPH" for token in between)
+
+    return split_when(units, are_apart)
 
 
 def _letter(token: Token) -> str:
+    """The letter that stands for the token in `NOUN_GROUP`, or "-" if it can be in no group."""
     if not has_letter_or_digit(token):
         return "-"  # the tagger takes emoji for nouns
     if token.tag.startswith("NN"):
@@ -132,9 +143,9 @@ def _letter(token: Token) -> str:
     return "M" if is_participle or token.tag.startswith(("JJ", "CD")) else "-"
 
 
-def _join(units: Sequence[Unit]) -> Unit:
+def _join(units: Sequence[MatchingUnit]) -> MatchingUnit:
     checkpoint()
     if len(units) == 1:
         return units[0]
     words = tuple(word for unit in units for word in unit.content.words)
-    return Unit(units[0].first, units[-1].stop, Content(words))
+    return MatchingUnit(units[0].first, units[-1].stop, UnitContent(words))

@@ -1,9 +1,10 @@
-"""The similarity of single words, from 0 to 1: the three values of `word_similarity`."""
+"""Scores the similarity of two words from 0 to 1, in the way that `word_similarity` chooses."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import chunked
 from numpy.typing import NDArray
 
 from samesense.core.context import checkpoint
@@ -19,11 +20,11 @@ LEAST_COSINE = 0.2  # chosen on the 2012 training sets
 MOST_COSINE = 0.99  # 1 is kept for equal words
 RARE_WEIGHT = 0.7  # spaCy gives one vector to many words that are merely related
 LIN_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v"}
-BLOCK_CELLS = 1_000_000
+BLOCK_CELLS = 1_000_000  # of one table of similarities, which bounds memory
 
 
-class Word(NamedTuple):
-    """All that the similarity depends on, so that equal words need weighing only once."""
+class ComparableWord(NamedTuple):
+    """All that a word's similarities depend on, so that equal words are weighed only once."""
 
     lemma: str
     spelling: str
@@ -33,12 +34,13 @@ class Word(NamedTuple):
 
 
 class VectorRows(NamedTuple):
-    """A row for each word, which is zero if that source lacks the word."""
+    """Two embeddings of each word. A row is zero if its source lacks the word."""
 
-    common: Matrix  # the encoder's, for the 22,000 words that it reads as one piece
+    common: Matrix  # the encoder's, for the 22,000 words that it reads as one token
     rare: Matrix  # spaCy's
 
     def similarities(self, other: "VectorRows") -> Matrix:
+        """The cosines with the other words: the encoder's if it has both, else spaCy's."""
         table = self.rare @ other.rare.T * np.float32(RARE_WEIGHT)
         both_common = np.outer(self.common.any(axis=1), other.common.any(axis=1))
         np.copyto(table, self.common @ other.common.T, where=both_common)
@@ -47,6 +49,8 @@ class VectorRows(NamedTuple):
 
 
 class WordMeasure:
+    """Compares words by their vectors, by WordNet, or by both."""
+
     def __init__(self, resources: Resources, kind: WordSimilarity) -> None:
         self.vectors = None if kind is WordSimilarity.WORDNET else resources.vectors
         self._encoder = self.vectors and resources.encoder
@@ -54,6 +58,7 @@ class WordMeasure:
         self._lesk = self.wordnet and Lesk(self.wordnet)
 
     def sources(self) -> dict[str, str]:
+        """The models that this measure uses, for the signature."""
         sources = {"tagger": catalogue.SPACY.label}
         if self.vectors:
             sources["vectors"] = f"{catalogue.ENCODER.label}+{catalogue.SPACY.label}"
@@ -61,20 +66,22 @@ class WordMeasure:
             sources["lexicon"] = catalogue.WORDNET.label
         return sources
 
-    def words(self, tokens: Sequence[Token]) -> list[Word]:
-        """Lesk's context is the sentence, as far as it is among the tokens."""
+    def words(self, tokens: Sequence[Token]) -> list[ComparableWord]:
+        """Looks the tokens up. A sense is chosen by the other tokens of its sentence."""
         contexts: dict[int, set[str]] = {}
         if self._lesk:
             for token in filter(is_term, tokens):
                 contexts.setdefault(token.sentence, set()).add(token.lemma)
         return [self._word(token, contexts.get(token.sentence, set())) for token in tokens]
 
-    def weigh(self, a: Sequence[Word], b: Sequence[Word]) -> Iterator[Matrix]:
-        targets = Targets(self, b)
+    def weigh(self, a: Sequence[ComparableWord], b: Sequence[ComparableWord]) -> Iterator[Matrix]:
+        """The similarities of all words of `a` with all of `b`, a block of rows at a time."""
+        targets = TargetWords(self, b)
         size = max(1, BLOCK_CELLS // len(b))
-        return (targets.table(a[first : first + size]) for first in range(0, len(a), size))
+        return map(targets.table, chunked(a, size))
 
-    def vectors_of(self, words: Sequence[Word]) -> VectorRows | None:
+    def vectors_of(self, words: Sequence[ComparableWord]) -> VectorRows | None:
+        """The words' embeddings, or None if this measure uses only WordNet."""
         if not (self.vectors and self._encoder):
             return None
         common = self._encoder.words_alone([(word.lemma, word.spelling) for word in words])
@@ -83,7 +90,7 @@ class WordMeasure:
         common[without] = rare[without] = 0
         return VectorRows(common, rare)
 
-    def _word(self, token: Token, context: set[str]) -> Word:
+    def _word(self, token: Token, context: set[str]) -> ComparableWord:
         checkpoint()
         vector = sense = None
         if token.pos != "NUM" and _is_wordlike(token.lower):  # the rest match only themselves
@@ -92,13 +99,13 @@ class WordMeasure:
             if self._lesk and token.pos in LIN_POS:
                 sense = self._lesk.choose(token.lemma, LIN_POS[token.pos], context)
         pos = "" if sense is None else LIN_POS[token.pos]
-        return Word(token.lemma, token.lower, vector, sense, pos)
+        return ComparableWord(token.lemma, token.lower, vector, sense, pos)
 
 
-class Targets:
+class TargetWords:
     """One text's words, prepared for comparing many others with them."""
 
-    def __init__(self, measure: WordMeasure, words: Sequence[Word]) -> None:
+    def __init__(self, measure: WordMeasure, words: Sequence[ComparableWord]) -> None:
         self._words = words
         self._measure = measure
         self._vectors = measure.vectors_of(words)
@@ -107,7 +114,8 @@ class Targets:
         self._codes = {form: code for code, form in enumerate(forms)}
         self._lemmas, self._spellings, self._pos = self._encode(words)
 
-    def table(self, words: Sequence[Word]) -> Matrix:
+    def table(self, words: Sequence[ComparableWord]) -> Matrix:
+        """The similarities, with a row for each of these words and a column for each target."""
         checkpoint()
         lemmas, spellings, pos = self._encode(words)[:, :, None]
         if self._vectors and (vectors := self._measure.vectors_of(words)):
@@ -121,9 +129,12 @@ class Targets:
         table[(lemmas == self._lemmas) | (spellings == self._spellings)] = 1
         return table
 
-    def _encode(self, words: Sequence[Word]) -> NDArray[np.int32]:
+    def _encode(self, words: Sequence[ComparableWord]) -> NDArray[np.int32]:
+        """Three rows of numbers for the lemmas, spellings and parts of speech (0 if none)."""
         code = self._codes.get
-        rows = [(code(w.lemma, -1), code(w.spelling, -1), ord(w.pos or "\0")) for w in words]
+        rows = [
+            (code(word.lemma, -1), code(word.spelling, -1), ord(word.pos or "\0")) for word in words
+        ]
         return np.array(rows, np.int32).T.copy()
 
 

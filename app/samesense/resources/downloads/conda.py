@@ -1,4 +1,4 @@
-"""Packages on conda-forge, as a mirror for machines that cannot reach the makers' sources."""
+"""Fetches from conda-forge, a mirror for machines that cannot reach the makers' own sites."""
 
 import asyncio
 import bz2
@@ -12,6 +12,7 @@ from rattler import Client, Gateway
 from rattler.networking import RetryMiddleware
 from rattler.package_streaming import PackageArchive
 
+from samesense.errors import UnavailableError
 from samesense.resources.downloads.transfer import download, read_bytes, save
 
 MIRROR_TIMEOUT = 300  # seconds of silence; patient, because this is the last source
@@ -19,6 +20,8 @@ MIRROR_TIMEOUT = 300  # seconds of silence; patient, because this is the last so
 
 @dataclass(frozen=True)
 class CondaPackage:
+    """A `Source` that downloads a whole conda package."""
+
     package: str
     version: str
     subdir: Literal["noarch", "linux-64"]  # plain data, so any machine can use either
@@ -35,6 +38,7 @@ class CondaPackage:
         asyncio.run(self._unpack(archive, files, target))
 
     def url(self, scratch: Path) -> str:
+        """Looks up the address of the package's newest build in the channel's index."""
         return asyncio.run(asyncio.wait_for(self._find(scratch / "index"), self.timeout))
 
     async def _find(self, cache: Path) -> str:
@@ -43,7 +47,9 @@ class CondaPackage:
         found = await gateway.query([self.channel], [self.subdir], [spec], recursive=False)
         records = [record for subdir in found for record in subdir]
         if not records:
-            raise LookupError(f"it has no {self.package} {self.version}")
+            raise UnavailableError(
+                "download_no_such_package", package=self.package, version=self.version
+            )
         return max(records, key=lambda record: record.build_number).url
 
     async def _unpack(self, archive: Path, files: Collection[str], target: Path) -> None:
@@ -56,14 +62,14 @@ class CondaPackage:
 
 @dataclass(frozen=True)
 class CondaExcerpt:
-    """A few files of a huge .tar.bz2 package.
+    """A `Source` that downloads only a few files of a huge .tar.bz2 package.
 
     bzip2 packs each block on its own, so it is enough to fetch those that hold the files. A block
     starts at any bit, with the mark 0x314159265359.
     """
 
     package: CondaPackage
-    blocks: tuple[tuple[int, int], ...]  # for each run of blocks, its first bit and the next one's
+    blocks: tuple[tuple[int, int], ...]  # each run of blocks, as the bits start..stop-1
 
     @property
     def name(self) -> str:
@@ -77,15 +83,17 @@ class CondaExcerpt:
         )
         for file in files:
             # A member's header opens with its name.
-            if (header := tar.find(f"{self.package.prefix}{file}\0".encode())) >= 0:
+            header = tar.find(f"{self.package.prefix}{file}\0".encode())
+            if header >= 0:
                 content = header + tarfile.BLOCKSIZE
                 size = tarfile.TarInfo.frombuf(tar[header:content], "utf-8", "strict").size
                 save(tar[content : content + size], target / file)
 
 
 def _unpack_blocks(packed: bytes, first_bit: int) -> bytes:
-    """Shifts them to the start of a byte, and puts the header of a stream before them."""
-    shifted = (int.from_bytes(packed) << first_bit % 8).to_bytes(len(packed) + 1)[1:-1]
+    """Unpacks bzip2 blocks, by shifting them to a byte boundary and adding a header."""
+    shifted = (int.from_bytes(packed) << (first_bit % 8)).to_bytes(len(packed) + 1)[1:-1]
     stream = bz2.BZ2Decompressor()
     opening = stream.decompress(b"BZh9" + shifted)
+    # The stream has no proper end, so the rest is drained until nothing more comes.
     return b"".join([opening, *iter(lambda: stream.decompress(b""), b"")])

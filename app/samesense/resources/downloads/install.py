@@ -1,4 +1,4 @@
-"""Installs one model: fetch, check and convert out of sight, then move into place in one step."""
+"""Installs a model: fetches, checks and converts it aside, then moves it into place at once."""
 
 import errno
 import logging
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from samesense.core.messages import Message
 from samesense.errors import UnavailableError
 from samesense.resources.catalogue import Model
 from samesense.resources.downloads.recipes import Recipe
@@ -21,33 +22,40 @@ LONGEST_REASON = 160
 
 
 def install(recipe: Recipe, root: Path) -> bool:
-    """Returns whether there was anything to do. A sound install needs no network and no writing."""
+    """Installs or repairs a model, and returns whether that was needed.
+
+    For an intact model it uses no network and writes nothing.
+    """
     model = recipe.model
     with _reporting(model, root):
-        if is_sound(model, root):
+        if is_intact(model, root):
             return False
         _create(root)
         with _lock(model, root):
-            if is_sound(model, root):  # the download we waited for has installed it
+            if is_intact(model, root):  # the download we waited for has installed it
                 return False
-            with _workshop(model, root) as workshop:
-                _replace(recipe, root, workshop)
+            with _staging_folder(model, root) as staging:
+                _replace(recipe, root, staging)
     return True
 
 
-def is_sound(model: Model, root: Path) -> bool:
+def is_intact(model: Model, root: Path) -> bool:
+    """Whether the model is installed, and every file has its recorded checksum."""
     with _reporting(model, root):
         return find_damage(model.folder(root), model.layout, thorough=True) is None
 
 
 @contextmanager
 def _reporting(model: Model, root: Path) -> Iterator[None]:
+    """Turns a failure of the file system into an error that names the fix."""
     try:
         yield
     except OSError as error:
         raise UnavailableError(
-            f"Cannot install {model.name} in {root}: {error.strerror or error}. "
-            "Mend that, or set SAMESENSE_MODELS to another folder."
+            "model_install_failed",
+            model=model.name,
+            folder=str(root),
+            cause=error.strerror or str(error),
         ) from error
 
 
@@ -59,7 +67,7 @@ def _create(root: Path) -> None:
 
 @contextmanager
 def _lock(model: Model, root: Path) -> Iterator[None]:
-    """The system frees the lock when its holder dies, so a killed download blocks nobody."""
+    """Lets one process install the model at a time. The lock is freed if its holder dies."""
     lock = FileLock(root / f".{model.name}.lock")
     try:
         lock.acquire(blocking=False)
@@ -73,8 +81,8 @@ def _lock(model: Model, root: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _workshop(model: Model, root: Path) -> Iterator[Path]:
-    """Beside the destination, since only a move within one file system is atomic."""
+def _staging_folder(model: Model, root: Path) -> Iterator[Path]:
+    """An empty folder beside the destination, so that moving from there is atomic."""
     folder = root.resolve() / f".{model.name}.partial"
     _empty(folder)  # a killed download leaves its files here
     try:
@@ -88,13 +96,13 @@ def _empty(folder: Path) -> None:
     folder.mkdir(mode=0o700)
 
 
-def _replace(recipe: Recipe, root: Path, workshop: Path) -> None:
+def _replace(recipe: Recipe, root: Path, staging: Path) -> None:
     model, destination = recipe.model, recipe.model.folder(root)
     if destination.exists():
         damage = find_damage(destination, model.layout, thorough=True)
         logger.info("%s: installing again, because %s", model.name, damage)
-    fetched, built = workshop / "fetched", workshop / "built"
-    _fetch(recipe, fetched, workshop / "scratch")
+    fetched, built = staging / "fetched", staging / "built"
+    _fetch(recipe, fetched, staging / "scratch")
     logger.info("%s: checksums match, installing", model.name)
     built.mkdir()
     recipe.build(fetched, built)
@@ -102,11 +110,12 @@ def _replace(recipe: Recipe, root: Path, workshop: Path) -> None:
     for path in (built, *built.rglob("*")):  # a service often runs under another account
         path.chmod(0o755 if path.is_dir() else 0o644)
     if destination.exists():
-        destination.rename(workshop / "damaged")
+        destination.rename(staging / "damaged")
     built.rename(destination)
 
 
 def _fetch(recipe: Recipe, target: Path, scratch: Path) -> None:
+    """Tries each source in turn, until one has given all the files with the right checksums."""
     name = recipe.model.name
     problems = []
     for source in recipe.sources:
@@ -120,16 +129,17 @@ def _fetch(recipe: Recipe, target: Path, scratch: Path) -> None:
                 raise
             problem = _reason(error)
         else:
-            if not (wrong := _wrong_file(recipe, target)):
+            wrong = _wrong_file(recipe, target)
+            if wrong is None:
                 return
-            problem = f"{wrong} is missing or has the wrong checksum"
-        problems.append(f"{source.name}: {problem}")
+            problem = Message("download_wrong_checksum", file=wrong)
+        problems.append(problem.at(source.name))
         if source is not recipe.sources[-1]:
             logger.info("%s: %s failed (%s)", name, source.name, problem)
-    raise UnavailableError(
-        f"Could not download {name} ({'; '.join(problems)}). Check the network and run the "
-        "command again, or copy the models' folder from another machine."
-    )
+    listed = problems[0]
+    for problem in problems[1:]:
+        listed = Message("download_problems", earlier=listed, last=problem)
+    raise UnavailableError("model_download_failed", model=name, problems=listed)
 
 
 def _wrong_file(recipe: Recipe, folder: Path) -> str | None:
@@ -139,11 +149,18 @@ def _wrong_file(recipe: Recipe, folder: Path) -> str | None:
     return None
 
 
-def _reason(error: BaseException) -> str:
+def _reason(error: BaseException) -> Message:
     """The innermost cause, such as "Connection refused", without the clients' wrapping."""
-    while cause := error.__cause__ or (None if error.__suppress_context__ else error.__context__):
+    while cause := _cause_of(error):
         error = cause
+    if isinstance(error, UnavailableError):
+        return error.message
     if isinstance(error, TimeoutError):
-        return "timed out"
+        return Message("download_timed_out")
     text = getattr(error, "strerror", None) or str(error) or type(error).__name__
-    return text.splitlines()[0][:LONGEST_REASON]
+    return Message("download_client_failed", cause=text.splitlines()[0][:LONGEST_REASON])
+
+
+def _cause_of(error: BaseException) -> BaseException | None:
+    """The exception that a traceback would show before this one."""
+    return error.__cause__ if error.__suppress_context__ else error.__context__

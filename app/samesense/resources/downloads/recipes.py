@@ -30,6 +30,8 @@ WORDNET_BLOCKS = (
 
 @dataclass(frozen=True)
 class Recipe:
+    """How to install one model."""
+
     model: Model
     checksums: Mapping[str, str]
     sources: tuple[Source, ...]
@@ -37,7 +39,7 @@ class Recipe:
 
 
 def checksums(model: Model) -> dict[str, str]:
-    """The manifest is in `sha256sum`'s format, with a folder for each model."""
+    """The checksum of each of the model's files, from a manifest in `sha256sum`'s format."""
     entries = (line.split("  ") for line in MANIFEST.read_text().splitlines())
     prefix = f"{model.name}/"
     return {path.removeprefix(prefix): sha for sha, path in entries if path.startswith(prefix)}

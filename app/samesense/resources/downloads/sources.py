@@ -1,4 +1,4 @@
-"""The places that a model's files come from. Nothing here is trusted: the installer checks it."""
+"""The sources that a model's files come from. None is trusted: `install.py` checks every file."""
 
 import time
 from collections.abc import Collection
@@ -16,8 +16,11 @@ HUB_PAUSES = (1, 2, 4)  # seconds before each further attempt
 
 
 class Source(Protocol):
+    """Somewhere to fetch files from."""
+
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """What messages call it."""
 
     def fetch(self, files: Collection[str], target: Path, scratch: Path) -> None:
         """Writes the named files below `target`. Both folders exist and are empty."""
@@ -25,6 +28,8 @@ class Source(Protocol):
 
 @dataclass(frozen=True)
 class ZipArchives:
+    """A `Source` that takes the files from zip archives on the web."""
+
     urls: tuple[str, ...]
     prefix: str = ""  # the folder inside the archives
     timeout: float = MAKERS_TIMEOUT
@@ -44,6 +49,8 @@ class ZipArchives:
 
 @dataclass(frozen=True)
 class HubRepository:
+    """A `Source` that takes the files from one revision of a Hugging Face repository."""
+
     repository: str
     revision: str
     endpoint: str | None = None  # by default the hub's client reads HF_ENDPOINT

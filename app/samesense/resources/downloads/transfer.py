@@ -1,4 +1,4 @@
-"""Brings one URL or one file's content onto the disk."""
+"""Downloads over HTTP, and saves files."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +7,8 @@ from pathlib import Path
 import requests
 from requests.adapters import HTTPAdapter, Retry
 from tqdm import tqdm
+
+from samesense.errors import UnavailableError
 
 BLOCK = 64 * 1024
 # Only a busy server is asked again. One that cannot be reached gives way to the next source.
@@ -22,7 +24,10 @@ RETRY = Retry(
 
 
 def download(url: str, folder: Path, timeout: float) -> Path:
-    """Draws a progress bar if standard error is a terminal. `timeout` is in seconds of silence."""
+    """Saves a URL in the folder, and returns the file. `timeout` is in seconds of silence.
+
+    It draws a progress bar if standard error is a terminal.
+    """
     path = folder / url.rpartition("/")[2]
     with _get(url, timeout) as response:
         size = int(response.headers.get("Content-Length", 0))
@@ -34,9 +39,10 @@ def download(url: str, folder: Path, timeout: float) -> Path:
 
 
 def read_bytes(url: str, first: int, last: int, timeout: float) -> bytes:
+    """The bytes `first` to `last` of a URL, both included."""
     with _get(url, timeout, Range=f"bytes={first}-{last}") as response:
         if response.status_code != requests.codes.partial_content:
-            raise LookupError("it does not serve parts of a file")
+            raise UnavailableError("download_no_ranges")
         return response.content
 
 

@@ -1,4 +1,4 @@
-"""The chunk paper's matching score: 3 same term or synonym, 2 hypernym, 1 common ancestor."""
+"""The matching levels of the chunk paper, which say by WordNet how well two chunks agree."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from enum import IntEnum, StrEnum
@@ -14,102 +14,120 @@ CACHED_SENSES = 50_000
 
 
 class Level(IntEnum):
+    """3 for a shared term or synonymous heads, 2 for a hypernym, 1 for a common ancestor."""
+
     NONE = 0
     ANCESTOR = 1
     HYPERNYM = 2
     SAME = 3
 
 
-class Role(StrEnum):
+class ChunkRole(StrEnum):
+    """A verb phrase is a predicate, and any other chunk an argument."""
+
     PREDICATE = "predicate"
     ARGUMENT = "argument"
 
 
-class Term(NamedTuple):
+class WordNetTerm(NamedTuple):
+    """A word of a chunk, with what WordNet knows of it."""
+
     forms: tuple[str, ...]  # its lexical variants
     senses: tuple[int, ...] = ()  # in its part of speech: these give its synonyms
     all_senses: tuple[int, ...] = ()  # in any part of speech: these give its hypernyms
 
 
-class Terms(NamedTuple):
-    """What a chunk says, wherever it stands."""
+class ChunkContent(NamedTuple):
+    """What a chunk says, without its position, so that repeated chunks are equal."""
 
-    role: Role
-    head: Term
-    terms: tuple[Term, ...]  # the head is one of them
+    role: ChunkRole
+    head: WordNetTerm
+    terms: tuple[WordNetTerm, ...]  # the head is one of them
     numbers: frozenset[str]
 
 
-class Piece(NamedTuple):
-    chunk: Chunk
-    terms: Terms
+class TermChunk(NamedTuple):
+    """A chunk of a text, with its terms."""
+
+    type: ChunkType
+    first: int  # the tokens first..stop-1
+    stop: int
+    content: ChunkContent
 
 
-class Match(NamedTuple):
+class BestTargets(NamedTuple):
+    """The highest level that any target reaches, and the targets that reach it."""
+
     level: Level
     targets: int  # one bit for each target that reaches the level
 
 
-class Ladder:
+class ChunkMatcher:
+    """Looks up the terms of chunks in WordNet, and gives the level of two chunks."""
+
     def __init__(self, wordnet: WordNet) -> None:
         self._wordnet = wordnet
         self._term = lru_cache(CACHED_ENTRIES)(self._look_up)
         self._hypernyms = lru_cache(CACHED_SENSES)(lambda sense: wordnet.sense(sense).hypernyms)
         self.ancestors = lru_cache(CACHED_ENTRIES)(self._ancestors)
 
-    def pieces(self, analysis: Analysis) -> list[Piece]:
+    def chunks(self, analysis: Analysis) -> list[TermChunk]:
         """The text's chunks with their terms. Those of nothing but punctuation are left out."""
         values = analysis.value_at()
-        return [
-            Piece(chunk, terms)
-            for chunk in _with_loose_terms(analysis)
-            if (terms := self._terms(chunk, analysis.tokens, values))
-        ]
+        chunks = []
+        for chunk in _with_loose_terms(analysis):
+            if content := self._content(chunk, analysis.tokens, values):
+                chunks.append(TermChunk(chunk.type, chunk.first, chunk.stop, content))
+        return chunks
 
-    def level(self, a: Terms, b: Terms) -> Level:
-        return Index(self, [b]).best(a).level
+    def level(self, a: ChunkContent, b: ChunkContent) -> Level:
+        """The level at which two chunks match."""
+        return TargetIndex(self, [b]).best(a).level
 
-    def is_narrower(self, a: Terms, b: Terms) -> bool:
+    def is_narrower(self, a: ChunkContent, b: ChunkContent) -> bool:
+        """Whether the head of `b` is a hypernym of the head of `a`."""
         return not set(b.head.all_senses).isdisjoint(self.ancestors(a.head.all_senses))
 
-    def _terms(
+    def _content(
         self, chunk: Chunk, tokens: Sequence[Token], values: dict[int, Value]
-    ) -> Terms | None:
+    ) -> ChunkContent | None:
         own = tokens[chunk.first : chunk.stop]
         kept = [token for token in own if is_term(token)]
-        if not kept:  # "is" and "he" keep their head, or no text with them would match itself
-            kept = [token for token in (*own, tokens[chunk.head]) if not is_punctuation(token)][-1:]
-        terms: dict[int, Term] = {}
+        if not kept:
+            # A chunk of stop words keeps its head, or "He is." would not match itself.
+            words = [token for token in (*own, tokens[chunk.head]) if not is_punctuation(token)]
+            kept = words[-1:]
+        terms: dict[int, WordNetTerm] = {}
         numbers = set()
         for token in kept:
             value = values.get(token.i)
             if _is_number(token):
                 number = value.canonical if value else token.lower
                 numbers.add(number)
-                terms[token.i] = Term((number,))
+                terms[token.i] = WordNetTerm((number,))
             else:
                 terms[token.i] = self._term(token.lower, token.lemma, WORDNET_POS.get(token.pos))
         if not terms:
             return None
         head = terms.get(chunk.head) or terms[kept[-1].i]
-        role = Role.PREDICATE if chunk.type is ChunkType.VP else Role.ARGUMENT
-        return Terms(role, head, tuple(terms.values()), frozenset(numbers))
+        role = ChunkRole.PREDICATE if chunk.type is ChunkType.VP else ChunkRole.ARGUMENT
+        return ChunkContent(role, head, tuple(terms.values()), frozenset(numbers))
 
-    def _look_up(self, spelling: str, lemma: str, pos: str | None) -> Term:
+    def _look_up(self, spelling: str, lemma: str, pos: str | None) -> WordNetTerm:
         forms = [spelling, lemma]
         readings = self._wordnet.readings(lemma) if pos else ()
         if pos and not readings and (bases := self._wordnet.base_forms(spelling)):
             forms.append(bases[0])
             readings = self._wordnet.readings(bases[0])
         tagged = [reading for reading in readings if reading.pos == pos]
-        return Term(
+        return WordNetTerm(
             tuple(dict.fromkeys(forms + [form for each in tagged for form in each.derived])),
             tuple(reading.sense for reading in tagged),
             tuple(reading.sense for reading in readings),
         )
 
     def _ancestors(self, senses: tuple[int, ...]) -> tuple[int, ...]:
-        """One walk for all the senses, which share most of their ancestors."""
+        """All hypernyms of these senses, in one walk, since they share most of them."""
         found: set[int] = set()
         level = set(senses)
         while level:
@@ -118,11 +136,11 @@ class Ladder:
         return tuple(found)
 
 
-class Index:
-    """Finds among many target chunks, at once, those on the highest level that any reaches."""
+class TargetIndex:
+    """Compares a chunk with many target chunks at once. A set of targets has a bit for each."""
 
-    def __init__(self, ladder: Ladder, targets: Sequence[Terms]) -> None:
-        self._ladder = ladder
+    def __init__(self, matcher: ChunkMatcher, targets: Sequence[ChunkContent]) -> None:
+        self._matcher = matcher
         self._heads = [target.head for target in targets]
         self._forms = bits_by_key(_forms(target) for target in targets)
         self._synonyms = bits_by_key(head.senses for head in self._heads)
@@ -133,37 +151,38 @@ class Index:
 
     @cached_property
     def _ancestors(self) -> dict[Hashable, int]:
-        return bits_by_key(self._ladder.ancestors(head.all_senses) for head in self._heads)
+        return bits_by_key(self._matcher.ancestors(head.all_senses) for head in self._heads)
 
-    def best(self, chunk: Terms) -> Match:
-        """The three passes of section 4."""
-        head = chunk.head
-        if found := holders(self._forms, _forms(chunk)) | holders(self._synonyms, head.senses):
-            return Match(Level.SAME, found)
+    def best(self, content: ChunkContent) -> BestTargets:
+        """The targets that match the chunk best, by the three passes of section 4."""
+        head = content.head
+        if found := holders(self._forms, _forms(content)) | holders(self._synonyms, head.senses):
+            return BestTargets(Level.SAME, found)
         if head.all_senses and self._senses:
-            above = self._ladder.ancestors(head.all_senses)
+            above = self._matcher.ancestors(head.all_senses)
             if found := holders(self._senses, above) | holders(self._ancestors, head.all_senses):
-                return Match(Level.HYPERNYM, found)
+                return BestTargets(Level.HYPERNYM, found)
             if found := holders(self._ancestors, above):
-                return Match(Level.ANCESTOR, found)
-        return Match(Level.NONE, 0)
+                return BestTargets(Level.ANCESTOR, found)
+        return BestTargets(Level.NONE, 0)
 
 
-def _forms(chunk: Terms) -> list[str]:
-    return [form for term in chunk.terms for form in term.forms]
+def _forms(content: ChunkContent) -> list[str]:
+    return [form for term in content.terms for form in term.forms]
 
 
 def bits_by_key(key_lists: Iterable[Iterable[Hashable]]) -> dict[Hashable, int]:
-    """For each key, one bit for each of the lists that hold it."""
+    """For each key, an integer in which bit n is set if list n holds the key."""
     bits: dict[Hashable, int] = {}
-    for place, keys in enumerate(key_lists):
-        bit = 1 << place
+    for index, keys in enumerate(key_lists):
+        bit = 1 << index
         for key in keys:
             bits[key] = bits.get(key, 0) | bit
     return bits
 
 
 def holders(bits: dict[Hashable, int], keys: Iterable[Hashable]) -> int:
+    """The bits of the lists that hold any of these keys, from the result of `bits_by_key`."""
     found = 0
     for key in bits.keys() & keys:
         found |= bits[key]
@@ -175,9 +194,9 @@ def _is_number(token: Token) -> bool:
 
 
 def _with_loose_terms(analysis: Analysis) -> list[Chunk]:
-    """A term outside every chunk, such as an emoji or "yes", becomes an argument of its own."""
+    """The chunks, and one more for each term outside them, such as an emoji or "yes"."""
     chunks = list(analysis.chunks)
-    inside = {place for chunk in chunks for place in range(chunk.first, chunk.stop)}
+    inside = {index for chunk in chunks for index in range(chunk.first, chunk.stop)}
     chunks += [
         Chunk(ChunkType.NP, token.i, token.i + 1, token.i)
         for token in analysis.tokens
