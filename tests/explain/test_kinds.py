@@ -135,6 +135,29 @@ def test_a_difference_quotes_what_changed(engine, a, b, message):
 
 
 @pytest.mark.parametrize(
+    ("kind", "added"),
+    [
+        ("addition", "It is a big shop."),
+        ("addition", "They sell bread, but not on Sundays."),
+        ("addition", "It is small. You can park there."),
+        ("condition", "This applies only if it is a weekday."),
+    ],
+)
+def test_an_added_sentence_is_quoted_whole(engine, kind, added):
+    short = "The shop opens at nine."
+    result = engine.compare(short, f"{short} {added}")
+    assert [(each.kind, each.a, each.b.text) for each in result.differences] == [
+        (kind, None, added)
+    ]
+    assert result.rewordings == ()
+
+
+def test_a_sentence_that_is_partly_stated_is_not_quoted_whole(engine):
+    result = engine.compare("The red car is for sale.", "The car is for sale. It is red and rusty.")
+    assert [each.b.text for each in result.differences] == ["rusty"]
+
+
+@pytest.mark.parametrize(
     ("changed", "message"),
     [
         ("    a(x)\nb(x)", "b(x) has an indent of 4 spaces in a, no indent in b"),

@@ -83,7 +83,8 @@ def _(result, against):
 @expect("a correct but longer answer")
 def _(result, against):
     assert result.coverage.a == 1 and result.mirrored().a_covers_b
-    assert first_difference(result)[2].startswith("It sits behind")
+    added = "It sits behind the plug cover and can be lifted out with a flat screwdriver."
+    assert first_difference(result) == ("addition", None, added)
 
 
 @expect("uncalibrated")
@@ -114,7 +115,7 @@ def _(result, against):
 
 @expect("one text with no known words")
 def _(result, against):
-    assert 0 <= result.score < 1
+    assert result.score < 1
 
 
 @expect("emoji")

@@ -12,6 +12,7 @@ from samesense.explain.kinds.unstated import describe_unstated, kind_of_extra_se
 from samesense.explain.overlooked import corrected, describe_overlooked
 from samesense.explain.pairing import Pairing, Perspective, pair_items
 from samesense.explain.rewordings import find_rewordings, overlaps
+from samesense.explain.sentences import with_whole_sentences
 from samesense.explain.statement import Statement
 from samesense.judge.changes import REPLACEMENTS
 from samesense.judge.judgement import Judgement, Ruling
@@ -56,6 +57,8 @@ def explain(a: Analysis, b: Analysis, judgement: Judgement, lexicon: Lexicon) ->
             pairing = pair_items(Statement(a, passage.a, lexicon), Statement(b, passage.b, lexicon))
         found = _ruling_differences(a, b, ruling, pairing)
         conflicts += _conflicts(a, b, ruling, found)
+        if pairing:
+            found = with_whole_sentences(pairing, found)
         if not found and ruling.verdict is not Verdict.EQUIVALENT:
             found = [_whole_passage(a, b, ruling, lexicon)]
         differences += found

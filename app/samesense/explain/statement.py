@@ -61,6 +61,11 @@ class Statement:
         """The statement's tokens, without the rest of the text."""
         return self.tokens[self.places.start : self.places.stop]
 
+    @property
+    def sentence_count(self) -> int:
+        """How many sentences it has."""
+        return self.own_tokens[-1].sentence - self.own_tokens[0].sentence + 1
+
     @cached_property
     def children(self) -> dict[int, list[Token]]:
         """For each token's index, the tokens that depend on it."""
