@@ -22,16 +22,16 @@ def weigh_units(
 ) -> Iterator[Matrix]:
     """The weights of all edges between the units of a and b, a block of rows at a time."""
     words_b = [word for content in b for word in content.words]
-    targets, layout_b, contexts_b = TargetWords(measure, words_b), Layout(b), Contexts(b)
+    targets, layout_b, contexts_b = TargetWords(measure, words_b), WordLayout(b), Contexts(b)
     most_words = max(1, BLOCK_CELLS // len(words_b))
     for block in constrained_batches(a, most_words, get_len=_word_count, strict=False):
         table = targets.table([word for content in block for word in content.words])
         if table.shape != (len(block), len(b)):  # some unit has several words
-            table = _inner_matching(table, Layout(block), layout_b)
+            table = _inner_matching(table, WordLayout(block), layout_b)
         yield contexts_b.blend(table, block)
 
 
-class Layout:
+class WordLayout:
     """Where each unit's words stand in a table of word similarities."""
 
     def __init__(self, contents: Sequence[UnitContent]) -> None:
@@ -74,7 +74,7 @@ def _word_count(content: UnitContent) -> int:
     return len(content.words)
 
 
-def _inner_matching(table: Matrix, a: Layout, b: Layout) -> Matrix:
+def _inner_matching(table: Matrix, a: WordLayout, b: WordLayout) -> Matrix:
     """For each two units, the best matching of their words, divided by the smaller count."""
     result = np.empty((len(a.sizes), len(b.sizes)), np.float32)
     groups_b = b.by_size()

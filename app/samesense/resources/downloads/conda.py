@@ -20,7 +20,7 @@ MIRROR_TIMEOUT = 300  # seconds of silence; patient, because this is the last so
 
 @dataclass(frozen=True)
 class CondaPackage:
-    """A `Source` that downloads a whole conda package."""
+    """A `ModelSource` that downloads a whole conda package."""
 
     package: str
     version: str
@@ -62,7 +62,7 @@ class CondaPackage:
 
 @dataclass(frozen=True)
 class CondaExcerpt:
-    """A `Source` that downloads only a few files of a huge .tar.bz2 package.
+    """A `ModelSource` that downloads only a few files of a huge .tar.bz2 package.
 
     bzip2 packs each block on its own, so it is enough to fetch those that hold the files. A block
     starts at any bit, with the mark 0x314159265359.

@@ -8,7 +8,7 @@ from pathlib import Path
 from samesense.resources import catalogue
 from samesense.resources.catalogue import Model
 from samesense.resources.downloads.conda import CondaExcerpt, CondaPackage
-from samesense.resources.downloads.sources import HubRepository, Source, ZipArchives
+from samesense.resources.downloads.sources import HubRepository, ModelSource, ZipArchives
 
 MANIFEST = Path(__file__).with_name("manifest.sha256")
 SPACY_RELEASES = "https://github.com/explosion/spacy-models/releases/download"
@@ -34,7 +34,7 @@ class Recipe:
 
     model: Model
     checksums: Mapping[str, str]
-    sources: tuple[Source, ...]
+    sources: tuple[ModelSource, ...]
     build: Callable[[Path, Path], None]  # from the fetched files to the installed folder
 
 

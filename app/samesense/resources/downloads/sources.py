@@ -15,7 +15,7 @@ MAKERS_TIMEOUT = 10  # seconds of silence; short, because a mirror is next in li
 HUB_PAUSES = (1, 2, 4)  # seconds before each further attempt
 
 
-class Source(Protocol):
+class ModelSource(Protocol):
     """Somewhere to fetch files from."""
 
     @property
@@ -28,7 +28,7 @@ class Source(Protocol):
 
 @dataclass(frozen=True)
 class ZipArchives:
-    """A `Source` that takes the files from zip archives on the web."""
+    """A `ModelSource` that takes the files from zip archives on the web."""
 
     urls: tuple[str, ...]
     prefix: str = ""  # the folder inside the archives
@@ -49,7 +49,7 @@ class ZipArchives:
 
 @dataclass(frozen=True)
 class HubRepository:
-    """A `Source` that takes the files from one revision of a Hugging Face repository."""
+    """A `ModelSource` that takes the files from one revision of a Hugging Face repository."""
 
     repository: str
     revision: str
