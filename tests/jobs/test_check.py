@@ -1,4 +1,5 @@
 import json
+import pickle
 
 import pytest
 from hypothesis import given
@@ -14,12 +15,22 @@ FILLER = (
     "School parties often come in the spring. The cafe bakes its own bread every morning. "
 )
 CHOICES = "Which gas do we breathe out? A) Helium B) Carbon dioxide C) Neon"
-PIECES = ["**", "$", r"\frac{1}{2}", r"\boxed{7}", "<think>", "</think>", "[1]", "Sure! ", "word "]
-PIECES += ["\n", "| a | b |\n|---|---|\n| 1 | 2 |", "😊", "{", "}", "Yes", ". ", "B)", "5 kg "]
+FRAGMENTS = [
+    "**",
+    "$",
+    r"\frac{1}{2}",
+    r"\boxed{7}",
+    "<think>",
+    "</think>",
+    "[1]",
+    "Sure! ",
+    "word ",
+]
+FRAGMENTS += ["\n", "| a | b |\n|---|---|\n| 1 | 2 |", "😊", "{", "}", "Yes", ". ", "B)", "5 kg "]
 
 
 @pytest.mark.parametrize(
-    ("answer", "claim"),
+    ("answer", "cleaned"),
     [
         ("Sure! It is **Oslo**. Let me know if you need more. 😊", "It is Oslo."),
         ("<think>Bergen?</think>\nOslo", "Oslo"),
@@ -33,8 +44,8 @@ PIECES += ["\n", "| a | b |\n|---|---|\n| 1 | 2 |", "😊", "{", "}", "Yes", ". 
         ("| Plan | Size |\n|---|---|\n| Free | 2 GB |", "Plan: Free, Size: 2 GB."),
     ],
 )
-def test_the_wrapping_is_no_part_of_the_claim(answer, claim):
-    assert prepare(answer, Glossary(), ANSWER).text == claim
+def test_markup_and_chat_are_no_part_of_the_answer(answer, cleaned):
+    assert prepare(answer, Glossary(), ANSWER).text == cleaned
 
 
 @pytest.mark.parametrize(
@@ -64,7 +75,7 @@ def test_the_wrapping_is_no_part_of_the_claim(answer, claim):
         ("Copenhagan", "Copenhagen", True),
     ],
 )
-def test_code_is_exact_where_it_can_be(engine, answer, reference, passes):
+def test_a_rule_decides_where_it_can(engine, answer, reference, passes):
     check = engine.check(answer, reference)
     assert (check.passed, round(check.probability, 3)) == (passes, passes)
 
@@ -83,7 +94,7 @@ def test_code_is_exact_where_it_can_be(engine, answer, reference, passes):
         (None, "Der Laden ist heute geöffnet.", "Der Laden ist heute nicht geöffnet.", False),
     ],
 )
-def test_the_final_claim_is_judged(engine, question, reference, answer, passes):
+def test_the_judge_decides_the_rest(engine, question, reference, answer, passes):
     assert engine.check(answer, reference, question).passed is passes
 
 
@@ -137,7 +148,8 @@ def test_each_point_is_covered_or_not_with_its_span(engine):
 @pytest.mark.parametrize("answer", ["", " \n", "<think>Oslo</think>"])
 def test_a_blank_answer_fails_with_a_warning(engine, answer):
     check = engine.check(answer, "Oslo")
-    assert (check.passed, check.probability) == (False, 0) and "blank" in check.warnings[0]
+    assert (check.passed, check.probability) == (False, 0)
+    assert [warning.code for warning in check.warnings] == ["blank_answer_fails"]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +169,7 @@ def test_bad_input_is_named(engine, arguments, message):
         engine.check(*arguments)
 
 
-texts = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
+texts = st.lists(st.sampled_from(FRAGMENTS), max_size=8).map("".join)
 
 
 @given(answer=texts, reference=texts.filter(str.strip))
@@ -171,6 +183,7 @@ def test_any_text_gives_one_result_whose_spans_quote_it(engine, answer, referenc
     spans += [(reference, d.b) for d in check.differences]
     assert all(text[span.start : span.end] == span.text for text, span in spans if span)
     json.dumps(check.to_dict(), allow_nan=False)
+    assert pickle.loads(pickle.dumps(check)).reason.code == check.reason.code
 
 
 def test_the_routes_answer_as_the_library_does(server, engine):

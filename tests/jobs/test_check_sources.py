@@ -21,7 +21,7 @@ SHOP = [
     "Riders under 16 must be accompanied by an adult. Child seats carry up to 22 kg. Bikes must "
     "not be taken on the ferry. Anna Lindgren runs the guided tours, which leave from the harbour.",
 ]
-WRONGLY_MARKED = ("Plants breathe in oxygen",)
+HARD_ANSWERS = ("Plants breathe in oxygen",)  # how each begins
 
 
 def rows(name):
@@ -34,12 +34,13 @@ def test_an_invented_detail_fails_and_a_left_out_one_does_not(engine, row):
     assert check.passed is row["correct"]
 
 
-def marked(row):
-    marks = [pytest.mark.xfail(strict=True)] if row["answer"].startswith(WRONGLY_MARKED) else []
+def as_parameter(row):
+    is_hard = row["answer"].startswith(HARD_ANSWERS)
+    marks = [pytest.mark.xfail(strict=True, reason="a point is marked wrongly")] if is_hard else []
     return pytest.param(row, id=row["answer"][:30], marks=marks)
 
 
-@pytest.mark.parametrize("row", [marked(row) for row in rows("points")])
+@pytest.mark.parametrize("row", [as_parameter(row) for row in rows("points")])
 def test_a_class_gets_the_teachers_marks(engine, row):
     check = engine.check(row["answer"], question=row["question"], points=row["points"])
     assert [point.covered for point in check.points] == row["covered"]
@@ -127,7 +128,7 @@ def test_only_statements_are_claims_and_each_has_its_evidence(engine):
     assert [claim.evidence[0].source for claim in check.claims] == [0, 2, 4]
 
 
-def test_a_like_sentence_in_a_short_source_does_not_distract(engine):
+def test_a_similar_sentence_in_a_short_source_does_not_distract(engine):
     sources = ["Staff must give one month's notice in writing.", "Managers must give three."]
     [claim] = engine.check("Staff have to give a month's written notice.", sources=sources).claims
     assert claim.supported and [each.source for each in claim.evidence] == [0]
@@ -206,11 +207,11 @@ def test_assert_answer_names_the_unsupported_sentence():
         assert_answer("Helmets are included. Pensioners ride free.", sources=SHOP)
 
 
-PIECES = st.sampled_from(
+FRAGMENTS = st.sampled_from(
     [*SHOP, "Yes", "No. ", "- ", "\n", "**A**", "[1]", "😀", "ß", "?", ":", "; ", ", and ", "5 kg ",
      "according to the text, ", "It is ", "\u200b", "İ", "is it open?", "(source 2)", "<b></b>"]
 )  # fmt: skip
-TEXTS = st.lists(PIECES, max_size=5).map("".join)
+TEXTS = st.lists(FRAGMENTS, max_size=5).map("".join)
 
 
 @settings(max_examples=150)
@@ -222,7 +223,8 @@ def test_spans_point_into_the_users_texts_and_a_pass_has_no_failed_claim(
     check = engine.check(answer, question=question, sources=sources)
     for claim in check.claims:
         assert answer[claim.span.start : claim.span.end] == claim.span.text and claim.evidence
-        assert all(sources[n][span.start : span.end] == span.text for n, span in claim.evidence)
+        for each in claim.evidence:
+            assert sources[each.source][each.span.start : each.span.end] == each.span.text
     assert not check.claims or check.passed == all(claim.supported for claim in check.claims)
 
 

@@ -1,4 +1,6 @@
-"""The reason of a failed answer names the fault, or says only that the reference is not given."""
+"""A reason has a code. It names the fault, or says only that the reference is not given."""
+
+import pickle
 
 import pytest
 
@@ -37,7 +39,7 @@ def test_a_plain_fault_is_named(engine, answer, reference, said, wanted):
 @pytest.mark.parametrize(("answer", "reference"), table(GENERAL))
 def test_no_fault_is_made_up(engine, answer, reference):
     check = engine.check(answer, reference)
-    assert check.reason.startswith("The answer does not give what the reference gives")
+    assert check.reason.code == "answer_lacks_reference"
     assert not check.differences
 
 
@@ -56,7 +58,7 @@ def test_a_name_from_the_question_is_not_the_fault(engine):
 )
 def test_a_wrong_claim_is_not_called_an_omission(engine, answer, reference):
     check = engine.check(answer, reference)
-    assert not check.passed and "leaves out" not in check.reason
+    assert not check.passed and check.reason.code != "answer_leaves_out"
 
 
 def test_long_sentences_are_quoted_where_they_part():
@@ -65,3 +67,33 @@ def test_long_sentences_are_quoted_where_they_part():
     assert reasons.says_otherwise(Difference(Kind.SUBSTITUTION, *spans)) == (
         'The answer says "... at last passed it", and the reference "... at last dropped it".'
     )
+
+
+@pytest.mark.parametrize(
+    ("answer", "reference", "code"),
+    [
+        ("Oslo", "Oslo", "answer_agrees"),
+        ("", "Oslo", "answer_is_blank"),
+        ("TODO", "Oslo", "placeholder_for_answer"),
+        ("I do not know.", "Oslo", "refusal_for_answer"),
+        ("Error: rate limit", "Oslo", "error_message_for_answer"),
+        ("Which city do you mean?", "Oslo", "question_for_answer"),
+        ("A or B", "B", "answer_names_several_choices"),
+        ('{"a": 1', '{"a": 1}', "cut_off_json_for_answer"),
+        ('{"a": 1}', '{"a": 1}', "answer_json_equal"),
+        ('{"a": 1}', '{"a": 2}', "answer_json_differs_at"),
+        ('{"a": 1}', '{"a": 1, "b": 2}', "answer_json_lacks_key"),
+        ('{"a": 1, "b": 2}', '{"a": 1}', "answer_json_adds_key"),
+        ("[1, 2]", "[1]", "answer_json_differs"),
+    ],
+)
+def test_each_rule_gives_its_own_code(engine, answer, reference, code):
+    assert engine.check(answer, reference).reason.code == code
+
+
+def test_a_joined_reason_keeps_the_codes_of_its_parts_through_pickle(engine):
+    check = engine.check("A swim costs £6. The cafe sells 40 kinds of cake.", "A swim costs £6.")
+    copy = pickle.loads(pickle.dumps(check))
+    assert copy == check
+    codes = [part.code for part in copy.reason.params["parts"]]
+    assert codes == ["answer_agrees", "answer_adds_unchecked"]

@@ -1,13 +1,11 @@
-"""An answer is cleaned, checked exactly where code can, and otherwise judged."""
+"""Checks answers: each is cleaned, settled by a rule if one applies, and otherwise judged."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
 import numpy as np
 
 from samesense.analysis.chat import BOXED
-from samesense.analysis.folding import is_blank
 from samesense.analysis.prepare import ANSWER, REFERENCE, prepare
 from samesense.analysis.rewriting import Rewritten
 from samesense.core.context import checkpoint
@@ -16,11 +14,11 @@ from samesense.core.text import Analysis
 from samesense.engine import BATCH_CHARS, Comparer, ProfileChoice, as_profile
 from samesense.errors import InvalidInputError, SameSenseError
 from samesense.jobs.check import exact
-from samesense.jobs.check.comparand import Comparand, Findings, best
-from samesense.jobs.check.conclusion import Concluder
-from samesense.jobs.check.limits import batches, release_memory, size_of, validated
+from samesense.jobs.check.conclusion import CheckBuilder
+from samesense.jobs.check.limits import batches, case_length, release_memory, validate
 from samesense.jobs.check.result import AnswerCase, Check
 from samesense.jobs.check.screening import Screen
+from samesense.jobs.check.targets import CaseComparison, TargetComparison, best_reference
 from samesense.judge.answers import Attempt, mark, without_slips
 from samesense.judge.calibration import WORD
 from samesense.judge.policy import Assessment
@@ -31,8 +29,10 @@ from samesense.judge.support.retrieval import SourceIndex
 from samesense.judge.support.sentences import claims_of
 from samesense.judge.support.weighing import weigh
 
-MOST_JUDGED = 4  # of the references, those closest to the answer; all are checked exactly
-WORDS_AT_ONCE = 500  # the whole table of two texts of emoji would take 1.6 GB
+# The rules see every reference, and the judge only those most similar to the answer.
+MOST_JUDGED_REFERENCES = 4
+# Rows of the word similarity matrix. All of it would take 1.6 GB for two long texts of emoji.
+WORDS_AT_ONCE = 500
 
 
 def check_each(
@@ -41,18 +41,18 @@ def check_each(
     profile: ProfileChoice = None,
     min_probability: float | None = None,
 ) -> list[Check | SameSenseError]:
-    """The checks in input order. A case that cannot be checked gets its error in its place."""
+    """The checks in input order. A case that cannot be checked gets its error instead."""
     check_min_probability(min_probability)
     profile = as_profile(profile)
-    concluder = Concluder(engine, profile, min_probability)
+    builder = CheckBuilder(engine, profile, min_probability)
     outcomes: list[Check | SameSenseError] = []
     for batch in batches(cases):
         with engine.judge() as reader:
             outcomes += [
-                concluder.conclude(each) if isinstance(each, Findings) else each
-                for each in Checker(engine, reader, profile).compare(batch)
+                builder.build(case) if isinstance(case, CaseComparison) else case
+                for case in _AnswerComparer(engine, reader, profile).compare(batch)
             ]
-        if sum(map(size_of, batch)) > BATCH_CHARS:
+        if sum(map(case_length, batch)) > BATCH_CHARS:
             release_memory()
     return outcomes
 
@@ -62,133 +62,145 @@ def assess_answers(
 ) -> list[Assessment]:
     """Each answer's logit against its best reference, before the profile's weights apply."""
     assessments = []
-    with engine.judge() as reader:
-        for found in Checker(engine, reader, profile).compare(cases):
-            if isinstance(found, SameSenseError):
-                raise found
-            assessments.append(found.references[best(found.references)].assessment)
+    for batch in batches(cases):
+        with engine.judge() as reader:
+            for case in _AnswerComparer(engine, reader, profile).compare(batch):
+                if isinstance(case, SameSenseError):
+                    raise case
+                assessments.append(case.references[best_reference(case.references)].assessment)
     return assessments
 
 
-class Checker:
-    """Compares answers with their references and points. Use it inside `engine.judge()`."""
+class _AnswerComparer:
+    """Compares one batch of answers with their references and points, inside `engine.judge()`."""
 
     def __init__(self, engine: Comparer, reader: Reader, profile: Profile) -> None:
-        self._engine, self._reader, self._profile = engine, reader, profile
+        self._engine, self._reader, self._glossary = engine, reader, profile.glossary
         self._analyses: dict[str, Analysis] = {}
 
-    def compare(self, cases: Sequence[AnswerCase]) -> list[Findings | SameSenseError]:
-        """For each case, the answer beside each of its references and points, or its error."""
-        return [findings for batch in batches(cases) for findings in self._compare(batch)]
-
-    def _compare(self, cases: Sequence[AnswerCase]) -> list[Findings | SameSenseError]:
-        outcomes: list[Findings | SameSenseError] = []
-        for case in cases:
+    def compare(self, cases: Sequence[AnswerCase]) -> list[CaseComparison | SameSenseError]:
+        """What the rules and the judge find for each case, or why it is not valid."""
+        outcomes: list[CaseComparison | SameSenseError] = []
+        for given in cases:
             try:
-                outcomes.append(self._prepare(case))
+                outcomes.append(self._compare_by_wording(given))
             except InvalidInputError as error:
                 outcomes.append(error)
-        valid = [each for each in outcomes if isinstance(each, Findings)]
-        waiting = [c for each in valid for c in each.references + each.points if self._is_open(c)]
-        texts = (side.text for each in waiting for side in (each.claim, each.target))
+        valid = [outcome for outcome in outcomes if isinstance(outcome, CaseComparison)]
+
+        unsettled = [
+            each for case in valid for each in case.references + case.points if each.needs_judge
+        ]
+        texts = (side.text for each in unsettled for side in (each.answer, each.target))
         self._analyses = self._engine.analyse(texts, Reader.needs)
-        for each in waiting:
-            each.exact = exact.same_value(*self._texts(each), _last_box(each.claim))
-        judged = [reference for each in valid for reference in self._closest(each.references)]
-        attempts = [Attempt(*self._texts(each), each.question) for each in judged]
-        reader, glossary = self._reader, self._profile.glossary
-        marks = mark(attempts, reader, glossary, self._is_synonym)
-        for each, marked in zip(judged, marks, strict=True):
-            each.marked = marked
-        for findings in valid:
-            self._weigh_points(list(filter(self._is_open, findings.points)))
+        for each in unsettled:
+            each.by_rule = exact.compare_value(*self._analyses_of(each), _last_box(each.answer))
+
+        self._judge_references([each for case in valid for each in self._shortlist(case)])
+        for case in valid:
+            self._judge_points([point for point in case.points if point.needs_judge])
         return outcomes
 
-    def _weigh_points(self, points: list[Comparand]) -> None:
-        """Each point is a claim, and the answer is its source."""
-        reader, index_of = self._reader, cache(self._index)
-        for each in points:
-            claims = claims_of(self._analyses[each.target.text])
-            index = index_of(each.claim.text)
-            each.supports = weigh(claims, index, each.question, reader, self._profile.glossary)
+    def _compare_by_wording(self, case: AnswerCase) -> CaseComparison:
+        """Validates and cleans a case, and applies the rules that need no analysis."""
+        answer, references, question, points, sources = validate(self._engine, case)
+        question = prepare(question, self._glossary).text
+        targets = [prepare(text, self._glossary, REFERENCE) for text in (*references, *points)]
+        expected = "\n".join(target.text for target in targets)
+        screened = Screen(prepare(answer, self._glossary, ANSWER), question, expected)
 
-    def _index(self, answer: str) -> SourceIndex:
-        return SourceIndex([self._analyses[answer]])
-
-    def _prepare(self, case: AnswerCase) -> Findings:
-        answer, references, question, points, sources = validated(self._engine, case)
-        glossary = self._profile.glossary
-        question = prepare(question, glossary).text
-        targets = [prepare(text, glossary, REFERENCE) for text in (*references, *points)]
-        wanted = "\n".join(target.text for target in targets)
-        screen = Screen(prepare(answer, glossary, ANSWER), question, wanted)
-        # Once for all targets, so that they share one analysis of the answer.
+        # Typos are corrected once for all targets, so that they share one analysis of the answer.
         options = [exact.listed_options(target.text, question) for target in targets]
-        spellings = " ".join([wanted, *(each[0] for each in options if each)])
-        mended = without_slips(screen.claim, spellings, self._is_word)
-        found = [_beside(screen, mended, target, question) for target in targets]
+        spellings = " ".join([expected, *(listed.right for listed in options if listed)])
+        corrected = without_slips(screened.answer, spellings, self._is_word)
+
+        compared = [_apply_rules(screened, corrected, target, question) for target in targets]
         count = len(references)
-        return Findings(found[:count], found[count:], sources, screen, question)
+        return CaseComparison(compared[:count], compared[count:], sources, screened, question)
+
+    def _shortlist(self, case: CaseComparison) -> list[TargetComparison]:
+        """The references for the judge. There are none if a rule has surely passed the answer."""
+        outcomes = [each.by_rule for each in case.references if each.by_rule]
+        if any(outcome.passed and outcome.sure for outcome in outcomes):
+            return []
+        unsettled = [each for each in case.references if each.needs_judge]
+        unsettled.sort(key=lambda each: _word_similarity(*self._analyses_of(each)))
+        return unsettled[-MOST_JUDGED_REFERENCES:]
+
+    def _judge_references(self, references: list[TargetComparison]) -> None:
+        attempts = [Attempt(*self._analyses_of(each), each.question) for each in references]
+        marks = mark(attempts, self._reader, self._glossary, self._is_synonym)
+        for reference, marked in zip(references, marks, strict=True):
+            reference.by_judge = marked
+
+    def _judge_points(self, points: list[TargetComparison]) -> None:
+        """Judges each key point as a claim whose only source is the answer."""
+
+        @cache
+        def index_of(answer: str) -> SourceIndex:
+            return SourceIndex([self._analyses[answer]])
+
+        for point in points:
+            claims = claims_of(self._analyses[point.target.text])
+            index = index_of(point.answer.text)
+            point.supports = weigh(claims, index, point.question, self._reader, self._glossary)
+
+    def _analyses_of(self, comparison: TargetComparison) -> tuple[Analysis, Analysis]:
+        return self._analyses[comparison.answer.text], self._analyses[comparison.target.text]
 
     def _is_word(self, word: str) -> bool:
-        resources = self._engine.resources
-        in_wordnet = resources.wordnet.readings(word) or resources.wordnet.base_forms(word)
-        return bool(in_wordnet) or resources.encoder.is_one_token(word)
+        wordnet = self._engine.resources.wordnet
+        in_wordnet = wordnet.readings(word) or wordnet.base_forms(word)
+        return bool(in_wordnet) or self._engine.is_common_word(word)
 
     def _is_synonym(self, one: str, other: str) -> bool:
         lexicon = self._reader.lexicon
         return lexicon.relation(lexicon.entry(one), lexicon.entry(other)).closeness >= SYNONYM_FROM
 
-    def _is_open(self, each: Comparand) -> bool:
-        return not each.exact and not is_blank(each.claim.text)
 
-    def _texts(self, each: Comparand) -> tuple[Analysis, Analysis]:
-        return self._analyses[each.claim.text], self._analyses[each.target.text]
-
-    def _closest(self, references: list[Comparand]) -> list[Comparand]:
-        def closeness(each: Comparand) -> float:
-            answer, reference = self._texts(each)
-            assert answer.encoding and reference.encoding
-            said, wanted = (set(WORD.findall(text.text.lower())) for text in (answer, reference))
-            words, best = reference.encoding.words, []
-            for first in range(0, len(words), WORDS_AT_ONCE):
-                checkpoint()
-                table = words[first : first + WORDS_AT_ONCE] @ answer.encoding.words.T
-                best.append(table.max(axis=1))
-            return len(said & wanted) / max(1, len(wanted)) + float(np.concatenate(best).mean())
-
-        if any(each.exact and each.exact.passed and each.exact.sure for each in references):
-            return []
-        return sorted(filter(self._is_open, references), key=closeness)[-MOST_JUDGED:]
-
-
-def _beside(screen: Screen, mended: Rewritten, target: Rewritten, question: str) -> Comparand:
-    """The answer beside one target, with the outcome if code can tell it from the words."""
+def _apply_rules(
+    screened: Screen, corrected: Rewritten, target: Rewritten, question: str
+) -> TargetComparison:
+    """Compares the answer with one target by its wording. `corrected` has its typos corrected."""
     checkpoint()
-    claim = screen.claim
-    found = (
-        exact.same_json(screen.without_thoughts, target.original)
-        or exact.same_words(claim.text, target.text)
-        or screen.against(target.text)
-        or exact.same_polarity(claim.text, target.text)
-        or exact.same_choice(claim.text, target.text)
+    answer = screened.answer
+    outcome = (
+        exact.compare_json(screened.with_markup, target.original)
+        or exact.compare_words(answer.text, target.text)
+        or screened.compare(target.text)
+        or exact.compare_yes_or_no(answer.text, target.text)
+        or exact.compare_choice(answer.text, target.text)
     )
-    if not found and (options := exact.listed_options(target.text, question)):
-        target = target.edit([(0, len(target.text), options[0])])
-        found = exact.other_option(claim.text, *options)
-        question = exact.OPTION.sub("", question)
-    if not found:
-        claim, found = mended, exact.same_words(mended.text, target.text)
-    doubts = screen.doubts(target.text)
-    return Comparand(claim, target, question, doubts, screen.withdrawn, found)
+    if not outcome and (options := exact.listed_options(target.text, question)):
+        # The answer names no letter, so it is compared with the wording of the right option.
+        target = target.edit([(0, len(target.text), options.right)])
+        question = exact.without_options(question)
+        outcome = exact.compare_with_wrong_options(answer.text, options)
+    if not outcome:
+        answer = corrected
+        outcome = exact.compare_words(answer.text, target.text)
+    doubts = screened.doubts(target.text)
+    return TargetComparison(answer, target, question, doubts, screened.withdrawn, outcome)
 
 
-def _last_box(claim: Rewritten) -> int | None:
-    """Where in the claim the content of the answer's last `\\boxed` stands."""
-    boxes: list[re.Match[str]] = list(BOXED.finditer(claim.original))
+def _word_similarity(answer: Analysis, reference: Analysis) -> float:
+    """A quick measure of how much of the reference an answer has, by spelling and by embedding."""
+    said, expected = (set(WORD.findall(each.text.lower())) for each in (answer, reference))
+    shared = len(said & expected) / max(1, len(expected))
+
+    assert answer.encoding and reference.encoding
+    embeddings, best_cosines = reference.encoding.words, []
+    for start in range(0, len(embeddings), WORDS_AT_ONCE):
+        checkpoint()
+        cosines = embeddings[start : start + WORDS_AT_ONCE] @ answer.encoding.words.T
+        best_cosines.append(cosines.max(axis=1))
+    return shared + float(np.concatenate(best_cosines).mean())
+
+
+def _last_box(answer: Rewritten) -> int | None:
+    r"""The offset in the cleaned answer of what stood in its last \boxed{}."""
+    boxes = list(BOXED.finditer(answer.original))
     if not boxes:
         return None
-    inside = (
-        place for place, start in enumerate(claim.starts) if start in range(*boxes[-1].span())
-    )
-    return next(inside, None)
+    box = range(*boxes[-1].span())
+    return next((offset for offset, start in enumerate(answer.starts) if start in box), None)

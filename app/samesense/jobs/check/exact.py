@@ -1,4 +1,4 @@
-"""The answers that code can check exactly. Each check gives None where it cannot tell."""
+"""Rules that settle an answer without the judge. Each returns None where it cannot tell."""
 
 import json
 import re
@@ -7,164 +7,248 @@ from typing import Any, NamedTuple
 
 from samesense.analysis.chat import parse_json
 from samesense.analysis.values.agreement import Agreement, compare_values
+from samesense.core.messages import Message
 from samesense.core.result import Difference, Kind
 from samesense.core.text import Analysis, Span
 from samesense.core.value import Value
-from samesense.core.wording import quoted
+from samesense.jobs.check.patterns import any_of, phrases, whole_phrases
 from samesense.jobs.check.reasons import agrees, quote, says_otherwise
 from samesense.judge.answer_values import only_value
 from samesense.judge.vetoes import DISAGREEING, kind_of_values, value_span
 
 YES = ("yes", "yeah", "yep", "true", "correct")
 NO = ("no", "nope", "false", "incorrect")
-POLARITY = re.compile(
-    rf"(?:\A|[.!?:\n] *|\b(?:actually|answer is|wait|sorry|so),? )({'|'.join(YES + NO)})"
-    r"(?= *(?:[.,!;:–—\n]|- |\Z))",
-    re.I,
-)
 LONGEST_BARE_REPLY = 5  # words, as in "No, it is not."
-CHOICE = re.compile(r"\(?([A-J])\)?\.?|\(?([a-j])\)|\(?([A-J])[).] +(\S.{0,300})")
+
+# A yes or no that stands alone: "No, it is not", "Sorry, yes.", but not "No fees apply".
+YES_OR_NO = phrases(
+    any_of(r"\A", r"[.!?:\n] *", r"\b(?:actually|answer is|wait|sorry|so),? ")
+    + f"(?P<reply>{any_of(*YES, *NO)})"
+    + r"(?= *(?:[.,!;:–—\n]|- |\Z))"
+)
+# A whole text that is a choice of a multiple-choice question.
+CHOICE = re.compile(
+    r"""
+    \(? (?P<capital>[A-J]) \)? \.?                                # B, (B), B.
+    | \(? (?P<small>[a-j]) \)                                     # b), (b)
+    | \(? (?P<label>[A-J]) [).] [ ]+ (?P<wording>\S.{0,300})      # B) Carbon dioxide
+    """,
+    re.VERBOSE,
+)
+# A choice's letter within a text: B, (B) or (b), but not the start of "I'm" or "B.C.".
 LETTER = r"\(?\b([A-J]|(?<=\()[a-j](?=\)))\b\)?(?!'|\.\w)"
-LETTERS = re.compile(rf"(?!A [a-z]+\b(?<! is)(?<! or)(?<! and)|I\b){LETTER}")
-OPTION = re.compile(r"(?:^|\s)\(?([A-J])[).:] +(.{1,300}?)[,;]?(?=\s\(?[A-J][).:] |$)", re.I | re.M)
-FINAL = re.compile(
-    r"\b(?:final answer|(?:correct |right |exact )?(?:answer|option|choice))(?: is:?|:)\s*", re.I
+ARTICLE_OR_PRONOUN = r"A [a-z]+\b(?<! is)(?<! or)(?<! and)|I\b"  # "A dog", but not "A is right"
+NAMED_LETTER = re.compile(f"(?!{ARTICLE_OR_PRONOUN}){LETTER}")
+LONE_SMALL_LETTER = re.compile(r"\A\(?([a-j])\)?\.?\Z")
+SEVERAL_LETTERS = re.compile(f"{LETTER},? (?:or|and) {LETTER}")
+# An option that a question lists: "B) Carbon dioxide", up to the next one or the line's end.
+OPTION = re.compile(
+    r"""
+    (?: ^ | \s ) \(? (?P<letter>[A-J]) [).:] [ ]+
+    (?P<wording>.{1,300}?) [,;]?
+    (?= \s \(? [A-J] [).:] [ ] | $ )
+    """,
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
+# "The final answer is ", "Correct option: "
+FINAL_LEAD_IN = phrases(
+    r"\b(?:final answer|(?:correct |right |exact )?(?:answer|option|choice))(?: is:?|:)\s*"
+)
+# The one letter after such a lead-in: "option B", but not "B or C".
 FINAL_LETTER = re.compile(rf"(?i:option )?{LETTER}(?!,? (?:or|and) \(?[A-J]\b)(?=[\s.,:]|\Z)")
-# What may follow a final answer, and makes it one no longer.
-SECOND_THOUGHT = re.compile(
-    r"\b(?:or|not|but|however|actually|wait|sorry|wrong|correction)\b", re.I
-)
+# Words that may take back a letter or a value.
+SECOND_THOUGHT = whole_phrases("or|not|but|however|actually|wait|sorry|wrong|correction")
+# What makes a value part of a longer expression: "18 + x", "18π".
+EXPRESSION_GOES_ON = re.compile(r" ?[-+*/×^=π(]|\w")
 
 
-class Exact(NamedTuple):
+class RuleOutcome(NamedTuple):
+    """What a rule decided about an answer and one reference or key point."""
+
     passed: bool
-    reason: str
+    reason: Message
     differences: tuple[Difference, ...] = ()
     sure: bool = True
 
 
-def same_words(claim: str, reference: str) -> Exact | None:
-    def spelt(text: str) -> list[str]:
-        """Capitals count in short words, as in Co and CO."""
-        words = text.strip(" .!\"'").split()
-        return [word if len(word) == 2 else word.casefold() for word in words]
+class ListedOptions(NamedTuple):
+    """The wording of the options that a multiple-choice question lists."""
 
-    return Exact(True, agrees(reference)) if spelt(claim) == spelt(reference) != [] else None
+    right: str
+    wrong: list[str]
 
 
-def wanted_json(reference: str) -> dict[str, Any] | list[Any] | None:
-    """The object or list that a reference is."""
-    return parse_json(reference) if reference.lstrip("`json \n").startswith(("{", "[")) else None
-
-
-def same_json(answer: str, reference: str) -> Exact | None:
-    if (wanted := wanted_json(reference)) is None or (given := parse_json(answer)) is None:
-        return None
-    try:
-        problem = next(_json_differences(given, wanted, ""), None)
-    except RecursionError:
-        problem = "is nested too deeply to compare"
-    return Exact(not problem, f"The answer's JSON {problem or 'equals that of the reference'}.")
-
-
-def _json_differences(given: Any, wanted: Any, place: str) -> Iterator[str]:
-    if isinstance(given, dict) and isinstance(wanted, dict):
-        for key in wanted | given:
-            name = f"{place}.{key}".removeprefix(".")
-            if key in given and key in wanted:
-                yield from _json_differences(given[key], wanted[key], name)
-            else:
-                yield f"lacks {quoted(name)}" if key in wanted else f"adds {quoted(name)}"
-    elif isinstance(given, list) and isinstance(wanted, list) and len(given) == len(wanted):
-        for number, both in enumerate(zip(given, wanted, strict=True)):
-            yield from _json_differences(*both, f"{place}[{number}]")
-    elif given != wanted or isinstance(given, bool) != isinstance(wanted, bool):
-        x, y = (quoted(json.dumps(value, ensure_ascii=False)) for value in (given, wanted))
-        yield f"has {x}{f' at {quoted(place)}' if place else ''}, and the reference {y}"
-
-
-def same_polarity(claim: str, reference: str) -> Exact | None:
-    """Yes against no is always wrong. A longer yes may still go on to say no."""
-    wanted, replies = POLARITY.match(reference), list(POLARITY.finditer(claim))
-    if not wanted or wanted.start(1) or not replies:
-        return None
-    given = replies[-1]
-    if (given[1].lower() in YES) != (wanted[1].lower() in YES):
-        spans = Span(*given.span(1), given[1]), Span(*wanted.span(1), wanted[1])
-        difference = Difference(Kind.NEGATION, *spans)
-        return Exact(False, says_otherwise(difference), (difference,))
-    is_bare = max(len(text.split()) for text in (claim, reference)) <= LONGEST_BARE_REPLY
-    says_only_yes = len(claim.split()) == 1 or len(reference.split()) == 1
-    if is_bare and says_only_yes and len(replies) == 1:
-        return Exact(True, agrees(wanted[1]))
+def compare_words(answer: str, reference: str) -> RuleOutcome | None:
+    """Passes an answer that is the reference, word for word."""
+    words = _comparable_words(answer)
+    if words and words == _comparable_words(reference):
+        return RuleOutcome(True, agrees(reference))
     return None
 
 
-def same_choice(claim: str, reference: str) -> Exact | None:
+def _comparable_words(text: str) -> list[str]:
+    """The words in lower case. Those of two letters keep their case, since Co is not CO."""
+    words = text.strip(" .!\"'").split()
+    return [word if len(word) == 2 else word.casefold() for word in words]
+
+
+def expected_json(reference: str) -> dict[str, Any] | list[Any] | None:
+    """The object or list that a reference is, also within a code fence."""
+    return parse_json(reference) if reference.lstrip("`json \n").startswith(("{", "[")) else None
+
+
+def compare_json(answer: str, reference: str) -> RuleOutcome | None:
+    """Compares an answer and a reference that are both JSON. The order of keys does not count."""
+    if (expected := expected_json(reference)) is None or (given := parse_json(answer)) is None:
+        return None
+    try:
+        difference = next(_json_differences(given, expected, ""), None)
+    except RecursionError:
+        return RuleOutcome(False, Message("answer_json_too_deep"))
+    if difference:
+        return RuleOutcome(False, difference)
+    return RuleOutcome(True, Message("answer_json_equal"))
+
+
+def _json_differences(given: Any, expected: Any, path: str) -> Iterator[Message]:
+    if isinstance(given, dict) and isinstance(expected, dict):
+        for key in expected | given:
+            inner_path = f"{path}.{key}".removeprefix(".")
+            if key not in given:
+                yield Message("answer_json_lacks_key", path=inner_path)
+            elif key not in expected:
+                yield Message("answer_json_adds_key", path=inner_path)
+            else:
+                yield from _json_differences(given[key], expected[key], inner_path)
+    elif isinstance(given, list) and isinstance(expected, list) and len(given) == len(expected):
+        for index, items in enumerate(zip(given, expected, strict=True)):
+            yield from _json_differences(*items, f"{path}[{index}]")
+    # Python holds that 1 == True, and JSON does not.
+    elif given != expected or isinstance(given, bool) != isinstance(expected, bool):
+        answer, reference = (json.dumps(value, ensure_ascii=False) for value in (given, expected))
+        if path:
+            yield Message("answer_json_differs_at", answer=answer, reference=reference, path=path)
+        else:
+            yield Message("answer_json_differs", answer=answer, reference=reference)
+
+
+def opening_yes_or_no(text: str) -> re.Match[str] | None:
+    """The yes or no that is the text's very first word."""
+    found = YES_OR_NO.match(text)
+    return found if found and found.start("reply") == 0 else None
+
+
+def is_yes(reply: re.Match[str]) -> bool:
+    """Whether a match of `YES_OR_NO` is a yes."""
+    return reply["reply"].lower() in YES
+
+
+def compare_yes_or_no(answer: str, reference: str) -> RuleOutcome | None:
+    """Fails a yes against a no. Passes only a bare reply, since a longer one may go on to deny."""
+    expected, replies = opening_yes_or_no(reference), list(YES_OR_NO.finditer(answer))
+    if not expected or not replies:
+        return None
+    given = replies[-1]
+    if is_yes(given) != is_yes(expected):
+        return _failure(Kind.NEGATION, _span_of(given, "reply"), _span_of(expected, "reply"))
+    shorter, longer = sorted(len(text.split()) for text in (answer, reference))
+    if shorter == 1 and longer <= LONGEST_BARE_REPLY and len(replies) == 1:
+        return RuleOutcome(True, agrees(expected["reply"]))
+    return None
+
+
+def compare_choice(answer: str, reference: str) -> RuleOutcome | None:
+    """Compares the letter that an answer chooses with a reference such as "B"."""
     if not (choice := CHOICE.fullmatch(reference)):
         return None
-    wanted = next(letter for letter in choice.groups() if letter).upper()
-    marks = list(FINAL.finditer(claim))
-    final = FINAL_LETTER.match(claim, marks[-1].end()) if marks else None
-    named = [final] if final else list(LETTERS.finditer(claim))
-    named = named or list(re.finditer(r"\A\(?([a-j])\)?\.?\Z", claim))
+    lead_ins = list(FINAL_LEAD_IN.finditer(answer))
+    final = FINAL_LETTER.match(answer, lead_ins[-1].end()) if lead_ins else None
+    # The reference "J. Smith" may be a name, unless the answer too is plainly a choice.
+    if choice["wording"] and not (final or CHOICE.fullmatch(answer)):
+        return None
+    if final:
+        named = [final]
+    else:
+        named = list(NAMED_LETTER.finditer(answer)) or list(LONE_SMALL_LETTER.finditer(answer))
     letters = {found[1].upper() for found in named}
-    # "J. Smith" is no choice, unless the answer names its own as one.
-    if not letters or (choice[4] and not (final or CHOICE.fullmatch(claim))):
+    if len(letters) > 1 and SEVERAL_LETTERS.search(answer):
+        return RuleOutcome(False, Message("answer_names_several_choices"))
+    if len(letters) != 1 or (not final and SECOND_THOUGHT.search(answer)):
         return None
-    if len(letters) > 1:
-        is_guess = re.search(rf"{LETTER},? (?:or|and) {LETTER}", claim)
-        return Exact(False, "The answer names several choices.") if is_guess else None
-    if SECOND_THOUGHT.search(claim, named[0].start() if final else 0) and not final:
-        return None
-    if letters == {wanted}:
-        return Exact(True, agrees(wanted))
-    spans = Span(*named[0].span(1), named[0][1]), Span(0, len(reference), reference)
-    difference = Difference(Kind.IDENTIFIER, *spans)
-    return Exact(False, says_otherwise(difference), (difference,))
+    if letters == {_letter_of(choice)}:
+        return RuleOutcome(True, agrees(_letter_of(choice)))
+    return _failure(Kind.IDENTIFIER, _span_of(named[0], 1), Span(0, len(reference), reference))
 
 
-def listed_options(reference: str, question: str) -> tuple[str, list[str]] | None:
-    """What the question lists under the reference's letter, and under the others."""
+def _letter_of(choice: re.Match[str]) -> str:
+    return (choice["capital"] or choice["small"] or choice["label"]).upper()
+
+
+def listed_options(reference: str, question: str) -> ListedOptions | None:
+    """The question's options, if the reference is only the letter of one of them."""
     choice = CHOICE.fullmatch(reference)
-    if not choice or choice[4]:
+    if not choice or choice["wording"]:
         return None
-    options = {letter.upper(): text for letter, text in OPTION.findall(question)}
-    right = options.pop((choice[1] or choice[2]).upper(), None)
-    return (right, list(options.values())) if right and options else None
+    options = {letter.upper(): wording for letter, wording in OPTION.findall(question)}
+    right = options.pop(_letter_of(choice), None)
+    return ListedOptions(right, list(options.values())) if right and options else None
 
 
-def other_option(claim: str, right: str, others: list[str]) -> Exact | None:
-    if not any(same_words(claim, other) for other in others):
+def without_options(question: str) -> str:
+    """A multiple-choice question without its list of options."""
+    return OPTION.sub("", question)
+
+
+def compare_with_wrong_options(answer: str, options: ListedOptions) -> RuleOutcome | None:
+    """Fails an answer that is the wording of a wrong option."""
+    if not any(compare_words(answer, wrong) for wrong in options.wrong):
         return None
-    return Exact(False, f"The answer chooses {quote(claim)}, and the reference {quote(right)}.")
+    return RuleOutcome(
+        False,
+        Message("answer_chooses_otherwise", answer=quote(answer), reference=quote(options.right)),
+    )
 
 
-def same_value(claim: Analysis, reference: Analysis, boxed: int | None) -> Exact | None:
-    """A reference that is one value, against a claim that is one or marks one as final.
+def compare_value(answer: Analysis, reference: Analysis, box: int | None) -> RuleOutcome | None:
+    r"""Compares a reference that is one value with an answer that is one, or marks one as final.
 
-    `boxed` is where the last boxed answer starts in the claim.
+    `box` is the offset in the answer of what stood in its last \boxed{}.
     """
-    wanted = only_value(reference)
-    given = wanted and (only_value(claim) or _final_value(claim, boxed))
-    if not (wanted and given):
+    if not (expected := only_value(reference)):
         return None
-    agreement = compare_values(given, wanted)
+    if not (given := only_value(answer) or _final_value(answer, box)):
+        return None
+    agreement = compare_values(given, expected)
     if agreement in (Agreement.SAME, Agreement.A_MORE_PRECISE):
-        return Exact(True, agrees(reference.text))
+        return RuleOutcome(True, agrees(reference.text))
     if agreement not in DISAGREEING:
         return None
-    spans = value_span(claim, given), value_span(reference, wanted)
-    difference = Difference(kind_of_values(given, wanted), *spans)
-    return Exact(False, says_otherwise(difference), (difference,))
+    kind = kind_of_values(given, expected)
+    return _failure(kind, value_span(answer, given), value_span(reference, expected))
 
 
-def _final_value(claim: Analysis, boxed: int | None) -> Value | None:
-    start = max([found.end() for found in FINAL.finditer(claim.text)] + [boxed or -1])
-    later = [value for value in claim.values if value_span(claim, value).end > start >= 0]
-    if len(later) != 1 or value_span(claim, later[0]).start > start + 1:
+def _final_value(answer: Analysis, box: int | None) -> Value | None:
+    """The value in the last box or after the last "the answer is", if no other follows."""
+    starts = [found.end() for found in FINAL_LEAD_IN.finditer(answer.text)]
+    if box:
+        starts.append(box)
+    if not starts:
         return None
-    rest = claim.text[value_span(claim, later[0]).end :]
-    is_whole = not re.match(r" ?[-+*/×^=π(]|\w", rest)
-    return later[0] if is_whole and not SECOND_THOUGHT.search(rest) else None
+    start = max(starts)
+    later = [value for value in answer.values if value_span(answer, value).end > start]
+    if len(later) != 1:
+        return None
+    span = value_span(answer, later[0])
+    rest = answer.text[span.end :]
+    if span.start > start + 1 or EXPRESSION_GOES_ON.match(rest) or SECOND_THOUGHT.search(rest):
+        return None
+    return later[0]
+
+
+def _span_of(found: re.Match[str], group: int | str) -> Span:
+    return Span(found.start(group), found.end(group), found[group])
+
+
+def _failure(kind: Kind, in_answer: Span, in_reference: Span) -> RuleOutcome:
+    difference = Difference(kind, in_answer, in_reference)
+    return RuleOutcome(False, says_otherwise(difference), (difference,))

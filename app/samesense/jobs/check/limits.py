@@ -1,4 +1,4 @@
-"""What a case may hold, and how many are checked at once. Both bound the memory."""
+"""Validates a case, and cuts many cases into batches. Both keep the memory bounded."""
 
 import ctypes
 import sys
@@ -7,15 +7,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
+from more_itertools import constrained_batches
+
 from samesense.analysis.folding import is_blank
+from samesense.core.messages import Message
 from samesense.engine import BATCH_CHARS, Comparer
 from samesense.errors import InvalidInputError
 from samesense.jobs.check.result import AnswerCase
 
-CASES_AT_ONCE = 32
+BATCH_CASES = 32
 
 
 class ValidCase(NamedTuple):
+    """An `AnswerCase` within the limits, with an empty value for each part that was left out."""
+
     answer: str
     references: Sequence[str]
     question: str
@@ -23,50 +28,38 @@ class ValidCase(NamedTuple):
     sources: Sequence[str]
 
 
-def validated(engine: Comparer, case: AnswerCase) -> ValidCase:
-    """The case with nothing left out. Raises, before any model runs, if it cannot be checked."""
-    settings = engine.settings
-    references = _listed(engine, case.references, "references", settings.max_references)
-    points = _listed(engine, case.points, "points", settings.max_points)
+def validate(engine: Comparer, case: AnswerCase) -> ValidCase:
+    """Returns the case in a uniform shape. Raises, before any model runs, if it is not valid."""
+    references = _validate_texts(engine, case.references, "references")
+    points = _validate_texts(engine, case.points, "points")
     # A retriever may return an empty passage, which keeps its index and supports nothing.
-    sources = _listed(engine, case.sources, "sources", settings.max_sources, may_be_blank=True)
-    sources = [] if all(map(is_blank, sources)) else sources
+    sources = _validate_texts(engine, case.sources, "sources", may_be_blank=True)
+    if all(map(is_blank, sources)):
+        sources = []
     if not (references or points or sources):
-        raise InvalidInputError(
-            "There is nothing to check against. Give a reference, points or sources."
-        )
+        raise InvalidInputError("nothing_to_check_against")
     question = "" if case.question is None else case.question
-    for text, name in ((case.answer, "The answer"), (question, "The question")):
+    for text, name in ((case.answer, Message("the_answer")), (question, Message("the_question"))):
         if problem := engine.text_problem(text, name):
             raise InvalidInputError(problem)
-    if (size := size_of(case)) > settings.max_check_chars:
-        raise InvalidInputError(
-            f"The answer, question, references, points and sources have {size:,} characters "
-            f"together, and the limit is {settings.max_check_chars:,}. Give fewer or shorter "
-            "texts, or raise SAMESENSE_MAX_CHECK_CHARS."
-        )
+    length, limit = case_length(case), engine.settings.max_check_chars
+    if length > limit:
+        raise InvalidInputError("check_too_large", length=length, limit=limit)
     return ValidCase(case.answer, references, question, points, sources)
 
 
-def batches(cases: Iterable[AnswerCase]) -> Iterator[list[AnswerCase]]:
-    """Small cases go together, and a large one alone."""
-    batch: list[AnswerCase] = []
-    chars = 0
-    for case in cases:
-        size = size_of(case)
-        if batch and (chars + size > BATCH_CHARS or len(batch) == CASES_AT_ONCE):
-            yield batch
-            batch, chars = [], 0
-        batch.append(case)
-        chars += size
-    if batch:
-        yield batch
+def batches(cases: Iterable[AnswerCase]) -> Iterator[Sequence[AnswerCase]]:
+    """Groups small cases together, and leaves a large one alone."""
+    return constrained_batches(cases, BATCH_CHARS, BATCH_CASES, case_length, strict=False)
 
 
-def size_of(case: AnswerCase) -> int:
-    """The characters of a case, valid or not. A ligature counts as those that it is read as."""
-    texts = (t for part in case for t in (part if isinstance(part, list | tuple) else [part]))
-    return sum(_characters(text) for text in texts if isinstance(text, str))
+def case_length(case: AnswerCase) -> int:
+    """The characters in all the texts of a case, which need not be valid."""
+    length = 0
+    for part in case:
+        texts = part if isinstance(part, list | tuple) else [part]
+        length += sum(_normalised_length(text) for text in texts if isinstance(text, str))
+    return length
 
 
 def release_memory() -> None:
@@ -75,32 +68,33 @@ def release_memory() -> None:
         trim(0)
 
 
-def _characters(text: str) -> int:
+def _normalised_length(text: str) -> int:
+    """The length as the analyser sees it, to which a ligature is several characters."""
     if text.isascii():
         return len(text)
     # One by one, since normalising a long run of accents takes quadratic time.
-    return sum(count * len(normalize("NFKC", each)) for each, count in Counter(text).items())
+    return sum(count * len(normalize("NFKC", char)) for char, count in Counter(text).items())
 
 
-def _listed(
-    engine: Comparer,
-    texts: str | Sequence[str] | None,
-    name: str,
-    most: int,
-    *,
-    may_be_blank: bool = False,
+def _validate_texts(
+    engine: Comparer, texts: str | Sequence[str] | None, field: str, *, may_be_blank: bool = False
 ) -> Sequence[str]:
-    texts = [texts] if isinstance(texts, str) else [] if texts is None else texts
+    """The texts of one field, as a list. Their number is limited by the setting `max_<field>`."""
+    if texts is None:
+        return []
+    if isinstance(texts, str):
+        texts = [texts]
     if not isinstance(texts, list | tuple):
-        raise InvalidInputError(f"The {name} must be a text or a list of texts.")
-    if len(texts) > most:
+        raise InvalidInputError("field_not_texts", field=field)
+    setting = f"max_{field}"
+    limit = getattr(engine.settings, setting)
+    if len(texts) > limit:
         raise InvalidInputError(
-            f"There are {len(texts):,} {name}, and the limit is {most:,}. "
-            f"Give fewer, or raise SAMESENSE_MAX_{name.upper()}."
+            "too_many_in_field", count=len(texts), field=field, limit=limit, setting=setting
         )
     for index, text in enumerate(texts):
-        if problem := engine.text_problem(text, f"{name}[{index}]"):
+        if problem := engine.text_problem(text, f"{field}[{index}]"):
             raise InvalidInputError(problem)
         if is_blank(text) and not may_be_blank:
-            raise InvalidInputError(f"{name}[{index}] is blank. Give a text, or leave it out.")
+            raise InvalidInputError("blank_in_field", field=field, index=index)
     return texts

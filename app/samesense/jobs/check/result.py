@@ -1,4 +1,4 @@
-"""What is checked, and what comes of it."""
+"""The input of a check, and its result."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -60,19 +60,20 @@ class Check(Serialisable):
 
     passed: bool
     probability: Share
-    """That people would call the answer right."""
+    """The probability that people would call the answer right."""
     reason: str
+    """Why it passed or failed, in a sentence."""
     reference: int | None = None
     """The index of the closest reference."""
     differences: tuple[Difference, ...] = ()
-    """a is the answer, and b that reference."""
+    """How the answer (a) differs from that reference (b)."""
     points: tuple[Point, ...] = ()
     warnings: tuple[str, ...] = ()
     signature: str = ""
     sure: bool = False
     """Whether `passed` can be acted on without a person looking."""
     claims: tuple[Claim, ...] = ()
-    """Empty without sources."""
+    """What the answer claims, and whether the sources support it. Empty without sources."""
     unchecked: tuple[Span, ...] = ()
     """Without sources, the sentences that a passing answer adds to the references."""
 

@@ -1,59 +1,76 @@
-"""The rules for non-answers and abstentions. Each gives None where the judge must decide."""
+"""Rules for a text that is no answer, and for a reference that says there is none.
 
-import re
+`non_answers.py`, `abstention.py` and `retraction.py` recognise such texts. This module decides
+whether that fails the answer, passes it, or only makes a pass not sure.
+"""
 
 from samesense.analysis.chat import drop_thinking
 from samesense.analysis.rewriting import Rewritten
+from samesense.core.messages import Message
 from samesense.jobs.check import non_answers
 from samesense.jobs.check.abstention import (
-    LACK,
     Abstention,
-    abstention,
-    names_what_is_lacking,
+    classify_abstention,
+    has_negative_word,
     opens_by_abstaining,
+    states_a_lack,
 )
-from samesense.jobs.check.exact import POLARITY, Exact, wanted_json
-from samesense.jobs.check.reasons import TAKEN_BACK, agrees, quote
-from samesense.jobs.check.retraction import find_retraction, wavers
+from samesense.jobs.check.exact import YES_OR_NO, RuleOutcome, expected_json
+from samesense.jobs.check.patterns import phrases, whole_phrases
+from samesense.jobs.check.reasons import agrees, quote
+from samesense.jobs.check.retraction import find_retraction, has_second_thoughts
 from samesense.judge.answer_words import stems
 from samesense.judge.doubts import Doubt
 
-ALL_LOOP_FROM = 0.8  # of an answer; a shorter loop is read once, and a pass is not sure
-ASKS_WHAT_IS_SAID = re.compile(
+# A loop that fills this share of an answer fails it. A shorter loop is read once.
+FAILING_LOOP_SHARE = 0.8
+# Placeholders that may be a terse way to abstain, unlike a stub such as TODO.
+ABSTAINING_PLACEHOLDERS = ("n a", "none", "unknown")
+# Placeholders by which a reference says that the question has no answer.
+NO_ANSWER_PLACEHOLDERS = ("n a", "unknown", "no answer", "not found", "no comment")
+
+# "Does the report mention a date?" Here "It does not say" is an answer.
+ASKS_WHAT_IS_SAID = phrases(
     r"\A(?:do|does|did|is|are|was|were|can|has|have)\b.{0,200}"
-    r"\b(?:mention|sa[yi]|state|specif|know|contain|include|cover|list|provide)",
-    re.I,
+    r"\b(?:mention|sa[yi]|state|specif|know|contain|include|cover|list|provide)"
 )
-YES_OR_NO = re.compile(r"(?:do|does|did|is|are|was|were|can|may|has|have|will|should)\b", re.I)
-AMOUNT = re.compile(r"\b(?:any\w{0,5}|there|what|which|how)\b", re.I)
-# Placeholders that may be a terse way to abstain. A stub such as TODO is none.
-ABSTAINING = ("n a", "none", "unknown")
-NO_ANSWER = ("n a", "unknown", "no answer", "not found", "no comment")  # as a reference
-ASKS_FOR_A_MEANING = re.compile(r"\b(?:mean|stand for|status|error|code|called|title)", re.I)
+# "What does 404 mean?" Here "Not found" is an answer.
+ASKS_FOR_A_MEANING = phrases(r"\b(?:mean|stand for|status|error|code|called|title)")
+# "Can I pay later?"
+ASKS_YES_OR_NO = phrases(r"(?:do|does|did|is|are|was|were|can|may|has|have|will|should)\b")
+# "Are there any fees?" Here "None" is an answer.
+ASKS_FOR_AN_AMOUNT = whole_phrases(r"any\w{0,5}|there|what|which|how")
 
 
 class Screen:
-    """What one answer is, whatever it is checked against."""
+    """An answer without its loops and retractions, and the rules that tell if it is one at all."""
 
-    def __init__(self, claim: Rewritten, question: str, wanted: str) -> None:
-        """`wanted` has all the references and points. `claim` loses loops and what it withdraws."""
-        self._question, self._doubts = question, set[Doubt]()
-        self._verdict: Exact | None = None
-        self.without_thoughts = drop_thinking(Rewritten.of(claim.original)).text
-        self.withdrawn = ""
-        if wavers(claim.text) and not wavers(wanted):
+    def __init__(self, answer: Rewritten, question: str, expected: str) -> None:
+        """`expected` is all the references and points. What they also do is not held against it."""
+        self.answer = answer
+        self.withdrawn = ""  # what the answer said and then took back
+        # For comparing JSON, whose markup `answer` has lost.
+        self.with_markup = drop_thinking(Rewritten.of(answer.original)).text
+        self._question = question
+        self._doubts: set[Doubt] = set()
+        self._failure: Message | None = None  # why it fails, whatever the reference is
+
+        if has_second_thoughts(answer.text) and not has_second_thoughts(expected):
             self._doubts.add(Doubt.SECOND_THOUGHTS)
-            claim = self._without_retraction(claim, wanted)
-        if (loop := non_answers.find_loop(claim.text)) and not non_answers.find_loop(wanted):
+            self._drop_retraction(expected)
+        loop = non_answers.find_loop(self.answer.text)
+        if loop and not non_answers.find_loop(expected):
             self._doubts.add(Doubt.LOOP)
-            claim = self._without_loop(claim, loop)
-        self.claim, self._claim = claim, claim.text
-        self._placeholder = non_answers.placeholder(claim.text)
-        self._abstention = abstention(claim.text, question)
-        self._is_error = non_answers.is_error_message(claim.text)
-        self._has_open_json = non_answers.has_open_json(claim.text)
-        self._has_broken_json = non_answers.has_broken_json(claim.text)
-        self._stems = stems(claim.text)
+            self._drop_loop(loop)
+
+        # These are found once, since an answer may have a hundred references.
+        text = self.answer.text
+        self._placeholder = non_answers.as_placeholder(text)
+        self._abstention = classify_abstention(text, question)
+        self._is_error_message = non_answers.is_error_message(text)
+        self._has_cut_off_json = non_answers.has_cut_off_json(text)
+        self._has_invalid_json = non_answers.has_invalid_json(text)
+        self._stems = stems(text)
 
     @property
     def declines(self) -> bool:
@@ -62,139 +79,158 @@ class Screen:
 
     @property
     def is_doubtful(self) -> bool:
-        """Whether it wavers, loops or breaks off."""
-        return bool(self._doubts) or non_answers.breaks_off(self._claim)
+        """Whether the answer has second thoughts, loops or breaks off."""
+        return bool(self._doubts) or non_answers.breaks_off(self.answer.text)
 
-    def flaw(self) -> str | None:
-        """Why the answer is none, if that shows without a reference."""
-        if self._verdict:
-            return self._verdict.reason
-        is_stub = self._placeholder and not _is_terse_abstention(self._claim)
-        if is_stub or non_answers.is_template(self._claim):
-            return "The answer is a placeholder."
-        return "The answer is JSON that is cut off." if self._has_open_json else None
+    def failure_without_reference(self) -> Message | None:
+        """Why the text is no answer, if that shows without a reference."""
+        if self._failure:
+            return self._failure
+        is_stub = self._placeholder and not self._is_terse_abstention()
+        if is_stub or non_answers.is_unfilled_template(self.answer.text):
+            return Message("answer_is_placeholder")
+        return Message("answer_is_cut_off_json") if self._has_cut_off_json else None
 
     def doubts(self, reference: str) -> set[Doubt]:
         """What would make the judge's pass against this reference not sure."""
-        abstains = {self._abstention, abstention(reference)} != {Abstention.NONE}
-        own = (
-            (Doubt.NON_ANSWER, self._placeholder or self._is_error),
-            (Doubt.ABSTAINS, abstains or has_no_answer(reference, self._question)),
-            (Doubt.CUT_OFF, non_answers.breaks_off(self._claim)),
-            (Doubt.NOT_JSON, wanted_json(reference) is not None),
-        )
-        return self._doubts | {doubt for doubt, holds in own if holds}
+        doubts = set(self._doubts)
+        if self._placeholder or self._is_error_message:
+            doubts.add(Doubt.NON_ANSWER)
+        if (
+            self._abstention is not Abstention.NONE
+            or classify_abstention(reference) is not Abstention.NONE
+            or _says_there_is_no_answer(reference, self._question)
+        ):
+            doubts.add(Doubt.ABSTAINS)
+        if non_answers.breaks_off(self.answer.text):
+            doubts.add(Doubt.CUT_OFF)
+        if expected_json(reference) is not None:
+            doubts.add(Doubt.NOT_JSON)
+        return doubts
 
-    def against(self, reference: str) -> Exact | None:
-        """The outcome, where the answer gives no answer or the reference holds none."""
-        if self._verdict or not self._claim:
-            return self._verdict
-        wanted = non_answers.placeholder(reference)
-        if wanted and non_answers.are_same_placeholder(wanted, self._placeholder):
-            return Exact(True, agrees(reference))
-        if flaw := self._flaw(reference):
-            return Exact(False, f"The answer {flaw}, where the reference is {quote(reference)}.")
-        if has_no_answer(reference, self._question):
-            return self._against_no_answer(reference)
-        if self._placeholder and not self._may_be_right(self._placeholder, reference):
-            flaw = "is a placeholder"
-        elif self._declines(reference):
-            flaw = "declines to answer"
-        else:
+    def compare(self, reference: str) -> RuleOutcome | None:
+        """The outcome, if the text is no answer or the reference says there is none."""
+        if self._failure:
+            return RuleOutcome(False, self._failure)
+        if not self.answer.text:
             return None
-        return Exact(False, f"The answer {flaw}, where the reference is {quote(reference)}.")
-
-    def _without_retraction(self, claim: Rewritten, wanted: str) -> Rewritten:
-        if not (found := find_retraction(claim.text, f"{self._question} {wanted}")):
-            return claim
-        self.withdrawn = claim.text[found.start : found.end]
-        rest = claim.edit([(found.start, found.end, "")])
-        if not stems(rest.text):
-            self._verdict = Exact(False, TAKEN_BACK)
-            return claim
-        self.without_thoughts = rest.text
-        return rest
-
-    def _without_loop(self, claim: Rewritten, loop: non_answers.Loop) -> Rewritten:
-        if loop.end - loop.start >= ALL_LOOP_FROM * len(claim.text):
-            self._verdict = Exact(False, "The answer says the same words over and over.")
-            return claim
-        return claim.edit([(loop.second_copy, loop.end, "")])
-
-    def _flaw(self, reference: str) -> str | None:
-        claim, question = self._claim, self._question
-        if self._has_open_json and not non_answers.has_open_json(reference):
-            return "is JSON that is cut off"
-        if self._has_broken_json and wanted_json(reference) is not None:
-            return "is not valid JSON"
-        if non_answers.is_template(claim) and claim not in reference:
-            return "is a placeholder" if any(map(str.isalnum, reference)) else None
-        if self._is_error and not non_answers.ABOUT_ERRORS.search(f"{question} {reference}"):
-            return None if self._mentions(reference) else "is an error message"
-        if non_answers.only_echoes(claim, question, reference):
-            return "only repeats the question or leads up to an answer"
-        if non_answers.breaks_off(claim) and self._has_nothing_of(reference):
-            return "breaks off before it gives an answer"
-        if non_answers.only_asks(claim) and "?" not in reference and not self._mentions(reference):
-            return "only asks a question"
+        expected = non_answers.as_placeholder(reference)
+        if expected and non_answers.are_same_placeholder(expected, self._placeholder):
+            return RuleOutcome(True, agrees(reference))
+        if reason := self._why_no_answer(reference):
+            return RuleOutcome(False, reason)
+        if _says_there_is_no_answer(reference, self._question):
+            return self._compare_with_no_answer(reference)
+        if self._placeholder and not self._may_be_right(self._placeholder, reference):
+            return RuleOutcome(False, Message("placeholder_for_answer", reference=quote(reference)))
+        if self._wrongly_declines(reference):
+            return RuleOutcome(False, Message("refusal_for_answer", reference=quote(reference)))
         return None
 
-    def _mentions(self, reference: str) -> bool:
-        own = stems(reference) - stems(self._question)
-        return bool(own) and own <= self._stems
+    def _drop_retraction(self, expected: str) -> None:
+        found = find_retraction(self.answer.text, f"{self._question} {expected}")
+        if not found:
+            return
+        self.withdrawn = self.answer.text[found.start : found.end]
+        rest = self.answer.edit([(found.start, found.end, "")])
+        if stems(rest.text):
+            self.answer, self.with_markup = rest, rest.text
+        else:
+            self._failure = Message("answer_taken_back")
 
-    def _has_nothing_of(self, reference: str) -> bool:
-        own = stems(reference) - stems(self._question)
+    def _drop_loop(self, loop: non_answers.Loop) -> None:
+        if loop.end - loop.start >= FAILING_LOOP_SHARE * len(self.answer.text):
+            self._failure = Message("answer_loops")
+        else:
+            self.answer = self.answer.edit([(loop.second_copy, loop.end, "")])
+
+    def _why_no_answer(self, reference: str) -> Message | None:
+        """The reason, if the text is broken in a way that the reference is not."""
+        answer, question, quoted = self.answer.text, self._question, quote(reference)
+        if self._has_cut_off_json and not non_answers.has_cut_off_json(reference):
+            return Message("cut_off_json_for_answer", reference=quoted)
+        if self._has_invalid_json and expected_json(reference) is not None:
+            return Message("invalid_json_for_answer", reference=quoted)
+        if non_answers.is_unfilled_template(answer) and answer not in reference:
+            if not any(map(str.isalnum, reference)):  # punctuation may be the very answer
+                return None
+            return Message("placeholder_for_answer", reference=quoted)
+        if self._is_error_message and not non_answers.is_about_errors(f"{question} {reference}"):
+            if self._has_all_words_of(reference):
+                return None
+            return Message("error_message_for_answer", reference=quoted)
+        if non_answers.only_echoes(answer, question, reference):
+            return Message("echo_for_answer", reference=quoted)
+        if non_answers.breaks_off(answer) and self._has_barely_begun(reference):
+            return Message("cut_off_text_for_answer", reference=quoted)
+        wrongly_asks = non_answers.only_asks(answer) and "?" not in reference
+        if wrongly_asks and not self._has_all_words_of(reference):
+            return Message("question_for_answer", reference=quoted)
+        return None
+
+    def _key_stems(self, text: str) -> set[str]:
+        """The stems of a text's content words, without those of the question."""
+        return stems(text) - stems(self._question)
+
+    def _has_all_words_of(self, reference: str) -> bool:
+        expected = self._key_stems(reference)
+        return bool(expected) and expected <= self._stems
+
+    def _has_barely_begun(self, reference: str) -> bool:
+        """Whether the answer adds at most one word to the question, and none of the reference's."""
+        expected = self._key_stems(reference)
         is_terse = len(self._stems - stems(self._question)) <= 1
-        return is_terse and bool(own) and not own & self._stems
+        return is_terse and bool(expected) and expected.isdisjoint(self._stems)
 
     def _may_be_right(self, placeholder: str, reference: str) -> bool:
         """A bare "None" may answer "Which fees apply?", but not "Can I pay later?"."""
-        is_closed = YES_OR_NO.match(self._question) and not AMOUNT.search(self._question)
-        return not is_closed and non_answers.leaves_room_for(placeholder, reference)
+        if ASKS_YES_OR_NO.match(self._question) and not ASKS_FOR_AN_AMOUNT.search(self._question):
+            return False
+        return non_answers.placeholder_may_answer(placeholder, reference)
 
-    def _declines(self, reference: str) -> bool:
-        """Its "not" could otherwise pass for a no."""
-        if self._abstention is not Abstention.WHOLE or self._placeholder:
+    def _is_terse_abstention(self) -> bool:
+        return any(
+            non_answers.are_same_placeholder(abstaining, self._placeholder)
+            for abstaining in ABSTAINING_PLACEHOLDERS
+        )
+
+    def _wrongly_declines(self, reference: str) -> bool:
+        """The judge is not asked, since it could take the "not" of "I do not know" for a no."""
+        if not self.declines or self._placeholder:
             return False
         may_be_the_answer = (
             ASKS_WHAT_IS_SAID.match(self._question)
-            or POLARITY.match(self._claim)
-            or abstention(reference) is not Abstention.NONE
+            or YES_OR_NO.match(self.answer.text)
+            or classify_abstention(reference) is not Abstention.NONE
             # "The file does not contain a header" may be the very fact that is asked for.
-            or (stems(reference) - stems(self._question) - {"no", "not"}) & self._stems
+            or (self._key_stems(reference) - {"no", "not"}) & self._stems
         )
         return not may_be_the_answer
 
-    def _against_no_answer(self, reference: str) -> Exact | None:
-        agreement = "The answer gives no answer, and the reference says that there is none."
-        if self._abstention is Abstention.WHOLE:
-            # Only the question shows that a reference's remarks hold no answer.
-            is_sure = bool(self._question) or abstention(reference) is Abstention.WHOLE
-            return Exact(True, agreement, sure=is_sure)
-        if self._abstention is Abstention.WITH_REMARKS or _is_terse_abstention(self._claim):
-            return Exact(True, agreement, sure=False)
+    def _compare_with_no_answer(self, reference: str) -> RuleOutcome | None:
+        """Against a reference that says there is no answer, only an abstention passes."""
+        if self.declines:
+            # Without the question, a reference's other remarks might hold an answer.
+            is_sure = bool(self._question) or classify_abstention(reference) is Abstention.WHOLE
+            return RuleOutcome(True, Message("answer_rightly_abstains"), sure=is_sure)
+        if self._abstention is Abstention.WITH_REMARKS or self._is_terse_abstention():
+            return RuleOutcome(True, Message("answer_rightly_abstains"), sure=False)
         if self._placeholder:
-            return Exact(False, "The answer is a placeholder.")
-        if self._abstention is Abstention.NONE and LACK.search(self._claim.replace("’", "'")):
-            return None  # it may abstain in words that we do not know
-        return Exact(False, "The answer gives an answer, and the reference says there is none.")
+            return RuleOutcome(False, Message("answer_is_placeholder"))
+        if self._abstention is Abstention.NONE and has_negative_word(self.answer.text):
+            return None  # it may abstain in words that the patterns lack
+        return RuleOutcome(False, Message("answer_should_abstain"))
 
 
-def has_no_answer(reference: str, question: str) -> bool:
+def _says_there_is_no_answer(reference: str, question: str) -> bool:
     """Whether the reference says that the question cannot be answered."""
-    if ASKS_WHAT_IS_SAID.match(question) or POLARITY.match(reference):
+    if ASKS_WHAT_IS_SAID.match(question) or YES_OR_NO.match(reference):
         return False
-    if names_what_is_lacking(reference, question):
+    if states_a_lack(reference, question):
         return False
-    if found := non_answers.placeholder(reference):
-        return found in NO_ANSWER and not ASKS_FOR_A_MEANING.search(question)
-    kind = abstention(reference, question)
-    return kind is Abstention.WHOLE or (
-        kind is Abstention.WITH_REMARKS and opens_by_abstaining(reference)
+    if placeholder := non_answers.as_placeholder(reference):
+        return placeholder in NO_ANSWER_PLACEHOLDERS and not ASKS_FOR_A_MEANING.search(question)
+    abstention = classify_abstention(reference, question)
+    return abstention is Abstention.WHOLE or (
+        abstention is Abstention.WITH_REMARKS and opens_by_abstaining(reference)
     )
-
-
-def _is_terse_abstention(claim: str) -> bool:
-    found = non_answers.placeholder(claim)
-    return any(non_answers.are_same_placeholder(each, found) for each in ABSTAINING)
