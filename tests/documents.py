@@ -15,28 +15,35 @@ NAMESPACES = nsdecls("w", "r", "m", "w14")
 
 
 def read(content, name="a.md", **limits):
+    """The document in these bytes or this text."""
     content = content.encode() if isinstance(content, str) else content
     return read_document(io.BytesIO(content), name, Settings(**limits))
 
 
 def texts(document):
+    """The text of each block."""
     return [block.text for block in document.blocks]
 
 
 def outline(diff):
+    """Each change as its kind, its old text and its new text."""
     return [(c.change, c.old and c.old.text, c.new and c.new.text) for c in diff.changes]
 
 
 def run(text, properties=""):
+    """Word's XML for a run of text."""
     return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
 
 
 def paragraph(content, properties=""):
+    """Word's XML for a paragraph, from its text or its runs."""
     content = content if content.startswith("<") else run(content)
     return f"<w:p><w:pPr>{properties}</w:pPr>{content}</w:p>"
 
 
 def field(instruction, result="", data=""):
+    """Word's XML for a field. `data` makes it a form field."""
+
     def mark(kind, inner=""):
         return f'<w:r><w:fldChar w:fldCharType="{kind}">{inner}</w:fldChar></w:r>'
 
@@ -46,7 +53,7 @@ def field(instruction, result="", data=""):
 
 
 def table(*rows):
-    """A cell is its text, or its text and its properties."""
+    """Word's XML for a table. A cell is its text, or its text and its properties."""
 
     def cell(text, properties=""):
         return f"<w:tc><w:tcPr>{properties}</w:tcPr>{paragraph(text)}</w:tc>"
@@ -58,7 +65,7 @@ def table(*rows):
 
 
 def word(*body, styles="", edit=lambda document: None):
-    """`edit` gets python-docx's document before it is saved."""
+    """The bytes of a .docx. `edit` gets python-docx's document before it is saved."""
     document, file = docx.Document(), io.BytesIO()
     markup = "".join(
         each if each.startswith(("<w:p>", "<w:tbl>")) else paragraph(each) for each in body
@@ -72,6 +79,8 @@ def word(*body, styles="", edit=lambda document: None):
 
 
 def png(shade):
+    """A small picture in one shade of grey."""
+
     def chunk(kind, data):
         return (
             struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
@@ -85,11 +94,12 @@ def png(shade):
 
 
 def line(text, y, x=72, size=12, font="F"):
+    """The PDF operators that draw a line of text."""
     return f"BT /{font} {size} Tf {x} {y} Td ({text}) Tj ET "
 
 
 def pdf(content, *annotations):
-    """One page. The font F is Courier, 7.2 points wide at 12, and S is Symbol."""
+    """A PDF of one page. The font F is Courier, 7.2 points wide at 12, and S is Symbol."""
     references = " ".join(f"{number} 0 R" for number, _ in enumerate(annotations, 5))
     fonts = "".join(
         f"/{name}<</Type/Font/Subtype/Type1/BaseFont/{font}>>"

@@ -25,7 +25,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from samesense import Engine, SameSenseError
-from samesense.documents import pdf
+from samesense.documents.pdf_layout import TextRun
+from samesense.documents.pdf_margins import split_off_margins
 from samesense.jobs.diff import Block, Document, find_changes
 from samesense.jobs.diff.pairing import match_units
 from samesense.jobs.diff.report import render_diff
@@ -116,10 +117,10 @@ def test_what_a_browser_paints_around_the_text_is_no_change(engine):
     assert outline(find_changes(engine, read(html, "a.html"), read(printed), DEFAULT)) == []
 
 
-def test_a_header_that_only_its_type_sets_off_is_left_out():
-    header = pdf.Run("Routes", 30, 770, 60, 778)
-    bodies = [pdf.Run(text, 30, 759, 300, 770) for text in ("One page.", "Another page.")]
-    pages, margins = pdf._without_margins([[header, body] for body in bodies], [792, 792])
+def test_a_header_that_only_its_font_size_sets_off_is_left_out():
+    header = TextRun("Routes", 30, 770, 60, 778)
+    bodies = [TextRun(text, 30, 759, 300, 770) for text in ("One page.", "Another page.")]
+    pages, margins = split_off_margins([[header, body] for body in bodies], [792, 792])
     assert (pages, margins) == ([[body] for body in bodies], {"Routes"})
 
 
@@ -233,9 +234,9 @@ SENTENCES = st.lists(st.lists(st.sampled_from(["Red", "Cat", "Ran"]), min_size=1
 def test_no_unit_is_paired_twice(a, b):
     documents = [Document([Block(" ".join(words)) for words in side]) for side in (a, b)]
     old, new = units_of(*documents), units_of(*reversed(documents))
-    matches = match_units(old, new, lambda: None)
-    for places in ([i for m in matches for i in m.old], [j for m in matches for j in m.new]):
-        assert len(places) == len(set(places))
+    matches = match_units(old, new)
+    for indexes in ([i for m in matches for i in m.old], [j for m in matches for j in m.new]):
+        assert len(indexes) == len(set(indexes))
 
 
 def test_only_edits_reach_the_judge_and_too_many_are_refused():
@@ -275,8 +276,10 @@ def blank_pdf(pages):
 def swelling_pdf():
     """Two gigabytes of spaces, in a few kilobytes."""
     packer = zlib.compressobj()
-    first, piece = (packer.compress(b" " * 2**20) + packer.flush(zlib.Z_FULL_FLUSH) for _ in "12")
-    stream = zlib.compress(first + piece * 2000)
+    first, repeated = (
+        packer.compress(b" " * 2**20) + packer.flush(zlib.Z_FULL_FLUSH) for _ in "12"
+    )
+    stream = zlib.compress(first + repeated * 2000)
     return (
         b"%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"
         b"2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
@@ -287,29 +290,31 @@ def swelling_pdf():
 
 
 @pytest.mark.parametrize(
-    ("name", "make", "message"),
+    ("name", "make", "code"),
     [
-        ("a.pdf", (CASES / "locked.pdf").read_bytes, "password"),
-        ("a.pdf", lambda: blank_pdf(1), "scan"),
-        ("a.pdf", lambda: blank_pdf(3001), "3,000 pages"),
-        ("a.pdf", lambda: b"%PDF-1.4 and no more", "damaged"),
+        ("a.pdf", (CASES / "locked.pdf").read_bytes, "pdf_locked"),
+        ("a.pdf", lambda: blank_pdf(1), "pdf_has_no_text"),
+        ("a.pdf", lambda: blank_pdf(3001), "pdf_too_many_pages"),
+        ("a.pdf", lambda: b"%PDF-1.4 and no more", "pdf_damaged"),
         pytest.param(
-            *("a.pdf", swelling_pdf, "too much time or memory"),
+            *("a.pdf", swelling_pdf, "pdf_too_costly"),
             marks=pytest.mark.skipif(sys.platform != "linux", reason="the limits need Linux"),
         ),
-        ("a.docx", lambda: zipped(b" " * 10**7), "unpacks"),
-        ("a.docx", lambda: zipped(b"<a/>"), "not a Word document"),
-        ("a.docx", lambda: b"\xd0\xcf\x11\xe0" + bytes(99), "password"),
-        ("a.html", lambda: "<b>" * 5000 + "Hello", "nested"),
-        ("a.png", lambda: b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a document"),
-        ("a.txt", lambda: " \n", "no text"),
-        ("a.html", lambda: "", "no text"),
+        ("a.docx", lambda: zipped(b" " * 10**7), "docx_unpacks_too_large"),
+        ("a.docx", lambda: zipped(b"<a/>"), "docx_damaged"),
+        ("a.docx", lambda: b"\xd0\xcf\x11\xe0" + bytes(99), "docx_locked_or_old"),
+        ("a.html", lambda: "<b>" * 5000 + "Hello", "html_damaged"),
+        ("a.png", lambda: b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not_a_document"),
+        ("a.rtf", lambda: r"{\rtf1 Hello}", "document_is_rtf"),
+        ("a.txt", lambda: " \n", "document_has_no_text"),
+        ("a.html", lambda: "", "document_has_no_text"),
     ],
 )
 @pytest.mark.slow
-def test_a_bad_file_is_named_with_its_cause(name, make, message):
-    with pytest.raises(SameSenseError, match=f"{name}: .*{message}"):
+def test_a_bad_file_is_named_with_its_cause(name, make, code):
+    with pytest.raises(SameSenseError, match=f"^{name}: ") as caught:
         read(make(), name)
+    assert caught.value.code == code
 
 
 @pytest.mark.parametrize("name", FORMATS)

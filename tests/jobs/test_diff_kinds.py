@@ -139,7 +139,7 @@ def test_a_footer_counts_wherever_both_formats_have_pages(diff):
     assert kinds(diff(word("Park here."), with_footer("Draft only"))) == [UNSURE]
     assert diff(with_footer("Draft only"), pdf(PARK + line("Draft only", 40))).changes == ()
     found = diff(with_footer("Draft only"), "Park here.")
-    assert found.changes == () and "header or footer" in found.warnings[0]
+    assert found.changes == () and found.warnings[0].code == "margins_not_compared"
 
 
 def test_an_unsure_change_follows_the_sure_and_is_never_folded(diff):
@@ -254,7 +254,7 @@ def test_a_reference_must_follow_its_clause(diff, labels, reference):
     old = terms("Swim", "Run", 0)
     assert diff(old, terms("Run", "Swim", 1), "a.txt").same_meaning
     stray = diff(old, terms("Run", "Swim", 0), "a.txt").changes[0]
-    assert (stray.change, stray.sure) == SURE and "points at other text" in stray.note
+    assert (stray.change, stray.sure) == SURE and stray.note.code == "cross_reference_redirected"
 
 
 RULES = [

@@ -1,4 +1,4 @@
-"""Mends blocks that a format cut otherwise than a reader would: line breaks and drop capitals."""
+"""Cuts blocks where a reader would, and not where the format did: line breaks and drop capitals."""
 
 import re
 from collections.abc import Iterator
@@ -6,15 +6,15 @@ from dataclasses import replace
 from itertools import pairwise
 
 from samesense.documents.document import BULLET, LINE_END_HYPHEN, Block
-from samesense.documents.labels import following, split_label, stem
+from samesense.documents.labels import comes_next, split_label
 from samesense.documents.leaders import LEADER
-from samesense.documents.symbols import mark_of
+from samesense.documents.symbols import check_mark
 
-DROP_CAPITAL = re.compile(r"[\"“‘']?[A-Z]")
+DROP_CAPITAL = re.compile(r"[\"“‘']?[A-Z]")  # the large first letter of a paragraph
 
 
 def recut(blocks: list[Block]) -> list[Block]:
-    """A numbered line becomes a block of its own, and a drop capital joins its word."""
+    """Makes a numbered line a block of its own, and joins a drop capital to its word."""
     result: list[Block] = []
     for block in blocks:
         if block.cells:
@@ -23,47 +23,49 @@ def recut(blocks: list[Block]) -> list[Block]:
         elif result and DROP_CAPITAL.fullmatch(result[-1].text) and block.text[:1].islower():
             result[-1] = replace(block, text=result[-1].text + LINE_END_HYPHEN + block.text)
         elif "\n" in block.text:
-            first, *rest = _clauses(block.text)
+            first, *rest = _split_at_clauses(block.text)
             result += [replace(block, text=first), *map(Block, rest)]
         else:
             result.append(block)
     return result
 
 
-def _lines(text: str) -> list[str]:
+def _filled_lines(text: str) -> list[str]:
     return [line.strip() for line in text.split("\n") if line.strip()]
 
 
-def _listed(lines: list[str]) -> set[int]:
+def _list_items(lines: list[str]) -> set[int]:
     """The indexes of the lines whose labels form a series."""
-    labels = [(at, label) for at, line in enumerate(lines) if (label := split_label(line)[0])]
-    return {
-        at
-        for (first, a), (second, b) in pairwise(labels)
-        if a == b == BULLET or stem(b) in following(a)
-        for at in (first, second)
-    }
+    labels = [split_label(line)[0] for line in lines]
+    items: set[int] = set()
+    for first, second in pairwise(index for index, label in enumerate(labels) if label):
+        are_bullets = labels[first] == BULLET and labels[second] == BULLET
+        if are_bullets or comes_next(labels[second], labels[first]):
+            items.update((first, second))
+    return items
 
 
-def _clauses(text: str) -> Iterator[str]:
-    lines = _lines(text)
-    listed, start = _listed(lines), 0
-    for at, (above, line) in enumerate(pairwise(lines), 1):
-        # A sentence may happen to break just before a number or a dash.
+def _split_at_clauses(text: str) -> Iterator[str]:
+    """Joins the lines, except where one opens a clause, an item or an entry of a list."""
+    lines = _filled_lines(text)
+    items, start = _list_items(lines), 0
+    for index, (above, line) in enumerate(pairwise(lines), 1):
+        # A label alone is not enough: a sentence may happen to break before a number or a dash.
         is_clause = split_label(line)[0] and above.endswith((".", ":", ";", "?"))
-        if at in listed or is_clause or mark_of(line[0]) or LEADER.search(above):
-            yield " ".join(lines[start:at])
-            start = at
+        if index in items or is_clause or check_mark(line[0]) or LEADER.search(above):
+            yield " ".join(lines[start:index])
+            start = index
     yield " ".join(lines[start:])
 
 
 def _without_list_labels(cell: str) -> str:
+    """A cell's text on one line, without the numbers and bullets of a list within it."""
     if "\n" not in cell:
         return cell
-    lines = _lines(cell)
-    for at in _listed(lines):
-        label, rest = split_label(lines[at])
+    lines = _filled_lines(cell)
+    for index in _list_items(lines):
+        label, rest = split_label(lines[index])
         # "1 Adult" may be a quantity, and "- 5" a negative number.
         if not label.isdigit() and not rest[:1].isdigit():
-            lines[at] = rest
+            lines[index] = rest
     return " ".join(lines)

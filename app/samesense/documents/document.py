@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
+from samesense.core.messages import Message
+
 BULLET = "•"
 EMPTY_BOX, TICKED_BOX = "☐", "☒"
-CELL_GAP = " | "
-LINE_END_HYPHEN = "\xad"  # may belong to the word, or only break it
+CELL_GAP = " | "  # between the cells in a row's text
+LINE_END_HYPHEN = "\xad"  # a hyphen that may belong to its word, or only break it over two lines
 
 
-class Format(Enum):
+class DocumentFormat(Enum):
+    """The kinds of file that can be read."""
+
     TEXT = auto()
     MARKDOWN = auto()
     HTML = auto()
@@ -32,14 +36,14 @@ class Block:
 
     @classmethod
     def row(cls, cells: Sequence[str], spanned: frozenset[int] = frozenset()) -> "Block":
-        """A table's row. With one cell it is a paragraph."""
+        """The block for a table's row. A row of one cell is a paragraph."""
         if len(cells) == 1:
             return cls(cells[0])
         return cls(CELL_GAP.join(cells), cells=tuple(cells), spanned=spanned)
 
 
 class RawKind(StrEnum):
-    """What the readers do not turn into text. The values are shown to users."""
+    """The kinds of raw content. The values are shown to users."""
 
     PICTURE = "Picture"
     DRAWING = "Drawing"
@@ -60,7 +64,7 @@ class RawKind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Raw:
+class RawContent:
     """Content that is not read as text, so it can only be found identical or not."""
 
     kind: RawKind
@@ -71,7 +75,9 @@ class Raw:
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """The text of a file as blocks in the order of reading, and all else that it holds."""
+
     blocks: list[Block]
-    raw: tuple[Raw, ...] = ()
-    format: Format = Format.TEXT
-    warnings: tuple[str, ...] = ()
+    raw: tuple[RawContent, ...] = ()
+    format: DocumentFormat = DocumentFormat.TEXT
+    warnings: tuple[Message, ...] = ()

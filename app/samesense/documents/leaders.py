@@ -1,62 +1,74 @@
-"""Rows of dots. They lead to a page in a table of contents, and elsewhere to a value."""
+"""Handles leaders, the rows of dots in "Fees ...... 12". They lead to a page or to a value."""
 
 import re
 from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
 from samesense.documents.document import Block
 from samesense.documents.labels import split_label
 
-LEADER = re.compile(r"\.{4,}|(?:\. ){3,}\.(?!\d)|…{2,}\.*|·{4,}|_{4,}")
+LEADER = re.compile(r"\.{4,}|(?:\. ){3,}\.(?!\d)|…{2,}\.*|·{4,}|_{4,}")  # ...., . . . ., ____
 PAGE = re.compile(r"\d{1,4}|[ivx]{1,5}")
 CONTENTS_TITLE = re.compile(r"(?:table of )?contents:?|index", re.IGNORECASE)
+
+
+class _ContentsEntry(NamedTuple):
+    title: str
+    page: int  # 0 for a Roman number
 
 
 def without_leaders(blocks: list[Block]) -> list[Block]:
     """Drops the entries of a table of contents. Any other line with a leader becomes a row."""
     if not any(LEADER.search(block.text) for block in blocks):
         return blocks
-    positions = {_title(block.text): index for index, block in enumerate(blocks)}
-    entries = [_entry(block) for block in blocks]
+    index_of_title = {_title(block.text): index for index, block in enumerate(blocks)}
+    entry_of = [_as_entry(block) for block in blocks]
     kept: list[Block] = []
-    for is_entry, group in groupby(range(len(blocks)), lambda index: bool(entries[index])):
-        run = list(group)
+    for are_entries, group in groupby(range(len(blocks)), lambda index: bool(entry_of[index])):
+        indexes = list(group)
+        entries = list(filter(None, (entry_of[index] for index in indexes)))
         is_titled = bool(kept and CONTENTS_TITLE.fullmatch(kept[-1].text))
-        listing = [entry for index in run if (entry := entries[index])]
-        if is_entry and _is_contents(listing, positions, is_titled):
-            run = [
-                at for at, (title, _) in zip(run, listing, strict=True) if title not in positions
+        if are_entries and _are_contents(entries, index_of_title, is_titled):
+            # An entry that names no heading says something of its own, and stays.
+            indexes = [
+                index
+                for index, entry in zip(indexes, entries, strict=True)
+                if entry.title not in index_of_title
             ]
-        kept += [_as_row(blocks[index]) for index in run]
+        kept += [_as_row(blocks[index]) for index in indexes]
     return kept
 
 
 def _title(text: str) -> str:
-    text = re.sub(r"^[\d. ]+", "", split_label(text.replace("|", " ").strip())[1])
-    return " ".join(text.lower().split())
+    """The text in lower case and without its number, to match an entry with its heading."""
+    _, text = split_label(text.replace("|", " ").strip())
+    return " ".join(re.sub(r"^[\d. ]+", "", text).lower().split())
 
 
-def _entry(block: Block) -> tuple[str, int] | None:
-    """The title and the page, if the line has the form of an entry."""
+def _as_entry(block: Block) -> _ContentsEntry | None:
+    """The title and the page, if the line has the form of an entry in a table of contents."""
     *titles, page = (part.strip(" |") for part in LEADER.split(block.text))
     if not (titles and PAGE.fullmatch(page)):
         return None
-    return _title(titles[0]), int(page) if page.isdigit() else 0
+    return _ContentsEntry(_title(titles[0]), int(page) if page.isdigit() else 0)
 
 
-def _is_contents(
-    entries: list[tuple[str, int]], positions: dict[str, int], is_titled: bool
+def _are_contents(
+    entries: list[_ContentsEntry], index_of_title: dict[str, int], is_titled: bool
 ) -> bool:
-    """A price list has the same form, but it does not name the headings in their order."""
-    found = [(page, positions[title]) for title, page in entries if title in positions]
+    """Tells a table of contents from a price list: most entries name headings, at likely pages."""
+    naming = [entry for entry in entries if entry.title in index_of_title]
     if is_titled:
-        return 2 * len(found) >= len(entries)
-    pages = [page for page, _ in found]
-    is_possible = pages == sorted(pages) and all(page <= index for page, index in found)
-    return 2 * len(found) > len(entries) and is_possible
+        return len(naming) >= len(entries) / 2
+    pages = [entry.page for entry in naming]
+    # A heading cannot have more pages than blocks before it.
+    are_possible = all(entry.page <= index_of_title[entry.title] for entry in naming)
+    return len(naming) > len(entries) / 2 and pages == sorted(pages) and are_possible
 
 
 def _as_row(block: Block) -> Block:
+    """Turns "Keys ...... 5" into a row of two cells. Any other leader is only taken out."""
     if not LEADER.search(block.text):
         return block
     if block.cells:

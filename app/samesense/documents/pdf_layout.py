@@ -1,60 +1,97 @@
-"""A PDF only places words, so its paragraphs and tables are told from their positions."""
+"""Finds a PDF's lines, columns and table rows from where its words stand, which is all it says.
+
+Positions are in points from the page's lower left corner, so a higher line has a larger `bottom`.
+"""
 
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import pairwise
 from statistics import mode
 from typing import NamedTuple
 
 from samesense.documents.breaks import DROP_CAPITAL
 from samesense.documents.document import LINE_END_HYPHEN
-from samesense.documents.labels import split_label
-from samesense.documents.lines import Line, joined
+from samesense.documents.labels import as_label
+from samesense.documents.lines import TextLine, join_lines
 
-TALLEST_CELL = 12  # line heights; text that goes on further up is in the next column
+# These are in line heights.
+USUAL_SPACING, TIGHTEST_SPACING, LOOSEST_SPACING = 1.1, 0.7, 2.5  # from one line to the next
+PARAGRAPH_GAP = 0.25  # beyond the document's spacing
+TALLEST_CELL = 12  # text that goes on further up than this is in the page's next column
+RAGGED_EDGE = 2  # how far before the right edge a full line may end
+WIDEST_LABEL_GAP = 3  # between a clause's number and its text
+SMALLEST_DROP_CAPITAL = 1.5
+WIDEST_DROP_CAPITAL_GAP = 2
+
+SIZE_TOLERANCE = 0.1  # the share by which two heights of one font size may differ
+NARROWEST_COLUMN = 200  # points
 MOST_DROP_CAPITALS = 20  # on a page
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
+    """Words that stand together on one line."""
+
     text: str
     left: float
-    bottom: float  # counted upwards
+    bottom: float
     right: float
     top: float
 
     @property
     def height(self) -> float:
+        """The line height, which is never zero."""
         return max(self.top - self.bottom, 1)
 
 
-def lines_of(pages: list[list[Run]]) -> Iterator[Line]:
+Cell = list[TextRun]  # its lines
+Row = list[Cell]  # outside a table, a row has one cell
+
+
+def lines_of(pages: list[list[TextRun]]) -> Iterator[TextLine]:
     """The lines and the table rows of the pages, in the order of reading."""
     pages = [_with_drop_capitals(page) for page in pages]
-    steps = [
-        (a.bottom - b.bottom) / a.height
-        for page in pages
-        for a, b in pairwise(page)
-        if b.text[0].islower()
-    ]
-    pitch = mode([round(step, 1) for step in steps if 0.7 < step < 2.5] or [1.1])
-    above: Run | None = None
-    header: list[list[Run]] = []
-    for column in chain.from_iterable(map(_columns, filter(None, pages))):
-        rights = sorted(run.right for run in column)
-        edge = max(rights[len(rights) * 9 // 10], min(run.left for run in column) + 200)
-        for place, row in enumerate(_rows(column, pitch)):
-            if len(row) > 1:
-                if not (place == 0 and _texts(row) == _texts(header)):  # repeated on a new page
-                    header = header or row
-                    yield Line(_in_columns(row, header), True, False)
-                above = None
+    widest_spacing = _line_spacing(pages) + PARAGRAPH_GAP
+    above: TextRun | None = None
+    header: Row = []  # of the table that is being read
+    for column in (column for page in pages if page for column in _columns(page)):
+        right_edge = _right_edge(column)
+        for index, row in enumerate(_rows(column, widest_spacing)):
+            if len(row) == 1:
+                header = []
+                for run in row[0]:
+                    yield _text_line(run, above, right_edge, widest_spacing)
+                    above = run
                 continue
-            header = []
-            for run in row[0]:
-                yield Line([run.text], *_joint(above, run, edge, pitch))
-                above = run
+            above = None
+            repeats_header = index == 0 and _texts(row) == _texts(header)  # on a new page
+            if not repeats_header:
+                header = header or row
+                yield TextLine(_under_header(row, header), is_apart=True, is_wrapped=False)
 
 
-def _with_drop_capitals(page: list[Run]) -> list[Run]:
+def differ_in_size(one: TextRun, other: TextRun) -> bool:
+    """Whether two runs have different font sizes."""
+    return abs(one.height - other.height) > SIZE_TOLERANCE * other.height
+
+
+def _line_spacing(pages: list[list[TextRun]]) -> float:
+    """The commonest spacing within a paragraph, where a line begins in lower case."""
+    steps = [
+        (above.bottom - run.bottom) / above.height
+        for page in pages
+        for above, run in pairwise(page)
+        if run.text[0].islower()
+    ]
+    likely = [round(step, 1) for step in steps if TIGHTEST_SPACING < step < LOOSEST_SPACING]
+    return mode(likely) if likely else USUAL_SPACING
+
+
+def _right_edge(column: list[TextRun]) -> float:
+    """Where the column's text wraps: nine lines in ten end before it."""
+    rights = sorted(run.right for run in column)
+    return max(rights[len(rights) * 9 // 10], min(run.left for run in column) + NARROWEST_COLUMN)
+
+
+def _with_drop_capitals(page: list[TextRun]) -> list[TextRun]:
     """Joins each large first letter to the line at its upper right."""
     runs = list(page)
     capitals = [run for run in page if DROP_CAPITAL.fullmatch(run.text)]
@@ -62,8 +99,8 @@ def _with_drop_capitals(page: list[Run]) -> list[Run]:
         beside = [
             run
             for run in runs
-            if capital.height > 1.5 * run.height
-            and abs(run.left - capital.right) < 2 * run.height
+            if capital.height > SMALLEST_DROP_CAPITAL * run.height
+            and abs(run.left - capital.right) < WIDEST_DROP_CAPITAL_GAP * run.height
             and capital.bottom < run.top <= capital.top
         ]
         if beside and capital in runs:
@@ -74,7 +111,8 @@ def _with_drop_capitals(page: list[Run]) -> list[Run]:
     return runs
 
 
-def _columns(page: list[Run]) -> list[list[Run]]:
+def _columns(page: list[TextRun]) -> list[list[TextRun]]:
+    """Cuts a page where the text goes on to the right and far up."""
     columns = [page[:1]]
     for last, run in pairwise(page):
         if run.left > last.right and run.bottom - last.bottom >= TALLEST_CELL * run.height:
@@ -83,70 +121,70 @@ def _columns(page: list[Run]) -> list[list[Run]]:
     return columns
 
 
-def is_other_type(a: Run, b: Run) -> bool:
-    """Whether two runs differ in the size of their type."""
-    return abs(a.height - b.height) > 0.1 * b.height
-
-
-def _joint(above: Run | None, run: Run, edge: float, pitch: float) -> tuple[bool, bool]:
-    """Whether the run stands apart from the one above, and whether it was wrapped."""
+def _text_line(
+    run: TextRun, above: TextRun | None, right_edge: float, widest_spacing: float
+) -> TextLine:
     if above is None:
-        return True, False
-    is_apart = is_other_type(above, run)
-    is_apart |= above.bottom - run.bottom > (pitch + 0.25) * run.height
-    word = (run.right - run.left) * (len(run.text.split()[0]) + 1) / len(run.text)
-    return is_apart and not run.text[0].islower(), above.right + word > edge - 2 * run.height
+        return TextLine([run.text], is_apart=True, is_wrapped=False)
+    has_gap = above.bottom - run.bottom > widest_spacing * run.height
+    is_apart = (has_gap or differ_in_size(above, run)) and not run.text[0].islower()
+    first_word_width = (run.right - run.left) * (len(run.text.split()[0]) + 1) / len(run.text)
+    is_wrapped = above.right + first_word_width > right_edge - RAGGED_EDGE * run.height
+    return TextLine([run.text], is_apart, is_wrapped)
 
 
-def _rows(page: list[Run], pitch: float) -> list[list[list[Run]]]:
-    """Rows of cells of lines. Outside a table a row has one cell."""
-    rows: list[list[list[Run]]] = []
-    for run in page:
-        row = rows[-1] if rows else [[run]]
+def _rows(column: list[TextRun], widest_spacing: float) -> list[Row]:
+    """Groups the runs: one beside the last starts a cell, and one close below continues it."""
+    rows: list[Row] = [[[column[0]]]]
+    for run in column[1:]:
+        row = rows[-1]
         cell = row[-1]
-        last, drop = cell[-1], cell[-1].bottom - run.bottom
+        last = cell[-1]
+        drop = last.bottom - run.bottom
         is_beside = run.left > last.right and -TALLEST_CELL * run.height < drop < run.height
-        if is_beside and len(row) == 1 and abs(drop) < run.height / 2 and _is_label(last, run):
+        is_below = 0 < drop <= widest_spacing * run.height and _overlap(last, run) > 0
+        if is_beside and len(row) == 1 and _is_label_of(last, run):
             cell[-1] = run._replace(text=f"{last.text} {run.text}", left=last.left)
         elif is_beside:
-            # The lines that end above this one are not in its row.
+            # The lines that end above this run were a paragraph before the table.
             earlier = [line for line in cell[:-1] if line.bottom > run.top - run.height / 4]
             if len(row) == 1 and earlier:
                 rows.insert(-1, [earlier])
                 row[0] = [line for line in cell if line not in earlier]
             row.append([run])
-        elif (
-            rows
-            and 0 < drop <= (pitch + 0.25) * run.height
-            and _overlap(last, run) > 0
-            and (len(row) == 1 or run.left > row[-2][0].right)
-        ):
+        elif is_below and (len(row) == 1 or run.left > row[-2][0].right):
             cell.append(run)
         else:
             rows.append([[run]])
     return rows
 
 
-def _is_label(run: Run, beside: Run) -> bool:
-    is_near = beside.left - run.right < 3 * run.height
-    return is_near and split_label(f"{run.text} Text")[1] == "Text"
+def _is_label_of(label: TextRun, run: TextRun) -> bool:
+    """Whether the first run is only the number or the bullet of the second."""
+    is_level = abs(label.bottom - run.bottom) < run.height / 2
+    is_near = run.left - label.right < WIDEST_LABEL_GAP * run.height
+    return is_level and is_near and bool(as_label(label.text))
 
 
-def _overlap(a: Run, b: Run) -> float:
-    return min(a.right, b.right) - max(a.left, b.left)
+def _overlap(one: TextRun, other: TextRun) -> float:
+    """How far two runs overlap from left to right. It is negative if they do not."""
+    return min(one.right, other.right) - max(one.left, other.left)
 
 
-def _texts(row: list[list[Run]]) -> list[str]:
-    return [joined([run.text for run in cell]) for cell in row]
+def _texts(row: Row) -> list[str]:
+    return [join_lines([run.text for run in cell]) for cell in row]
 
 
-def _in_columns(row: list[list[Run]], header: list[list[Run]]) -> list[str]:
-    """An empty cell leaves no trace, so each of the others goes under the nearest header."""
-    texts = _texts(row)
+def _under_header(row: Row, header: Row) -> list[str]:
+    """The row's texts by column. An empty cell leaves no trace, so the header must show it."""
+    texts, columns = _texts(row), range(len(header))
     if len(row) >= len(header):
         return texts
-    columns = [
-        max(range(len(header)), key=lambda at: _overlap(cell[0], header[at][0])) for cell in row
-    ]
-    placed = dict(zip(columns, texts, strict=True))
-    return [placed.get(at, "") for at in range(len(header))] if len(placed) == len(row) else texts
+
+    def nearest_column(cell: Cell) -> int:
+        return max(columns, key=lambda column: _overlap(cell[0], header[column][0]))
+
+    text_in = dict(zip(map(nearest_column, row), texts, strict=True))
+    if len(text_in) < len(row):  # two cells fell under one header
+        return texts
+    return [text_in.get(column, "") for column in columns]

@@ -1,9 +1,9 @@
-"""What the characters of symbol fonts look like, and the many ways to draw a check box."""
+"""Reads symbol fonts as the signs that they show, and gives each check mark one spelling."""
 
 from samesense.documents.document import BULLET, EMPTY_BOX, TICKED_BOX
 
 PRIVATE_USE = 0xF000  # Word adds this to a symbol font's codes
-# Adobe's Symbol encoding, from the codes 0x20 and 0xA1. Its "m" is the micro sign once folded.
+# Each table gives the sign that a font draws for a code. Adobe's Symbol has two ranges of codes.
 SYMBOL = dict(
     enumerate(
         " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_"
@@ -33,13 +33,14 @@ FONTS: dict[str, dict[int, str]] = {
     "symbolmt": SYMBOL,
     "wingdings": WINGDINGS,
     "wingdings-regular": WINGDINGS,
-    # LibreOffice draws both with this one. Signs are likelier than Wingdings' rarer boxes.
+    # LibreOffice uses this for both Symbol and Wingdings. Where they clash, take the commoner sign.
     "opensymbol": WINGDINGS | SYMBOL | {code: WINGDINGS[code] for code in b"\xa7\xa8\xd8"},
     "wingdings2": WINGDINGS_2,
     "wingdings3": {},
     "webdings": {0x61: "✓", 0x63: EMPTY_BOX, 0x72: "✗"},
     "zapfdingbats": {0x33: "✓", 0x34: "✓", 0x37: "✗", 0x38: "✗", 0x6F: EMPTY_BOX},
 }
+# The ways to write a box, a tick and a cross, as a table for `str.translate`.
 MARK_VARIANTS = (
     dict.fromkeys(map(ord, "□◻❏❐❑❒⬜"), EMPTY_BOX)
     | dict.fromkeys(map(ord, "☑⊠🗹🗷"), TICKED_BOX)
@@ -50,7 +51,10 @@ MARKS = frozenset(MARK_VARIANTS.values())
 
 
 def as_seen(text: str, font: str) -> str:
-    """The text as that font draws it. A glyph that we do not know gets a private character."""
+    """The text as that font draws it: "m" in Symbol is "μ".
+
+    An unknown sign becomes a private character, so that a change to it is still noticed.
+    """
     glyphs = FONTS.get(font.lower().replace(" ", ""))
     if glyphs is None:
         return text
@@ -64,12 +68,17 @@ def as_seen(text: str, font: str) -> str:
     return "".join(map(glyph, text))
 
 
-def box(is_ticked: bool) -> str:
+def check_box(is_ticked: bool) -> str:
     """A check box or a radio button as text."""
     return TICKED_BOX if is_ticked else EMPTY_BOX
 
 
-def mark_of(bullet: str) -> str:
-    """The box, tick or cross that a bullet is. Any other bullet says nothing, and gives ""."""
-    mark = bullet.strip().translate(MARK_VARIANTS)
+def check_mark(text: str) -> str:
+    """The box, tick or cross that the text is, in its usual spelling. Anything else gives ""."""
+    mark = text.strip().translate(MARK_VARIANTS)
     return mark if mark in MARKS else ""
+
+
+def is_power(before: str, superscript: str) -> bool:
+    """Whether a raised digit follows a digit. It needs a "^", so that 10² is not read as 102."""
+    return before[-1:].isdigit() and superscript[:1].isdigit()

@@ -1,4 +1,4 @@
-"""Opens a .docx within the limits, in either dialect of Office Open XML."""
+"""Opens a .docx without letting it unpack to too much, and finds elements in its XML."""
 
 import io
 import re
@@ -11,16 +11,20 @@ from docx.oxml.ns import qn
 from samesense.documents.limits import check_length
 from samesense.errors import InvalidInputError
 
-MARKUP_FACTOR = 30  # unpacked bytes for each character of the limit
-ALWAYS_SAFE_BYTES, HIGHEST_RATIO = 8 * 1024 * 1024, 100
-MOST_TAGS_A_CHARACTER = 1  # parsing costs by the tag
+UNPACKED_BYTES_PER_CHAR = 30  # allowed for each character of the limit on text
+HIGHEST_COMPRESSION = 100
+# Even an empty document has much markup, so these are allowed under any limit.
+ALWAYS_SAFE_BYTES = 8 * 1024 * 1024
+ALWAYS_SAFE_TAGS = 100_000
+READ_SIZE = 1 << 20  # bytes
+# The namespaces of the two dialects of Office Open XML.
 STRICT = re.compile(rb"(?<=[\"'])http://purl\.oclc\.org/ooxml/(\w+)/")
 TRANSITIONAL = rb"http://schemas.openxmlformats.org/\1/2006/"
 
 
-def open_package(file: BinaryIO, limit: int) -> Any:
-    """python-docx's document. It knows only Transitional Open XML, so Strict is renamed to that."""
-    _check_size(file, limit)
+def open_package(file: BinaryIO, max_chars: int) -> Any:
+    """Opens it with python-docx, which knows only the Transitional dialect. Strict is converted."""
+    _check_size(file, max_chars)
     with zipfile.ZipFile(file) as archive:
         if not STRICT.search(archive.read("_rels/.rels")):
             return docx.Document(file)
@@ -33,26 +37,25 @@ def open_package(file: BinaryIO, limit: int) -> Any:
     return docx.Document(renamed)
 
 
-def _check_size(file: BinaryIO, limit: int) -> None:
+def _check_size(file: BinaryIO, max_chars: int) -> None:
     with zipfile.ZipFile(file) as archive:
         members = archive.infolist()
         unpacked = sum(member.file_size for member in members)
         packed = sum(member.compress_size for member in members)
-        if unpacked > max(ALWAYS_SAFE_BYTES, HIGHEST_RATIO * packed):
-            raise InvalidInputError(
-                f"The file unpacks to {unpacked:,} bytes, far more than a document of its size. "
-                "Save it again from Word."
-            )
-        check_length(unpacked, max(limit, ALWAYS_SAFE_BYTES // MARKUP_FACTOR), MARKUP_FACTOR)
-        tags = 0
+        if unpacked > max(ALWAYS_SAFE_BYTES, HIGHEST_COMPRESSION * packed):
+            raise InvalidInputError("docx_unpacks_too_large", size=unpacked)
+        if unpacked > ALWAYS_SAFE_BYTES:
+            check_length(unpacked, max_chars, UNPACKED_BYTES_PER_CHAR)
+        tags = 0  # parsing costs by the tag, so allow only one for each character of text
         for member in members:
             with archive.open(member) as part:
-                while piece := part.read(1 << 20):
-                    tags += piece.count(b"<")
-            check_length(tags, max(limit, 100_000), MOST_TAGS_A_CHARACTER)
+                while data := part.read(READ_SIZE):
+                    tags += data.count(b"<")
+            if tags > ALWAYS_SAFE_TAGS:
+                check_length(tags, max_chars)
 
 
-def child(element: Any, path: str) -> Any:
+def child_at(element: Any, path: str) -> Any:
     """The element at a path of WordprocessingML names such as "pPr/numPr", or None."""
     for name in path.split("/"):
         if element is not None:
@@ -60,17 +63,17 @@ def child(element: Any, path: str) -> Any:
     return element
 
 
-def value(element: Any, path: str) -> str | None:
+def value_at(element: Any, path: str) -> str | None:
     """The `val` of the element at a path: "" if it has none, and None without the element."""
-    found = child(element, path)
+    found = child_at(element, path)
     return None if found is None else str(found.get(qn("w:val"), ""))
 
 
 def is_on(setting: str | None) -> bool:
-    """A switch without a value is on."""
+    """Whether a switch such as `strike` is on. One that is present without a value is."""
     return setting not in (None, "0", "false", "off")
 
 
-def name_of(element: Any) -> str:
+def local_name(element: Any) -> str:
     """An element's tag without its namespace."""
     return str(element.tag).rpartition("}")[2]

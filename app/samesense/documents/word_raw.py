@@ -1,4 +1,7 @@
-"""Word's pictures, equations, diagrams and embedded files, in a form that saving again keeps."""
+"""Finds Word's raw content: pictures, shapes, equations, diagrams and embedded files.
+
+Each is reduced to a form that stays the same when the document is only saved again.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,106 +9,119 @@ from typing import Any
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsmap, qn
 
-from samesense.documents.document import Raw, RawKind
-from samesense.documents.raw import digest, opaque
-from samesense.documents.word_package import name_of
+from samesense.documents.document import RawContent, RawKind
+from samesense.documents.raw import digest, raw_by_digest
+from samesense.documents.word_package import local_name
 
-RELATIONSHIP = f"{{{nsmap['r']}}}"
-FORMATTING = {
+RELATIONSHIP = f"{{{nsmap['r']}}}"  # how an attribute that names another part begins
+KIND_OF_RELATIONSHIP = {
+    "image": RawKind.PICTURE,
+    "hyperlink": RawKind.LINK,
+    "chart": RawKind.DRAWING,
+    "diagramData": RawKind.DRAWING,
+}
+FORMATTING_TAGS = {
     *("rPr", "pPr", "spPr", "txPr", "bodyPr", "ctrlPr", "endParaRPr", "lstStyle", "prSet"),
     *("extLst", "layout", "style", "lang", "printSettings", "externalData"),
 }
-IDENTIFIERS = {"modelId", "srcId", "destId", "cxnId", "parTransId", "sibTransId", "presId"}
+# A diagram's identifiers, which Word may make up anew.
+ID_ATTRIBUTES = {"modelId", "srcId", "destId", "cxnId", "parTransId", "sibTransId", "presId"}
 # A diagram's layout, style and colours; and its drawing, which repeats its data.
 STYLE_PARTS = ("diagramLayout", "diagramQuickStyle", "diagramColors", "diagramDrawing")
-FRAMES = {"rect", "roundRect", "line"}  # of text boxes, and rules
+FRAME_SHAPES = {"rect", "roundRect", "line"}  # of text boxes, and rules
+# The tags that set an equation's brackets and operators, and the defaults that may be left out.
 USUAL_SIGNS = {("begChr", "("), ("endChr", ")"), ("sepChr", "|"), ("type", "bar"), ("chr", "∫")}
-SIGNS = {"chr", "begChr", "endChr", "sepChr", "type", "pos"}
+SIGN_TAGS = {"chr", "begChr", "endChr", "sepChr", "type", "pos"}
+LONGEST_DESCRIPTION = 400  # characters
+CROP_UNITS_PER_PERCENT = 1000
 
 
-class Parts:
+class RelatedParts:
     """The parts that a document refers to. Each is read once, however often it is used."""
 
     def __init__(self) -> None:
-        self._read: dict[str, tuple[str, str]] = {}
+        self._contents: dict[str, tuple[str, str]] = {}
 
-    def referred_to(self, element: Any, part: Any) -> Iterator[Raw]:
+    def raw_content_of(self, element: Any, part: Any) -> Iterator[RawContent]:
         """The pictures and files that an element's attributes name."""
         for attribute, name in element.items():
             related = part.rels.get(name) if attribute.startswith(RELATIONSHIP) else None
             if related is None or related.reltype.endswith(STYLE_PARTS):
                 continue
-            kinds = {"image": RawKind.PICTURE, "hyperlink": RawKind.LINK}
-            kinds |= dict.fromkeys(("chart", "diagramData"), RawKind.DRAWING)
-            kind = kinds.get(related.reltype.rpartition("/")[2], RawKind.EMBEDDED)
+            kind = KIND_OF_RELATIONSHIP.get(related.reltype.rpartition("/")[2], RawKind.EMBEDDED)
             if related.is_external:
-                yield Raw(kind, related.target_ref)
+                yield RawContent(kind, related.target_ref)
             else:
                 content, words = self._content(related.target_part, kind)
-                yield opaque(kind, content + _cropping(element), words)
+                yield raw_by_digest(kind, content + _cropping(element), words)
 
     def _content(self, part: Any, kind: RawKind) -> tuple[str, str]:
-        if part.partname not in self._read:
+        """A part's checksum, and the words in it if it is a chart or a diagram."""
+        if part.partname not in self._contents:
             if kind is RawKind.DRAWING:
                 root = parse_xml(part.blob)
                 words = (each.text or "" for each in root.iter("{*}t", "{*}v"))
                 markup = "".join(_markup(root, {}))
-                self._read[part.partname] = digest(markup.encode()), " ".join(words)[:400]
+                description = " ".join(words)[:LONGEST_DESCRIPTION]
+                self._contents[part.partname] = digest(markup.encode()), description
             else:
-                self._read[part.partname] = digest(part.blob), ""
-        return self._read[part.partname]
+                self._contents[part.partname] = digest(part.blob), ""
+        return self._contents[part.partname]
 
 
-def shape(element: Any) -> Iterator[Raw]:
-    """An arrow, a tick or another drawn shape; or the text of a watermark."""
-    name = name_of(element)
+def raw_shape(element: Any) -> Iterator[RawContent]:
+    """The shape that an element draws, such as an arrow or a tick, or a watermark's text."""
+    name = local_name(element)
     if name == "textpath" and element.get("string"):
-        yield Raw(RawKind.DRAWING, element.get("string"))
-    elif name == "prstGeom" and element.get("prst") not in FRAMES:
-        frame = element.getprevious()
-        turns = [] if frame is None else [f"{k}={v}" for k, v in frame.items() if v != "0"]
-        yield Raw(RawKind.SHAPE, " ".join([element.get("prst", ""), *sorted(turns)]))
-    elif name == "custGeom":
-        yield opaque(RawKind.SHAPE, "".join(_markup(element, {})))
+        yield RawContent(RawKind.DRAWING, element.get("string"))
+    elif name == "prstGeom" and element.get("prst") not in FRAME_SHAPES:  # a preset shape
+        transform = element.getprevious()  # a turned or flipped arrow says something else
+        settings = [] if transform is None else transform.items()
+        turns = [f"{key}={value}" for key, value in settings if value != "0"]
+        yield RawContent(RawKind.SHAPE, " ".join([element.get("prst", ""), *sorted(turns)]))
+    elif name == "custGeom":  # a freehand shape
+        yield raw_by_digest(RawKind.SHAPE, "".join(_markup(element, {})))
 
 
-def equation(element: Any) -> Iterator[Raw]:
+def raw_equation(element: Any) -> Iterator[RawContent]:
     """The structure of an equation, such as f(num(p)den(12)). Its characters are read as text."""
     formula = _formula(element)
-    if formula != "".join("".join(each.text or "" for each in element.iter(qn("m:t"))).split()):
-        yield Raw(RawKind.EQUATION, formula)
+    text = "".join(each.text or "" for each in element.iter(qn("m:t")))
+    if formula != "".join(text.split()):
+        yield RawContent(RawKind.EQUATION, formula)
 
 
 def _formula(element: Any) -> str:
-    name = name_of(element)
+    name = local_name(element)
     if name == "t":
         return "".join((element.text or "").split())
-    if name in SIGNS:
+    if name in SIGN_TAGS:
         sign = element.get(qn("m:val"), "")
         return "" if (name, sign) in USUAL_SIGNS else f"[{sign}]"
-    inner = "" if name in FORMATTING or name == "del" else "".join(map(_formula, element))
+    inner = "" if name in FORMATTING_TAGS or name == "del" else "".join(map(_formula, element))
     is_wrapper = name in ("oMath", "r", "ins") or name.endswith("Pr")
     return inner if is_wrapper or not inner else f"{name}({inner})"
 
 
 def _cropping(picture: Any) -> str:
-    """In whole percent, since programs round it differently."""
+    """How much is cut off each side, in whole percent since programs round it differently."""
     crop = picture.getnext()
-    if crop is None or name_of(crop) != "srcRect":
+    if crop is None or local_name(crop) != "srcRect":
         return ""
-    shares = {side: round(float(crop.get(side, "0").rstrip("%")) / 1000) for side in "ltrb"}
+    amounts = {side: float(crop.get(side, "0").rstrip("%")) for side in ("l", "t", "r", "b")}
+    shares = {side: round(amount / CROP_UNITS_PER_PERCENT) for side, amount in amounts.items()}
     return "".join(f"{side}{share}" for side, share in shares.items() if share)
 
 
 def _markup(element: Any, numbers: dict[str, int]) -> Iterator[str]:
-    """Without formatting, and with identifiers numbered in the order of their first use."""
-    name = name_of(element)
+    """A drawing's XML without formatting. `numbers` renumbers its identifiers by first use."""
+    name = local_name(element)
     is_layout = element.get("type", "").startswith("pres")  # Word derives it from the data
-    if name in FORMATTING or is_layout or name in ("axId", "crossAx"):
+    if name in FORMATTING_TAGS or is_layout or name in ("axId", "crossAx"):
         return
     is_run = name in ("r", "t")  # editing cuts text into runs anywhere
     attributes = sorted(
-        (key, str(numbers.setdefault(text, len(numbers))) if key in IDENTIFIERS else text)
+        (key, str(numbers.setdefault(text, len(numbers))) if key in ID_ATTRIBUTES else text)
         for key, text in element.items()
         if not key.startswith("{")
     )

@@ -1,149 +1,134 @@
-"""Word's styles and automatic numbers: what they make of a paragraph and of a run."""
+"""Applies Word's styles: which paragraphs are headings or items, and which text can be seen."""
 
 import re
 from typing import Any, NamedTuple
 
 from docx.oxml.ns import qn
 
-from samesense.documents.document import BULLET, Block
-from samesense.documents.labels import spelt
-from samesense.documents.symbols import as_seen, mark_of
-from samesense.documents.word_package import child, is_on, name_of, value
+from samesense.documents.word_package import child_at, is_on, local_name, value_at
 
-COUNT_STYLES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
-LONGEST_INHERITANCE = 10
-RUN_PROPERTIES = {"strike", "dstrike", "vanish", "color", "shd", "highlight", "rFonts", "vertAlign"}
-UNPAINTED = ("", "auto", "ffffff", "none", "white")
+LONGEST_INHERITANCE = 10  # styles; they may be based on each other in a circle
+# The properties of a run that matter here, each with the attribute that holds its value.
+RUN_PROPERTIES = {
+    **dict.fromkeys(("strike", "dstrike", "vanish", "color", "highlight", "vertAlign"), "w:val"),
+    "shd": "w:fill",  # shading
+    "rFonts": "w:ascii",
+}
+PARAGRAPH_SHADING = "paragraph shd"  # kept with the properties that its runs inherit
+WHITE = "ffffff"
+UNPAINTED = ("", "auto", WHITE, "none", "white")
+BODY_TEXT_LEVEL = "9"  # the outline level of what is no heading
+STYLE_WITH_LEVEL = re.compile(r"(?:heading|list \w+) (\d)")  # "heading 2", "list bullet 3"
 
 
-class RunLook(NamedTuple):
+class RunStyle(NamedTuple):
+    """How a run of text shows."""
+
     is_struck: bool
     is_hidden: bool
-    is_white: bool  # on no colour of its own or of its paragraph
-    is_raised: bool
+    is_white: bool  # and neither the run nor its paragraph has a colour behind it
+    is_superscript: bool
     font: str
 
 
-class Styles:
-    """Says which paragraphs are headings, and counts the automatic numbers as Word does."""
+class ParagraphRole(NamedTuple):
+    """Where a paragraph stands in the document's outline."""
 
-    def __init__(self, styles: Any, numberings: list[Any]) -> None:
+    is_heading: bool
+    depth: int  # a heading's level, or an item's nesting
+    list_id: str  # of its automatic numbering, or ""
+    list_level: int
+
+
+class WordStyles:
+    """The styles of a document, with what each inherits."""
+
+    def __init__(self, styles: Any) -> None:
         self._styles = {style.get(qn("w:styleId")): style for style in styles}
-        self._defaults = _run_properties(child(styles, "docDefaults/rPrDefault"))
-        self._inherited: dict[str, dict[str, str]] = {}
-        self._overrides: dict[tuple[str, int], Any] = {}
-        self._levels: dict[str, dict[int, Any]] = {}
-        self._series: dict[str, str] = {}
-        self._restarts: dict[tuple[str, int], int] = {}
-        self._counts: dict[str, dict[int, int]] = {}
-        for numbering in numberings:
-            for abstract in numbering.iterchildren(qn("w:abstractNum")):
-                self._levels[abstract.get(qn("w:abstractNumId"))] = {
-                    int(level.get(qn("w:ilvl"))): level for level in abstract.iter(qn("w:lvl"))
-                }
-            for number in numbering.iterchildren(qn("w:num")):
-                name = number.get(qn("w:numId"))
-                self._series[name] = value(number, "abstractNumId") or ""
-                for override in number.iterchildren(qn("w:lvlOverride")):
-                    depth = int(override.get(qn("w:ilvl")))
-                    if start := value(override, "startOverride"):
-                        self._restarts[name, depth] = int(start)
-                    if (level := child(override, "lvl")) is not None:
-                        self._overrides[name, depth] = level
-
-    def _chain(self, name: str) -> list[Any]:
-        """A style and those that it is based on."""
-        chain: list[Any] = []
-        while name in self._styles and len(chain) < LONGEST_INHERITANCE:
-            chain.append(self._styles[name])
-            name = value(chain[-1], "basedOn") or ""
-        return chain
-
-    def _properties(self, name: str) -> dict[str, str]:
-        if name not in self._inherited:
-            self._inherited[name] = {}
-            for style in reversed(self._chain(name)):
-                self._inherited[name] |= _paragraph_shading(style) | _run_properties(style)
-        return self._inherited[name]
+        self._defaults = run_properties(child_at(styles, "docDefaults/rPrDefault"))
+        self._properties_by_style: dict[str, dict[str, str]] = {}
 
     def paragraph_properties(self, paragraph: Any) -> dict[str, str]:
-        """What the runs of a paragraph inherit."""
-        inherited = self._properties(value(paragraph, "pPr/pStyle") or "Normal")
+        """The properties that the runs of a paragraph inherit."""
+        inherited = self._properties(value_at(paragraph, "pPr/pStyle") or "Normal")
         return self._defaults | inherited | _paragraph_shading(paragraph)
 
-    def look(self, run: Any, inherited: dict[str, str]) -> RunLook:
+    def run_style(self, run: Any, inherited: dict[str, str]) -> RunStyle:
         """How a run shows, given the properties of its paragraph."""
-        own = inherited | self._properties(value(run, "rPr/rStyle") or "") | _run_properties(run)
-        fills = (own.get(name, "").lower() for name in ("shd", "highlight", "paragraph shd"))
-        return RunLook(
-            is_on(own.get("strike")) or is_on(own.get("dstrike")),
-            is_on(own.get("vanish")),
-            own.get("color", "").lower() == "ffffff" and all(fill in UNPAINTED for fill in fills),
-            own.get("vertAlign") == "superscript",
-            own.get("rFonts", ""),
+        of_style = self._properties(value_at(run, "rPr/rStyle") or "")
+        properties = inherited | of_style | run_properties(run)
+        is_unpainted = all(
+            properties.get(name, "").lower() in UNPAINTED
+            for name in ("shd", "highlight", PARAGRAPH_SHADING)
+        )
+        return RunStyle(
+            is_struck=is_on(properties.get("strike")) or is_on(properties.get("dstrike")),
+            is_hidden=is_on(properties.get("vanish")),
+            is_white=properties.get("color", "").lower() == WHITE and is_unpainted,
+            is_superscript=properties.get("vertAlign") == "superscript",
+            font=properties.get("rFonts", ""),
         )
 
     def is_contents(self, paragraph: Any) -> bool:
         """Whether the paragraph has the style of an entry in a table of contents."""
-        chain = self._chain(value(paragraph, "pPr/pStyle") or "")
-        return bool(chain) and (value(chain[0], "name") or "").lower().startswith("toc ")
+        style = self._styles.get(value_at(paragraph, "pPr/pStyle") or "")
+        return (value_at(style, "name") or "").lower().startswith("toc ")
 
-    def block(self, paragraph: Any, text: str) -> Block:
-        """The paragraph with its label. Call it once for each, in order, since it counts."""
-        chain = [paragraph, *self._chain(value(paragraph, "pPr/pStyle") or "")]
+    def role(self, paragraph: Any) -> ParagraphRole:
+        """Whether the paragraph is a heading, how deep it stands, and which list it is in."""
+        chain = [paragraph, *self._with_bases(value_at(paragraph, "pPr/pStyle") or "")]
 
         def inherited(path: str) -> str:
-            return next(filter(None, (value(each, path) for each in chain)), "")
+            return next(filter(None, (value_at(element, path) for element in chain)), "")
 
-        name, depth = inherited("name").lower(), int(inherited("pPr/numPr/ilvl") or 0)
-        label = self._label(inherited("pPr/numPr/numId"), depth)
-        if mark := mark_of(label):
-            label, text = BULLET, f"{mark} {text}" if text.strip() else ""
-        outline_level = inherited("pPr/outlineLvl")
-        is_heading = name.startswith("heading") or name == "title" or outline_level not in ("", "9")
-        if named_level := re.fullmatch(r"(?:heading|list \w+) (\d)", name):
-            depth = max(depth, int(named_level[1]) - (not is_heading))
+        style, outline_level = inherited("name").lower(), inherited("pPr/outlineLvl")
+        is_heading = (
+            style.startswith("heading")
+            or style == "title"
+            or outline_level not in ("", BODY_TEXT_LEVEL)
+        )
+        depth = list_level = int(inherited("pPr/numPr/ilvl") or 0)
+        if named := STYLE_WITH_LEVEL.fullmatch(style):
+            # Headings count their depth from 1, and items from 0.
+            depth = max(depth, int(named[1]) if is_heading else int(named[1]) - 1)
         elif is_heading and outline_level:
             depth = int(outline_level) + 1
-        return Block(text, label, is_heading, depth=depth)
+        return ParagraphRole(is_heading, depth, inherited("pPr/numPr/numId"), list_level)
 
-    def _label(self, name: str, depth: int) -> str:
-        series = self._series.get(name, "")
-        levels = self._levels.get(series, {})
-        own = self._overrides.get((name, depth), levels.get(depth))
-        if own is None:
-            return ""
-        pattern = (value(own, "lvlText") or "")[:100]
-        if value(own, "numFmt") == "bullet":
-            return mark_of(as_seen(pattern, _run_properties(own).get("rFonts", ""))) or BULLET
+    def _with_bases(self, style_id: str) -> list[Any]:
+        """A style, then those that it is based on."""
+        chain: list[Any] = []
+        while style_id in self._styles and len(chain) < LONGEST_INHERITANCE:
+            chain.append(self._styles[style_id])
+            style_id = value_at(chain[-1], "basedOn") or ""
+        return chain
 
-        def first(level: int) -> int:
-            return int(value(levels.get(level), "start") or 1)
-
-        def shown(placeholder: re.Match[str]) -> str:
-            level = int(placeholder[1]) - 1
-            style = COUNT_STYLES.get(value(levels.get(level), "numFmt") or "", "1")
-            return spelt(counts.get(level, first(level)), style)
-
-        counts = {at: n for at, n in self._counts.get(series, {}).items() if at <= depth}
-        count = counts.get(depth, first(depth) - 1) + 1
-        counts[depth] = self._restarts.pop((name, depth), count)
-        self._counts[series] = counts
-        return re.sub(r"%(\d)", shown, pattern).strip()
+    def _properties(self, style_id: str) -> dict[str, str]:
+        if style_id not in self._properties_by_style:
+            properties: dict[str, str] = {}
+            for style in reversed(self._with_bases(style_id)):
+                properties |= _paragraph_shading(style) | run_properties(style)
+            self._properties_by_style[style_id] = properties
+        return self._properties_by_style[style_id]
 
 
-def _run_properties(owner: Any) -> dict[str, str]:
+def run_properties(owner: Any) -> dict[str, str]:
+    """The `RUN_PROPERTIES` that a run, a style or a list's level sets itself."""
+    if (properties := child_at(owner, "rPr")) is None:
+        return {}
     found = {}
-    properties = child(owner, "rPr")
-    for element in () if properties is None else properties:
-        if (name := name_of(element)) in RUN_PROPERTIES:
-            attribute = {"shd": "w:fill", "rFonts": "w:ascii"}.get(name, "w:val")
-            setting = element.get(qn(attribute), "")
-            if setting or name != "rFonts" or element.get(qn("w:asciiTheme")):
-                found[name] = setting
+    for element in properties:
+        name = local_name(element)
+        if name not in RUN_PROPERTIES:
+            continue
+        value = element.get(qn(RUN_PROPERTIES[name]), "")
+        # A font that is set only for other scripts leaves the inherited one in force.
+        if name == "rFonts" and not value and not element.get(qn("w:asciiTheme")):
+            continue
+        found[name] = value
     return found
 
 
 def _paragraph_shading(owner: Any) -> dict[str, str]:
-    shading = child(owner, "pPr/shd")
-    return {} if shading is None else {"paragraph shd": shading.get(qn("w:fill"), "")}
+    shading = child_at(owner, "pPr/shd")
+    return {} if shading is None else {PARAGRAPH_SHADING: shading.get(qn("w:fill"), "")}

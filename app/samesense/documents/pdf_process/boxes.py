@@ -1,16 +1,18 @@
-"""Places on a page, in points from its lower left corner."""
+"""Rectangles on a page, in points from its lower left corner, and what stands in them."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
-BAND = 12  # points
+BAND_HEIGHT = 12  # points
 HIGHEST_PAGE = 15_000  # PDF's own limit, rounded up
 
 T = TypeVar("T")
 
 
 class Box(NamedTuple):
+    """A rectangle on a page."""
+
     left: float
     bottom: float
     right: float
@@ -18,17 +20,20 @@ class Box(NamedTuple):
 
     @property
     def width(self) -> float:
+        """The width in points."""
         return self.right - self.left
 
     @property
     def height(self) -> float:
+        """The height in points."""
         return self.top - self.bottom
 
     @property
     def centre(self) -> tuple[float, float]:
+        """The x and the y of its middle."""
         return (self.left + self.right) / 2, (self.bottom + self.top) / 2
 
-    def holds(self, x: float, y: float) -> bool:
+    def contains(self, x: float, y: float) -> bool:
         """Whether a point lies in the box."""
         return self.left <= x <= self.right and self.bottom <= y <= self.top
 
@@ -39,16 +44,24 @@ class Box(NamedTuple):
         return cls(min(xs), min(ys), max(xs), max(ys))
 
 
-class Word(NamedTuple):
+class PageText(NamedTuple):
+    """A word, or a run of words, and where it stands."""
+
     text: str
     box: Box
 
 
-RawItem = tuple[str, str, str, Box]  # its kind, its content, the text that it covers, its place
+class RawItem(NamedTuple):
+    """Something on a page that is not its text."""
+
+    kind: str  # picture, shape, link, comment, annotation, choices or hidden
+    content: str  # its words, its address or its digest
+    text: str  # a link's text, or an annotation's description
+    box: Box
 
 
-class Bands(Generic[T]):
-    """Things by their height on the page, so that a word is checked against few of them."""
+class BoxIndex(Generic[T]):
+    """Things filed in horizontal bands of the page, so that a search looks at few of them."""
 
     def __init__(self, things: Iterable[tuple[Box, T]]) -> None:
         self._bands: dict[int, list[tuple[Box, T]]] = defaultdict(list)
@@ -70,4 +83,6 @@ class Bands(Generic[T]):
 
 
 def _bands(box: Box) -> range:
-    return range(int(max(box.bottom, 0) // BAND), int(min(box.top, HIGHEST_PAGE) // BAND) + 1)
+    return range(
+        int(max(box.bottom, 0) // BAND_HEIGHT), int(min(box.top, HIGHEST_PAGE) // BAND_HEIGHT) + 1
+    )

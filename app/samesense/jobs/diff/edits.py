@@ -1,4 +1,4 @@
-"""What differs between two matching texts, and what the judge makes of it."""
+"""Finds what differs between two matching texts, and asks the judge whether it changes meaning."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -6,40 +6,44 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
+from more_itertools import chunked
+
 from samesense.core.context import checkpoint
 from samesense.core.options import Task
 from samesense.core.result import Difference, Kind, Rewording, Verdict
 from samesense.core.text import Span
-from samesense.documents.document import CELL_GAP, EMPTY_BOX, TICKED_BOX, Format
+from samesense.documents.document import CELL_GAP, EMPTY_BOX, TICKED_BOX, DocumentFormat
 from samesense.engine import Comparer, Outcome, Pair
 from samesense.errors import InvalidInputError, SameSenseError
-from samesense.jobs.diff.pairing import Match
-from samesense.jobs.diff.references import References
+from samesense.jobs.diff.pairing import UnitMatch
+from samesense.jobs.diff.references import CrossReferences
 from samesense.jobs.diff.result import Change, ChangeKind, Excerpt
-from samesense.jobs.diff.units import Unit, key_of, text_of
+from samesense.jobs.diff.units import TextUnit, key_of, text_of
 from samesense.jobs.diff.versions import Versions
 from samesense.judge.policy import is_rewording
 from samesense.judge.profile import Profile
 
 BATCH_SIZE = 8  # other callers get the engine between batches
-MERGES_CELLS = {Format.WORD, Format.HTML}
-SYMBOL_CATEGORIES = {"Sm", "So", "Co"}
+FORMATS_WITH_MERGED_CELLS = {DocumentFormat.WORD, DocumentFormat.HTML}
+SYMBOL_CATEGORIES = {"Sm", "So", "Co"}  # Unicode's mathematical, other and private symbols
 
 
 class Edit(NamedTuple):
-    """A stretch of each text to judge: the whole of it, or one cell of a row."""
+    """An old and a new text to judge: a whole match, or one cell of a row."""
 
     texts: Pair
-    old_start: int = 0
+    old_start: int = 0  # a cell's offset in its row
     new_start: int = 0
 
 
-class Edits(NamedTuple):
+class MatchEdits(NamedTuple):
+    """All that differs within one match."""
+
     edits: list[Edit]  # none if only formatting or numbering differs
-    strays: list[str]  # the cross-references that now point at other text
+    redirected: list[str]  # the cross-references that now point at other text
 
 
-class _Finding(NamedTuple):
+class _JudgedEdit(NamedTuple):
     kind: ChangeKind
     sure: bool
     verdict: Verdict | None
@@ -47,35 +51,44 @@ class _Finding(NamedTuple):
     rewordings: tuple[Rewording, ...] = ()
 
 
-def find_edits(versions: Versions, match: Match, references: References) -> Edits:
-    """What is left to judge in a match."""
-    a, b = versions.units(match)
-    if len(a) == len(b) == 1 and 0 < len(a[0].block.cells) == len(b[0].block.cells):
-        return _cell_edits(versions, a[0], b[0], references)
-    before, after = (" ".join(unit.key for unit in units) for units in (a, b))
-    before, strays = references.follow(before, after, a[0], b[0])
+def find_edits(versions: Versions, match: UnitMatch, references: CrossReferences) -> MatchEdits:
+    """What differs between the two sides of a match, apart from formatting and numbering."""
+    old, new = versions.units(match)
+    old_block, new_block = old[0].block, new[0].block
+    is_one_row = len(old) == 1 and len(new) == 1 and old_block.cells
+    if is_one_row and len(old_block.cells) == len(new_block.cells):
+        return _cell_edits(versions, old[0], new[0], references)
+    before, after = (" ".join(unit.key for unit in units) for units in (old, new))
+    before, redirected = references.follow(before, after, old[0], new[0])
+    # A key has no final full stop, so the inner ones would show only where the text was cut.
     before, after = before.replace(" . ", " "), after.replace(" . ", " ")
-    if a[0].block.is_heading or b[0].block.is_heading:
-        is_styled = before.isupper() or after.isupper() or before.istitle() or after.istitle()
-        before, after = (before.lower(), after.lower()) if is_styled else (before, after)
-    return Edits([] if before == after else [Edit((text_of(a), text_of(b)))], strays)
+    is_heading = old_block.is_heading or new_block.is_heading
+    if is_heading and any(key.isupper() or key.istitle() for key in (before, after)):
+        before, after = before.lower(), after.lower()  # a heading's capitals are a style
+    edits = [] if before == after else [Edit((text_of(old), text_of(new)))]
+    return MatchEdits(edits, redirected)
 
 
-def _cell_edits(versions: Versions, a: Unit, b: Unit, references: References) -> Edits:
-    """Cell by cell, since a value means something else in another column."""
-    was, now = a.block.cells, b.block.cells
+def _cell_edits(
+    versions: Versions, old: TextUnit, new: TextUnit, references: CrossReferences
+) -> MatchEdits:
+    """Compares two rows cell by cell, since a value means something else in another column."""
+    old_cells, new_cells = old.block.cells, new.block.cells
     # A format that cannot merge cells leaves the covered ones blank.
-    is_blank_covered = not {versions.old.format, versions.new.format} <= MERGES_CELLS
-    covered = a.block.spanned ^ b.block.spanned if is_blank_covered else frozenset()
-    found = Edits([], [])
-    for column, (x, y, i, j) in enumerate(zip(was, now, _starts(was), _starts(now), strict=False)):
-        if column in covered and not (x and y):
+    may_be_blank: frozenset[int] = frozenset()
+    if not {versions.old.format, versions.new.format} <= FORMATS_WITH_MERGED_CELLS:
+        may_be_blank = old.block.spanned ^ new.block.spanned
+    found = MatchEdits([], [])
+    columns = zip(old_cells, new_cells, _starts(old_cells), _starts(new_cells), strict=False)
+    for column, (old_cell, new_cell, old_start, new_start) in enumerate(columns):
+        if column in may_be_blank and not (old_cell and new_cell):
             continue
-        after = key_of(y)
-        before, strays = references.follow(after if x == y else key_of(x), after, a, b)
-        found.strays.extend(strays)
+        after = key_of(new_cell)
+        before = after if old_cell == new_cell else key_of(old_cell)
+        before, redirected = references.follow(before, after, old, new)
+        found.redirected.extend(redirected)
         if before != after:
-            found.edits.append(Edit((x, y), i, j))
+            found.edits.append(Edit((old_cell, new_cell), old_start, new_start))
     return found
 
 
@@ -87,51 +100,57 @@ def judge_pairs(engine: Comparer, pairs: list[Pair], profile: Profile) -> dict[P
     """Each pair's comparison, or the error that kept it from being judged."""
     limit = engine.settings.max_document_edits
     if len(pairs) > limit:
-        raise InvalidInputError(
-            f"The documents differ in {len(pairs):,} places, and the limit is {limit:,}. "
-            "Compare them in parts, or raise SAMESENSE_MAX_DOCUMENT_EDITS."
-        )
+        raise InvalidInputError("documents_differ_too_much", count=len(pairs), limit=limit)
     outcomes: list[Outcome] = []
-    for start in range(0, len(pairs), BATCH_SIZE):
+    for batch in chunked(pairs, BATCH_SIZE):
         checkpoint()
-        batch = pairs[start : start + BATCH_SIZE]
         outcomes += engine.compare_each(batch, task=Task.MEANING, profile=profile, links=False)
     return dict(zip(pairs, outcomes, strict=True))
 
 
-def judged(old: Excerpt, new: Excerpt, edits: list[Edit], outcomes: dict[Pair, Outcome]) -> Change:
-    """A rewording if every edit is one. A change is sure if any of its edits surely is one."""
-    findings = [_finding(edit.texts, outcomes[edit.texts]) for edit in edits]
+def change_from_edits(
+    old: Excerpt, new: Excerpt, edits: list[Edit], outcomes: dict[Pair, Outcome]
+) -> Change:
+    """A rewording if every edit is one. Otherwise a change, which is sure if any edit's is."""
+    judged = [_interpret(edit.texts, outcomes[edit.texts]) for edit in edits]
     differences, rewordings = [], []
-    for (_, i, j), found in zip(edits, findings, strict=True):
-        differences += [Difference(d.kind, _at(d.a, i), _at(d.b, j)) for d in found.differences]
-        rewordings += [Rewording(_at(r.a, i), _at(r.b, j)) for r in found.rewordings]
-    others = {found.verdict for found in findings} - {Verdict.EQUIVALENT}
-    changed = [found for found in findings if found.kind is ChangeKind.CHANGED]
+    for (_, old_start, new_start), found in zip(edits, judged, strict=True):
+        differences += [
+            Difference(each.kind, _shifted(each.a, old_start), _shifted(each.b, new_start))
+            for each in found.differences
+        ]
+        rewordings += [
+            Rewording(_shifted(each.a, old_start), _shifted(each.b, new_start))
+            for each in found.rewordings
+        ]
+    verdicts = {found.verdict for found in judged} - {Verdict.EQUIVALENT}
+    changed = [found for found in judged if found.kind is ChangeKind.CHANGED]
     return Change(
         ChangeKind.CHANGED if changed else ChangeKind.REWORDED,
         old,
         new,
-        Verdict.CONFLICT if len(others) > 1 else next(iter(others), Verdict.EQUIVALENT),
+        Verdict.CONFLICT if len(verdicts) > 1 else next(iter(verdicts), Verdict.EQUIVALENT),
         tuple(differences),
         tuple(rewordings),
         sure=not changed or any(found.sure for found in changed),
     )
 
 
-def _finding(texts: Pair, outcome: Outcome) -> _Finding:
+def _interpret(texts: Pair, outcome: Outcome) -> _JudgedEdit:
+    """Whether one edit is a rewording or a change, given the comparison of its texts."""
     if isinstance(outcome, SameSenseError):
-        return _Finding(ChangeKind.CHANGED, False, None)
+        return _JudgedEdit(ChangeKind.CHANGED, sure=False, verdict=None)
     if not all(texts):  # a cell was filled or emptied
         verdict = Verdict.A_SAYS_MORE if texts[0] else Verdict.B_SAYS_MORE
-        a, b = (Span(0, len(text), text) if text else None for text in texts)
-        return _Finding(ChangeKind.CHANGED, True, verdict, (Difference(Kind.ADDITION, a, b),))
+        spans = (Span(0, len(text), text) if text else None for text in texts)
+        addition = Difference(Kind.ADDITION, *spans)
+        return _JudgedEdit(ChangeKind.CHANGED, sure=True, verdict=verdict, differences=(addition,))
     # The judge reads words, so it cannot vouch for a tick or a sign.
-    was, now = map(_symbols, texts)
-    if len(was) == len(now) and {EMPTY_BOX, TICKED_BOX} in map(set, zip(was, now, strict=True)):
-        return _Finding(ChangeKind.CHANGED, True, Verdict.CONFLICT)
-    is_reworded = is_rewording(outcome) and was == now
-    return _Finding(
+    old_symbols, new_symbols = map(_symbols, texts)
+    if _is_box_toggled(old_symbols, new_symbols):
+        return _JudgedEdit(ChangeKind.CHANGED, sure=True, verdict=Verdict.CONFLICT)
+    is_reworded = is_rewording(outcome) and old_symbols == new_symbols
+    return _JudgedEdit(
         ChangeKind.REWORDED if is_reworded else ChangeKind.CHANGED,
         is_reworded or bool(outcome.sure and not outcome.same),
         outcome.verdict,
@@ -144,5 +163,11 @@ def _symbols(text: str) -> list[str]:
     return [char for char in key_of(text) if unicodedata.category(char) in SYMBOL_CATEGORIES]
 
 
-def _at(span: Span | None, offset: int) -> Span | None:
-    return span and replace(span, start=span.start + offset, end=span.end + offset)
+def _is_box_toggled(old_symbols: list[str], new_symbols: list[str]) -> bool:
+    return len(old_symbols) == len(new_symbols) and any(
+        set(both) == {EMPTY_BOX, TICKED_BOX} for both in zip(old_symbols, new_symbols, strict=True)
+    )
+
+
+def _shifted(span: Span | None, offset: int) -> Span | None:
+    return replace(span, start=span.start + offset, end=span.end + offset) if span else None

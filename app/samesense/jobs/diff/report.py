@@ -1,29 +1,36 @@
-"""The changes between two documents as a side-by-side page, and the words that views share."""
+"""Shows the changes between two documents: as an HTML page, and as words that all views share."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
 from samesense.core.result import Difference, Kind
 from samesense.core.wording import counted
-from samesense.jobs.diff import Change, Diff
+from samesense.jobs.diff.result import Change, Diff
 from samesense.jobs.html import render_page
 
-Pieces = list[tuple[str, bool]]  # stretches of a text, and whether each is marked
-PIECE = re.compile(r"\w+|\W")
-LONGEST_MARKED = 20_000
+MarkedText = list[tuple[str, bool]]  # the stretches of a text, and whether each differs
+TOKEN = re.compile(r"\w+|\W")
+LONGEST_MARKED = 20_000  # characters
+
+
+class _Sections(NamedTuple):
+    sure: list[Change]  # changes of meaning
+    unsure: list[Change]
+    harmless: list[Change]  # rewordings and moves
 
 
 def render_diff(diff: Diff, old_name: str, new_name: str) -> str:
-    """The report, as one HTML page."""
+    """The report: one HTML page with the old and the new text side by side."""
     return render_page(
         "diff.html.jinja",
         title=f"Changes from {old_name} to {new_name}",
         diff=diff,
         summary=summary(diff),
-        sections=sections(diff),
+        sections=_sections(diff),
         title_of=title,
         marked=marked,
         notes=notes,
@@ -31,10 +38,10 @@ def render_diff(diff: Diff, old_name: str, new_name: str) -> str:
 
 
 def summary(diff: Diff) -> str:
-    """One sentence. It calls the meaning the same only if no change is in doubt."""
+    """One sentence that counts the changes: "2 changes of meaning; 1 possible change to read."."""
     if not diff.changes:
         return "No change, apart from any formatting and numbering."
-    sure, unsure, harmless = map(len, sections(diff))
+    sure, unsure, harmless = map(len, _sections(diff))
     parts = ["The meaning is the same"] if diff.same_meaning else []
     if sure:
         parts.append(f"{counted(sure, 'change')} of meaning")
@@ -45,18 +52,17 @@ def summary(diff: Diff) -> str:
     return f"{'; '.join(parts)}."
 
 
-def sections(diff: Diff) -> tuple[list[Change], list[Change], list[Change]]:
-    """The sure changes of meaning, those that are not sure, and the rewordings and moves."""
+def _sections(diff: Diff) -> _Sections:
     altered = [change for change in diff.changes if change.alters_meaning]
-    return (
-        [change for change in altered if change.sure],
-        [change for change in altered if not change.sure],
-        [change for change in diff.changes if not change.alters_meaning],
+    return _Sections(
+        sure=[change for change in altered if change.sure],
+        unsure=[change for change in altered if not change.sure],
+        harmless=[change for change in diff.changes if not change.alters_meaning],
     )
 
 
 def title(change: Change) -> str:
-    """The kind of a change, and whether it is in doubt."""
+    """The kind of a change, and whether it is in doubt: "changed (not sure)"."""
     return change.change.value if change.sure else f"{change.change} (not sure)"
 
 
@@ -68,31 +74,35 @@ def notes(change: Change) -> Iterator[str]:
 
 
 def _describe(difference: Difference) -> str:
-    a, b = difference.a, difference.b
-    lead = "" if difference.kind is Kind.ADDITION else f"{difference.kind}: "
-    if a and b:
-        return f'{lead}"{a.text}" became "{b.text}"'
-    return f'{lead}"{a.text}" removed' if a else f'{lead}"{b.text if b else ""}" added'
+    old, new = difference.a, difference.b
+    kind = "" if difference.kind is Kind.ADDITION else f"{difference.kind}: "
+    if old and new:
+        return f'{kind}"{old.text}" became "{new.text}"'
+    if old:
+        return f'{kind}"{old.text}" removed'
+    return f'{kind}"{new.text if new else ""}" added'
 
 
-def marked(change: Change) -> tuple[Pieces, Pieces]:
-    """Every word that differs is marked, whatever the judge made of it."""
-    texts = [side.text if side else "" for side in (change.old, change.new)]
-    if not all(texts) or max(map(len, texts)) > LONGEST_MARKED:
-        return [(texts[0], False)], [(texts[1], False)]
-    a, b = map(PIECE.findall, texts)
-    steps = [step for step in Indel.opcodes(a, b) if step.tag == "equal"]
-    return (
-        _pieces(a, {at for step in steps for at in range(step.src_start, step.src_end)}),
-        _pieces(b, {at for step in steps for at in range(step.dest_start, step.dest_end)}),
-    )
+def marked(change: Change) -> tuple[MarkedText, MarkedText]:
+    """The old and the new text with every differing word marked, whatever the judge made of it."""
+    old, new = (side.text if side else "" for side in (change.old, change.new))
+    if not (old and new) or max(len(old), len(new)) > LONGEST_MARKED:
+        return [(old, False)], [(new, False)]
+    old_tokens, new_tokens = TOKEN.findall(old), TOKEN.findall(new)
+    old_kept: set[int] = set()
+    new_kept: set[int] = set()
+    for step in Indel.opcodes(old_tokens, new_tokens):
+        if step.tag == "equal":
+            old_kept.update(range(step.src_start, step.src_end))
+            new_kept.update(range(step.dest_start, step.dest_end))
+    return _mark(old_tokens, old_kept), _mark(new_tokens, new_kept)
 
 
-def _pieces(words: list[str], kept: set[int]) -> Pieces:
-    def is_marked(at: int) -> bool:
-        if words[at].isspace():
-            return 0 < at < len(words) - 1 and kept.isdisjoint((at - 1, at + 1))
-        return at not in kept
+def _mark(tokens: list[str], kept: set[int]) -> MarkedText:
+    def is_marked(index: int) -> bool:
+        if tokens[index].isspace():  # only between two marked tokens, so that they read as one
+            return 0 < index < len(tokens) - 1 and kept.isdisjoint((index - 1, index + 1))
+        return index not in kept
 
-    groups = groupby(range(len(words)), is_marked)
-    return [("".join(words[at] for at in group), mark) for mark, group in groups]
+    groups = groupby(range(len(tokens)), is_marked)
+    return [("".join(tokens[index] for index in group), differs) for differs, group in groups]

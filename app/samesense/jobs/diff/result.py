@@ -30,7 +30,7 @@ class Excerpt(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Change(Serialisable):
-    """In the verdict and the spans, a is the old text and b the new."""
+    """One change. In its verdict and its spans, a is the old text and b the new."""
 
     change: ChangeKind
     old: Excerpt | None
@@ -39,7 +39,7 @@ class Change(Serialisable):
     differences: tuple[Difference, ...] = ()
     rewordings: tuple[Rewording, ...] = ()
     other_heading: bool = False
-    """It now stands under another heading, clause or lead-in."""
+    """Whether the text now stands under another heading, clause or lead-in."""
     sure: bool = True
     """False where a person must decide whether the meaning changed."""
     note: str | None = None
@@ -47,7 +47,7 @@ class Change(Serialisable):
 
     @property
     def alters_meaning(self) -> bool:
-        """False only for a rewording or a move."""
+        """Whether the meaning changed or may have. It did not for a rewording or a move."""
         return self.change not in (ChangeKind.MOVED, ChangeKind.REWORDED)
 
 

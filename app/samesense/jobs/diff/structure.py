@@ -1,14 +1,23 @@
-"""Which block stands under which: subheadings, subclauses, and the items after a lead-in."""
+"""Finds which block stands under which: subheadings, subclauses, and the items after a lead-in."""
 
 import re
 from collections.abc import Hashable, Iterator
+from typing import NamedTuple
 
 from samesense.documents.document import BULLET, Block
+from samesense.documents.labels import label_stem
 
-NUMBER = re.compile(r"\d+(?:\.\d+)*")
-ROMAN = re.compile(r"[ivx]+")
+CLAUSE_NUMBER = re.compile(r"\d+(?:\.\d+)*")  # 4, 4.2.1
+ROMAN_NUMBER = re.compile(r"[ivx]+")
+LETTER_BEFORE = {"i": "h", "v": "u", "x": "w"}  # after (h), (i) is a letter and not a number
 LONGEST_CAPTION = 8  # words
-CAPTION = "caption"
+
+
+class LeadingRows(NamedTuple):
+    """The indexes of the rows that give a table row its meaning."""
+
+    header: int  # the table's first row
+    group: int | None  # if the row's first cell is blank, the last row above that fills it
 
 
 def parents_of(blocks: list[Block]) -> list[int | None]:
@@ -17,9 +26,9 @@ def parents_of(blocks: list[Block]) -> list[int | None]:
     Text directly under a heading has none, because headings are compared on their own.
     """
     parents: list[int | None] = []
-    headings: list[tuple[int, int]] = []  # level and index
+    headings: list[tuple[int, int]] = []  # the level and the index of each open one
     open_blocks: dict[Hashable, int] = {}  # by the style of their labels, outermost first
-    for index, (block, style) in enumerate(zip(blocks, _styles(blocks), strict=True)):
+    for index, (block, style) in enumerate(zip(blocks, _label_styles(blocks), strict=True)):
         if block.is_heading:
             level = block.depth + block.label.rstrip(".").count(".")
             while headings and headings[-1][0] >= level:
@@ -28,47 +37,53 @@ def parents_of(blocks: list[Block]) -> list[int | None]:
             headings.append((level, index))
             open_blocks.clear()
             continue
-        while style in open_blocks:
+        while style in open_blocks:  # a block closes its sibling, and all that stands under that
             open_blocks.popitem()
-        if not block.label and index and blocks[index - 1].is_item:  # the list has ended
-            while open_blocks and _ends_with_list(blocks[_innermost(open_blocks)]):
-                open_blocks.popitem()
+        ends_a_list = not block.label and index > 0 and blocks[index - 1].is_item
+        while ends_a_list and open_blocks and _belongs_to_list(blocks[_innermost(open_blocks)]):
+            open_blocks.popitem()
         parents.append(_innermost(open_blocks) if open_blocks else None)
         if style:
             open_blocks[style] = index
     return parents
 
 
-def leading_rows(blocks: list[Block]) -> dict[int, tuple[int, int | None]]:
-    """For each row: its table's first row; and if its first cell is blank, the row that has one."""
-    leaders: dict[int, tuple[int, int | None]] = {}
-    first = named = 0
+def leading_rows(blocks: list[Block]) -> dict[int, LeadingRows]:
+    """For the index of each table row, the rows that it stands under."""
+    leading: dict[int, LeadingRows] = {}
+    header = group = 0
     for index, block in enumerate(blocks):
         if not block.cells:
-            first = named = index + 1
-            continue
-        named = index if block.cells[0] else named
-        leaders[index] = first, None if block.cells[0] else named
-    return leaders
+            header = group = index + 1
+        elif block.cells[0]:
+            group = index
+            leading[index] = LeadingRows(header, None)
+        else:
+            leading[index] = LeadingRows(header, group)
+    return leading
 
 
 def closing_blocks(blocks: list[Block]) -> set[int]:
-    """The paragraphs after a section's last clause. They may close the whole section."""
+    """The paragraphs after a section's last clause. They may belong to it, or to the section."""
     closing: set[int] = set()
-    pending: list[int] = []
-    is_last = True
+    paragraphs: list[int] = []
+    is_after_last_clause = True
     for index, block in reversed(list(enumerate(blocks))):
         if not (block.label or block.is_heading or _is_caption(block)):
-            pending.append(index)
+            paragraphs.append(index)
             continue
-        if is_last and block.label and block.text.endswith("."):
-            closing.update(pending)
-        pending, is_last = [], block.is_heading or (is_last and not block.label)
+        if is_after_last_clause and block.label and block.text.endswith("."):
+            closing.update(paragraphs)
+        paragraphs = []
+        if block.is_heading:
+            is_after_last_clause = True
+        elif block.label:
+            is_after_last_clause = False
     return closing
 
 
-def _ends_with_list(block: Block) -> bool:
-    """An item or its lead-in, unlike a clause or a caption."""
+def _belongs_to_list(block: Block) -> bool:
+    """Whether it is an item or a list's lead-in, and not a clause or a caption."""
     return block.is_item or (not block.label and block.text.endswith((":", ".")))
 
 
@@ -76,25 +91,28 @@ def _innermost(open_blocks: dict[Hashable, int]) -> int:
     return next(reversed(open_blocks.values()))
 
 
-def _styles(blocks: list[Block]) -> Iterator[Hashable]:
-    """Blocks of one style are siblings. A block without a style has no children."""
-    letter = ""
-    for block, following in zip(blocks, [*blocks[1:], Block("")], strict=False):
-        stem = block.label.strip("().")
+def _label_styles(blocks: list[Block]) -> Iterator[Hashable]:
+    """How each block is labelled. Equal styles are siblings, and None can have no children."""
+    last_letter = ""
+    for block, next_block in zip(blocks, [*blocks[1:], Block("")], strict=False):
+        stem = label_stem(block.label)
         if not stem:
-            yield CAPTION if _is_caption(block) or (following.is_item and not block.cells) else None
+            leads_in = next_block.is_item and not block.cells
+            yield "caption" if leads_in or _is_caption(block) else None
         elif stem == BULLET:
-            yield BULLET, block.depth
-        elif number := NUMBER.search(stem):
-            yield "1", number[0].count("."), block.label.endswith(")"), block.depth
-        elif ROMAN.fullmatch(stem.lower()) and letter + stem.lower() not in ("hi", "uv", "wx"):
-            yield "i", stem.isupper(), block.depth
+            yield "bullet", block.depth
+        elif number := CLAUSE_NUMBER.search(stem):
+            yield "number", number[0].count("."), block.label.endswith(")"), block.depth
+        elif (
+            ROMAN_NUMBER.fullmatch(stem.lower()) and LETTER_BEFORE.get(stem.lower()) != last_letter
+        ):
+            yield "roman", stem.isupper(), block.depth
         else:
-            letter = stem.lower()
-            yield "a", stem.isupper(), block.depth
+            last_letter = stem.lower()
+            yield "letter", stem.isupper(), block.depth
 
 
 def _is_caption(block: Block) -> bool:
-    """A lead-in, or a short line such as "The Tenant" that is not marked as a heading."""
+    """Whether it is a lead-in, or a short line such as "The Tenant" that is no marked heading."""
     is_short = len(block.text.split()) <= LONGEST_CAPTION and block.text[-1:].isalpha()
     return not block.cells and (block.text.endswith(":") or is_short)

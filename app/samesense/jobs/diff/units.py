@@ -1,4 +1,4 @@
-"""Cuts a document into what is paired: headings, sentences and table rows."""
+"""Cuts a document into the units that are matched: headings, sentences and table rows."""
 
 import re
 from collections.abc import Iterator
@@ -8,58 +8,78 @@ from samesense.analysis.folding import fold
 from samesense.analysis.sentences import split_sentences
 from samesense.documents.document import BULLET, CELL_GAP, LINE_END_HYPHEN, Block, Document
 
-# Spaces around punctuation are layout, but for a number's sign and its decimal point.
-TOKEN = re.compile(r"(?:(?<![\w-])-)?(?:(?<![\w.])\.)?\d+(?:[.,]\d+)*|[^\W\d]+|-+|[^\s|]")
-WORD = re.compile(rf"\w+(?:[-{LINE_END_HYPHEN}]\w+)*")
-LONGEST_PLACE = 100
+# The tokens of a key. The spaces between them, and the bars between cells, are only layout.
+TOKEN = re.compile(
+    r"""
+    (?: (?<![\w-]) - )?  (?: (?<![\w.]) \. )?  \d+ (?: [.,] \d+ )*   # a number: -5, .5, 1,200.50
+    | [^\W\d]+                                                       # a word
+    | -+                                                             # a dash of any length
+    | [^\s|]                                                         # any other sign
+    """,
+    re.VERBOSE,
+)
+HYPHENATED_WORD = re.compile(rf"\w+(?:[-{LINE_END_HYPHEN}]\w+)*")
+LONGEST_SHOWN_HEADING = 100  # characters
 
 
 @dataclass(frozen=True, slots=True)
-class Unit:
+class TextUnit:
+    """A heading, a sentence or a table row."""
+
     text: str
-    key: str  # the wording without its typography
-    where: str
+    key: str  # the text as `key_of` gives it
+    where: str  # its place as users see it: "5. Returns > 5.1"
     heading: str  # the key of the heading above, in lower case
     block: Block
-    block_number: int
+    block_index: int
 
 
 def key_of(text: str) -> str:
-    tokens = ["-" if token[-1] == "-" else token for token in TOKEN.findall(fold(text).text)]
+    """The text without its typography, for comparing: "Pay (in full)." is "Pay ( in full )"."""
+    tokens = ["-" if token.endswith("-") else token for token in TOKEN.findall(fold(text).text)]
     return " ".join(tokens).removesuffix(" .")
 
 
-def units_of(document: Document, other: Document) -> list[Unit]:
-    """The other version tells how a word that is broken over two lines is spelt."""
-    is_broken = any(LINE_END_HYPHEN in block.text for block in document.blocks)
-    spellings = [_words(other), _words(document)] if is_broken else []
-    units: list[Unit] = []
-    title = heading = clause = ""
-    for number, block in enumerate(document.blocks):
-        text = _mended(block.text, spellings)
+def units_of(document: Document, other: Document) -> list[TextUnit]:
+    """The document's units. The `other` version shows how to spell words broken over two lines."""
+    has_broken_words = any(LINE_END_HYPHEN in block.text for block in document.blocks)
+    vocabularies = [_vocabulary(other), _vocabulary(document)] if has_broken_words else []
+    units: list[TextUnit] = []
+    shown_heading = heading_key = clause = ""
+    for index, block in enumerate(document.blocks):
+        text = _join_broken_words(block.text, vocabularies)
         label = "" if block.label == BULLET else block.label
         if block.is_heading:
-            title, heading = f"{label} {text}".strip()[:LONGEST_PLACE], key_of(text).casefold()
+            shown_heading = f"{label} {text}".strip()[:LONGEST_SHOWN_HEADING]
+            heading_key = key_of(text).casefold()
             clause = label = ""
-        elif label[:1].isdigit() and not (block.is_item and label.rstrip(".)").isdigit()):
+        elif _is_numbered_clause(block):
             clause, label = label, ""
-        where = " > ".join(filter(None, [title, clause, label])) or f"Paragraph {number + 1}"
+        where = " > ".join(filter(None, [shown_heading, clause, label])) or f"Paragraph {index + 1}"
         if block.cells:
-            block = replace(block, cells=tuple(_mended(cell, spellings) for cell in block.cells))
+            cells = tuple(_join_broken_words(cell, vocabularies) for cell in block.cells)
+            block = replace(block, cells=cells)
         parts = [text] if block.cells or block.is_heading else _sentences(text)
         for part in parts:
-            if key := key_of(_written_once(block) if block.spanned else part):
-                units.append(Unit(part, key, where, heading, block, number))
+            if key := key_of(_without_repeated_cells(block) if block.spanned else part):
+                units.append(TextUnit(part, key, where, heading_key, block, index))
     return units
 
 
-def text_of(units: list[Unit]) -> str:
+def text_of(units: list[TextUnit]) -> str:
+    """The units as one text."""
     return " ".join(unit.text for unit in units)
 
 
-def _written_once(row: Block) -> str:
+def _is_numbered_clause(block: Block) -> bool:
+    """Whether it has a number such as 5.1, and is not just item 1, 2 or 3 of a list."""
+    is_counted_item = block.is_item and block.label.rstrip(".)").isdigit()
+    return block.label[:1].isdigit() and not is_counted_item
+
+
+def _without_repeated_cells(row: Block) -> str:
     """A merged cell's text counts once, as in the formats that cannot merge cells."""
-    return CELL_GAP.join(cell for at, cell in enumerate(row.cells) if at not in row.spanned)
+    return CELL_GAP.join(cell for column, cell in enumerate(row.cells) if column not in row.spanned)
 
 
 def _sentences(text: str) -> Iterator[str]:
@@ -68,19 +88,27 @@ def _sentences(text: str) -> Iterator[str]:
         yield text[folded.starts[start] : folded.ends[end - 1]]
 
 
-def _words(document: Document) -> set[str]:
-    return {word for block in document.blocks for word in WORD.findall(block.text.lower())}
+def _vocabulary(document: Document) -> set[str]:
+    texts = (block.text.lower() for block in document.blocks)
+    return {word for text in texts for word in HYPHENATED_WORD.findall(text)}
 
 
-def _mended(text: str, spellings: list[set[str]]) -> str:
-    def mend(found: re.Match[str]) -> str:
-        if LINE_END_HYPHEN not in found[0]:
-            return found[0]
-        forms = [found[0].replace(LINE_END_HYPHEN, joint) for joint in ("", "-")]
-        known = (form for words in spellings for form in forms if form.lower() in words)
-        first, _, rest = found[0].partition(LINE_END_HYPHEN)
-        # A drop capital may be a word of its own.
-        is_word = first in ("A", "I") and any(rest in words for words in spellings)
-        return next(known, f"{first} {rest}" if is_word else forms[0])
+def _join_broken_words(text: str, vocabularies: list[set[str]]) -> str:
+    """Spells each word that a line's end broke as the documents spell it elsewhere."""
 
-    return WORD.sub(mend, text) if LINE_END_HYPHEN in text else text
+    def join(found: re.Match[str]) -> str:
+        word = found[0]
+        if LINE_END_HYPHEN not in word:
+            return word
+        closed, hyphenated = word.replace(LINE_END_HYPHEN, ""), word.replace(LINE_END_HYPHEN, "-")
+        for vocabulary in vocabularies:
+            for spelling in (closed, hyphenated):
+                if spelling.lower() in vocabulary:
+                    return spelling
+        # A drop capital is joined in the same way, and may be a word of its own.
+        first, _, rest = word.partition(LINE_END_HYPHEN)
+        if first in ("A", "I") and any(rest in vocabulary for vocabulary in vocabularies):
+            return f"{first} {rest}"
+        return closed
+
+    return HYPHENATED_WORD.sub(join, text) if LINE_END_HYPHEN in text else text
