@@ -14,11 +14,12 @@ from typer.testing import CliRunner
 
 from samesense import SameSenseError
 from samesense.cli.commands import app
-from samesense.tables.labelled import read_gold
+from samesense.files.source import Source
+from samesense.tables.labelled_files import read_labelled
 from samesense.tables.markup import plain_text
-from samesense.tables.number_formats import shown
-from samesense.tables.options import ReadOptions
-from samesense.tables.pairs import open_table
+from samesense.tables.number_formats import format_value
+from samesense.tables.options import LabelOptions, PairOptions, TextOptions
+from samesense.tables.pairs import open_pairs
 from samesense.tables.texts import open_texts
 
 CASES = Path(__file__).parents[1] / "cases" / "files"
@@ -26,15 +27,15 @@ CASES = Path(__file__).parents[1] / "cases" / "files"
 
 def content(case):
     is_name = "\n" not in case
-    return io.BytesIO((CASES / case).read_bytes() if is_name else case.encode())
+    return Source(io.BytesIO((CASES / case).read_bytes() if is_name else case.encode()))
 
 
 def gold(case, max_text_chars=None, **options):
-    return read_gold(content(case), "", ReadOptions(**options), max_text_chars=max_text_chars)
+    return read_labelled(content(case), LabelOptions(**options), max_text_chars=max_text_chars).gold
 
 
 def table(case):
-    rows = open_table(content(case), "", ReadOptions())
+    rows = open_pairs(content(case), PairOptions())
     return [(row.a, row.b) for row in rows], rows.warnings
 
 
@@ -80,7 +81,7 @@ def test_a_workbook_saved_by_libreoffice():
 def test_cells_read_as_libreoffice_shows_them():
     with (CASES / "libreoffice-formats.csv").open(encoding="utf-8") as exported:
         expected = [" ".join(row["text"].split()) for row in csv.DictReader(exported)]
-    rows = open_texts(content("libreoffice-formats.xlsx"), "", ReadOptions())
+    rows = open_texts(content("libreoffice-formats.xlsx"), TextOptions())
     assert [row.text for row in rows] == expected
 
 
@@ -94,7 +95,7 @@ def test_cells_read_as_libreoffice_shows_them():
     st.text('0#?.,%/E+-;"\\[]$_* ydmhs5', max_size=12),
 )
 def test_no_format_code_stops_the_reading(value, code):
-    assert isinstance(shown(value, code), str)
+    assert isinstance(format_value(value, code), str)
 
 
 def test_formatted_cells_equal_their_typed_form():
@@ -219,7 +220,7 @@ def test_a_legacy_encoding_is_read_and_named(case, encoding, texts):
 
 
 def test_carried_cells_keep_their_spaces():
-    rows = open_table(content('a,b,note\nx, y,  two \nx, "y, z",n\n'), "", ReadOptions())
+    rows = open_pairs(content('a,b,note\nx, y,  two \nx, "y, z",n\n'), PairOptions())
     assert [row.cells for row in rows] == [["x", " y", "  two "], ["x", "y, z", "n"]]
 
 
@@ -237,4 +238,4 @@ def test_a_flood_of_tags_in_any_part_is_refused(part, end, filler):
                 name, source.read(name).replace(end, filler * 500_000 * (name == part) + end)
             )
     with pytest.raises(SameSenseError, match="too many empty or repeated parts"):
-        read_gold(flooded, "")
+        open_pairs(Source(flooded), PairOptions())

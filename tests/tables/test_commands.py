@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 
 from samesense import SameSenseError
 from samesense.cli.commands import app
+from samesense.files import decoding
 
 CONTRAST = Path(__file__).parents[1] / "cases" / "contrast.jsonl"
 OVERLAP = ("--method", "overlap")
@@ -203,6 +204,7 @@ def test_an_interrupted_run_leaves_the_old_file(write, tmp_path, stop):
 @pytest.mark.parametrize("suffix", ["csv", "json"])
 def test_memory_does_not_grow_with_the_file(write, tmp_path, monkeypatch, suffix):
     monkeypatch.setenv("SAMESENSE_CACHE_BYTES", "0")
+    monkeypatch.setattr(decoding, "DETECTION_BYTES", 100_000)  # or it would hide the rest
 
     def peak(count):
         pairs = [{"a": f"w{number}", "b": "x", "note": "n" * 1000} for number in range(count)]

@@ -11,33 +11,39 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from samesense import SameSenseError
+from samesense.files.source import Source
 from samesense.tables.answers import open_answers
 from samesense.tables.glossary import read_glossary
-from samesense.tables.labelled import read_gold
+from samesense.tables.labelled_files import read_labelled
 from samesense.tables.lists import as_texts, read_points
-from samesense.tables.options import AnswerOptions, ReadOptions
+from samesense.tables.options import AnswerOptions, LabelOptions, TextOptions
 from samesense.tables.texts import open_texts
 
 CASES = Path(__file__).parents[1] / "cases" / "files"
-GIVEN = {"references": ("Paris",)}
+GIVEN = {"reference": ["Paris"]}
 
 
-def file(content):
+def file(content, name=""):
     if isinstance(content, Path):
-        return io.BytesIO(content.read_bytes())
-    return io.BytesIO((content if isinstance(content, str) else json.dumps(content)).encode())
+        return Source(io.BytesIO(content.read_bytes()), name)
+    text = content if isinstance(content, str) else json.dumps(content)
+    return Source(io.BytesIO(text.encode()), name)
 
 
 def answers(content, **options):
-    return open_answers(file(content), "", ReadOptions(), AnswerOptions(**options))
+    return open_answers(file(content), AnswerOptions(**options))
+
+
+def labelled_answers(content):
+    return read_labelled(file(content), LabelOptions(), are_answers=True).gold
 
 
 def triples(content, **options):
     return [(row.question, row.references, row.answer) for row in answers(content, **options)]
 
 
-def texts(content, name="list.csv", column=None, **options):
-    return open_texts(file(content), name, ReadOptions(**options), column)
+def texts(content, name="list.csv", **options):
+    return open_texts(file(content, name), TextOptions(**options))
 
 
 PROMPTFOO = {
@@ -177,7 +183,7 @@ def test_it_asks_where_the_columns_are_not_clear(content, options, message):
 def test_each_column_can_be_named():
     record = {"doc": {"ask": "Where?"}, "x": "In Hull", "y": "Hull", "z": "York", "p": "- a\n- b"}
     names = {"question_column": "doc.ask", "answer_column": "4", "points_column": "p"}
-    [row] = answers(record, reference_columns=("x", "y"), **names)
+    [row] = answers(record, reference_column=["x", "y"], **names)
     assert row[2:] == ("Where?", ("In Hull", "Hull"), "York", ("a", "b"), None, ())
 
 
@@ -196,17 +202,17 @@ def test_labelled_answers():
     content = (
         "question,references,answer,score,correct\nWhere?,\"['In Hull', 'Hull']\",York,0.3,no\n"
     )
-    gold = read_gold(file(content), "", answers=AnswerOptions())
+    gold = labelled_answers(content)
     [pair] = gold.pairs
     assert (pair.a, pair.b, pair.gold, pair.question) == ("York", "In Hull", False, "Where?")
     assert (pair.references, gold.columns["gold"]) == (("In Hull", "Hull"), "correct")
     with pytest.raises(SameSenseError, match="yes or no"):
-        read_gold(file(CASES / "teacher-headers.xlsx"), "", answers=AnswerOptions())
+        labelled_answers(CASES / "teacher-headers.xlsx")
 
 
 def test_a_public_set_of_labelled_answers(data):
     path = data / "answers" / "kpqa.dev.jsonl"
-    gold = read_gold(file(path), path.name, answers=AnswerOptions())
+    gold = labelled_answers(path)
     records = map(json.loads, path.read_text(encoding="utf-8").splitlines())
     assert [pair.gold for pair in gold.pairs] == [record["correct"] for record in records]
 
@@ -248,11 +254,18 @@ def test_a_text_that_looks_like_a_header_stays_a_text():
     assert texts("Title\nKettle\n", header=False).count() == 2
 
 
+def test_a_list_may_have_quote_marks_that_a_table_may_not():
+    items = ['"Dune" on tape', 'The "big, red" kettle', '"Never closed']
+    assert [row.text for row in texts("\n".join(items))] == items
+    with pytest.raises(SameSenseError, match="line 1: a cell opens with a quote mark"):
+        texts('1,"Dune" on tape\n2,A red kettle\n')
+
+
 def test_two_columns_of_texts_need_a_choice():
     content = "subject,body\nLate,My parcel is late\n,It broke at once\n"
     with pytest.raises(SameSenseError, match="--column"):
         texts(content)
-    assert [row.text for row in texts(content, column="Subject")] == ["Late", ""]
+    assert [row.text for row in texts(content, column=["Subject"])] == ["Late", ""]
 
 
 def test_texts_are_streamed():
@@ -279,7 +292,7 @@ def test_texts_are_streamed():
     ],
 )
 def test_points(name, content):
-    assert read_points(file(content), name) == ["Light", "Water, and CO2 are used", "1.5 g is made"]
+    assert read_points(file(content, name)) == ["Light", "Water, and CO2 are used", "1.5 g is made"]
 
 
 @pytest.mark.parametrize(
@@ -292,7 +305,7 @@ def test_points(name, content):
     ],
 )
 def test_a_glossary(content):
-    assert read_glossary(file(content), "") == [("PTO", "leave", True), ("gross", "net", False)]
+    assert read_glossary(file(content)) == [("PTO", "leave", True), ("gross", "net", False)]
 
 
 @pytest.mark.parametrize(
@@ -307,4 +320,4 @@ def test_a_glossary(content):
 )
 def test_a_bad_glossary(content, message):
     with pytest.raises(SameSenseError, match=message):
-        read_glossary(file(content), "")
+        read_glossary(file(content))

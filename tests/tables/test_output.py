@@ -14,9 +14,10 @@ from typer.testing import CliRunner
 from samesense import SameSenseError
 from samesense.cli.commands import app
 from samesense.cli.destination import Destination
+from samesense.files.source import Source
 from samesense.tables.journal import run_key
-from samesense.tables.options import OutputFormat, ReadOptions
-from samesense.tables.output import row_writer
+from samesense.tables.options import OutputFormat, TextOptions
+from samesense.tables.output import Layout, row_writer
 from samesense.tables.texts import open_texts
 
 CASES = Path(__file__).parents[1] / "cases" / "files"
@@ -40,7 +41,7 @@ def test_a_workbook_keeps_text_as_text():
     file = written(OutputFormat.XLSX, [[10**17, text] for text in texts])
     for row in openpyxl.load_workbook(file).active.iter_rows(min_row=2):
         assert [cell.data_type for cell in row] == ["s", "s", "b"]
-    assert [row.cells[1] for row in open_texts(file, "", ReadOptions(), "text")] == texts
+    assert [row.cells[1] for row in open_texts(Source(file), TextOptions(column=["text"]))] == texts
 
 
 def test_a_text_too_long_for_a_cell_goes_on_in_another():
@@ -74,24 +75,27 @@ def test_bullets_are_left_alone():
 
 def test_too_many_rows_for_a_sheet_are_refused_before_any_work(tmp_path):
     with pytest.raises(SameSenseError, match="A sheet holds 1,048,575 rows"):
-        Destination.of(tmp_path / "o.xlsx", None, []).open(["a"], ["b"], 2_000_000).__enter__()
+        Destination.of(tmp_path / "o.xlsx", None, []).open(
+            Layout(["a"]), ["b"], 2_000_000
+        ).__enter__()
 
 
 def lengths(content, target, stop_at=None):
     """Adds each text's length, and returns the texts that had to be worked on."""
-    source, worked = io.BytesIO(content), []
-    rows = open_texts(source, "", ReadOptions())
-
-    def work(remaining):
+    source, worked = Source(io.BytesIO(content)), []
+    rows = open_texts(source, TextOptions())
+    destination = Destination.of(target, None, [])
+    with destination.open(rows.layout, ["length"], rows.count(), run_key(source.file)) as sink:
+        remaining = iter(rows)
+        for values, row in zip(sink.earlier(), remaining, strict=False):
+            sink.write(row.cells, values)
         for row in remaining:
             if row.text == stop_at:
                 raise KeyboardInterrupt
             worked.append(row.text)
-            yield row, {"length": len(row.text)}
-
-    destination = Destination.of(target, None, [])
-    with destination.open(rows.names, ["length"], rows.count(), run_key(source)) as output:
-        assert len(list(output.fill(rows, work, "texts"))) == output.total
+            values = {"length": len(row.text)}
+            sink.remember(values)
+            sink.write(row.cells, values)
     return worked
 
 
@@ -105,7 +109,7 @@ def test_a_run_goes_on_where_it_stopped(tmp_path, name):
         journal.write_bytes(journal.read_bytes() + b"half a li")
     assert lengths(content, target) == ["ccc", "dddd"]
     assert list(tmp_path.iterdir()) == [target]
-    rows = open_texts(io.BytesIO(target.read_bytes()), name, ReadOptions())
+    rows = open_texts(Source(io.BytesIO(target.read_bytes()), name), TextOptions())
     assert [(row.text, int(row.cells[1])) for row in rows] == [
         ("a", 1),
         ("bb", 2),
@@ -147,7 +151,7 @@ def test_control_characters_do_not_reach_a_terminal():
     ours, theirs = os.openpty()
     with os.fdopen(theirs, "w") as terminal, pytest.MonkeyPatch.context() as patch:
         patch.setattr(sys, "stdout", terminal)
-        with Destination.of(None, None, []).open(["a"], ["b"], 1) as output:
+        with Destination.of(None, None, []).open(Layout(["a"]), ["b"], 1) as output:
             output.write(["\x1b[2Jx\x9b"], {"b": "end"})
         shown = b""
         while b"end" not in shown:

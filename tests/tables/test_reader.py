@@ -12,8 +12,11 @@ from hypothesis import strategies as st
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from samesense import SameSenseError
-from samesense.tables.labelled import read_gold
-from samesense.tables.options import ReadOptions
+from samesense.files import decoding
+from samesense.files.source import Source, UploadLimits
+from samesense.tables.labelled_files import read_labelled
+from samesense.tables.options import LabelOptions, PairOptions
+from samesense.tables.pairs import open_pairs
 
 HEADER = ["sentence1", "sentence2", "score"]
 PAIRS = [
@@ -55,7 +58,9 @@ def with_sheet_xml(change):
 
 def read(content, name="pairs", max_pairs=None, **options):
     content = content.encode() if isinstance(content, str) else content
-    return read_gold(io.BytesIO(content), name, ReadOptions(**options), max_pairs)
+    limits = UploadLimits(max_pairs, "max_evaluate_pairs", chars=10**9) if max_pairs else None
+    source = Source(io.BytesIO(content), name, limits=limits)
+    return read_labelled(source, LabelOptions(**options)).gold
 
 
 def triples(gold):
@@ -79,6 +84,8 @@ SAVED_FORMS = {
     "old mac line ends": table(lineterminator="\r"),
     "everything quoted": table(delimiter="\t", quoting=csv.QUOTE_ALL),
     "bare quotes in tsv": BARE_TSV,
+    "spaces before quotes": table().replace(',"', ', "').replace('No, "', 'No,"'),
+    "inch mark without quotes": table().replace('"A 5"" nail."', 'A 5" nail.'),
     "empty rows": table().replace("\r\n", "\r\n\r\n,,\r\n"),
     "title": "Pairs for review\n\n" + table(),
     "letter case": table(header=[" Text A", "TEXT_B ", "Label"]),
@@ -91,6 +98,9 @@ SAVED_FORMS = {
     "json request": json.dumps({"method": "overlap", "pairs": OBJECTS, "tags": ["x"]}),
     "json request, a pair a line": '{"pairs": [\n' + ",\n".join(JSON_LINES.splitlines()) + "\n]}",
     "json with comment": f"// exported\n{json.dumps(OBJECTS, indent=2)}",
+    "json in a fence": f"```json\n{json.dumps(OBJECTS, indent=2)}\n```",
+    "json with bom": codecs.BOM_UTF8 + json.dumps(OBJECTS).encode(),
+    "json in utf-16": json.dumps(OBJECTS, ensure_ascii=False).encode("utf-16"),
     "json lists": json.dumps([HEADER, *PAIRS]),
     "json lines": JSON_LINES,
     "json lines in a fence": f"```json\n{JSON_LINES}```",
@@ -127,7 +137,7 @@ def test_unnamed_columns_are_found_by_content_with_a_warning(content):
     [
         (table().encode("cp1252"), "read as windows-1252"),
         (table().encode("cp1252") + b"\x1a", "read as windows-1252"),
-        (table().replace("\r\n", "\r\n" * 40_000, 1).encode("cp1252"), "read as windows-1252"),
+        (table().replace("\r\n", "\r\n" * 400_000, 1).encode("cp1252"), "read as windows-1252"),
         (table().replace("account", "account\0\0"), "Left out 4 NUL"),
     ],
     ids=["legacy", "ctrl-z", "late accent", "nul padding"],
@@ -136,6 +146,27 @@ def test_what_is_assumed_or_left_out_is_said(content, warning):
     gold = read(content)
     assert triples(gold) == PAIRS
     assert warning in gold.warnings[0]
+
+
+def test_an_accent_beyond_what_is_examined_is_read_or_refused_by_its_line(monkeypatch):
+    monkeypatch.setattr(decoding, "DETECTION_BYTES", 1000)
+    content = table().replace("\r\n", "\r\n" * 1000, 1)
+    assert triples(read(content)) == PAIRS
+    assert re.match("line 1001 is not valid utf-8.*--encoding", refusal(content.encode("cp1252")))
+    assert triples(read(content.encode("cp1252"), encoding="cp1252")) == PAIRS
+
+
+MIXED_ENCODINGS = table().encode() + b"caf\xe9,x,1\n"
+
+
+@pytest.mark.xfail(strict=True, reason="chardet takes UTF-8 with a stray byte for a code page")
+def test_mixed_encodings_are_refused():
+    assert "line 5 is not valid utf-8" in refusal(MIXED_ENCODINGS)
+
+
+def test_mixed_encodings_do_not_pass_in_silence():
+    assert "--encoding" in read(MIXED_ENCODINGS).warnings[0]
+    assert "line 5 is not valid utf-8" in refusal(MIXED_ENCODINGS, encoding="utf-8")
 
 
 def test_a_header_that_starts_like_a_bitmap_is_text():
@@ -176,16 +207,38 @@ def test_line_numbers_count_quoted_line_breaks(delimiter):
     assert [pair.place for pair in gold.pairs] == ["line 2", "line 4"]
 
 
-def test_an_open_quote_swallows_no_rows():
+def test_an_open_quote_in_tsv_is_text():
     assert [a for a, _, _ in triples(read('a\tb\tgold\n"one\tx\t1\ntwo"\ty\t2\n'))] == [
         '"one',
         'two"',
     ]
-    assert triples(read('a,b,gold\n"one,x,1\n"two, too",y,2\n"Hi" he said,z,3\n')) == [
-        ('"one', "x", 1),
-        ("two, too", "y", 2),
-        ('"Hi" he said', "z", 3),
-    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ('a,b,gold\n"one,x,1\n"two, too",y,2\n', 2),
+        ('a,b,gold\n"one\ntwo",x,1\n"Hi" he said,z,3\n', 4),
+        ('a;b;gold\nx;y;1\nx;"cut off', 3),
+        ('"one,x,1\ntwo,y,2\n', 1),
+        ("a,b,gold\n" + "x,y,1\n" * 100 + 'x,"y,1\nx,y,1\n', 102),
+        ("a,b,gold\n" + 'x","y,1\n' * 5000, 2),
+    ],
+    ids=["unclosed", "text after it", "cut off", "no header", "late", "endless"],
+)
+def test_a_broken_quote_is_refused_by_its_line(content, line):
+    message = refusal(content, skip_bad_rows=True)
+    assert message.startswith(f"line {line}: a cell opens with a quote mark")
+
+
+def test_stray_quotes_that_join_rows_are_named_beside_quoted_cells():
+    gold = read('a,b,note,gold\n"x, y","open,n,1\nx,55","n, too",2\n')
+    assert "line 2 opens a quote that closes on line 3" in gold.warnings[0]
+
+
+def test_quoted_cells_full_of_another_separator():
+    content = '"red; blue car","red bus; van",1\n"an owl; a hen","a cat; a dog",2\n'
+    assert triples(read(content))[0] == ("red; blue car", "red bus; van", 1)
 
 
 def test_a_pair_that_looks_like_a_header_is_a_pair():
@@ -242,13 +295,25 @@ def test_a_json_list_longer_than_the_buffer_keeps_its_lines():
     assert gold.pairs[-1].place == f"line {2 + 5 * 2999}"
 
 
+@pytest.mark.parametrize("form", ["list", "indented list", "lines"])
+def test_json_values_are_read_exactly(form):
+    values = [10**30 + 1, 0.1, 1e-300, 2.0, "half \ud83d", 'a "NaN", NaN\\', "x" * 70_000, None]
+    record = {"a": "x", "b": "y", "values": values, "missing": float("nan")}
+    content = {
+        "list": json.dumps([record] * 3),
+        "indented list": json.dumps([record] * 3, indent=1),
+        "lines": "\n".join([json.dumps(record)] * 3),
+    }[form]
+    rows = open_pairs(Source(io.BytesIO(content.encode())), PairOptions())
+    assert [repr(row.cells) for row in rows] == [repr(["x", "y", values, None])] * 3
+
+
 REFUSED = {
     "empty": ("", "no pairs"),
     "header only": ("a,b,gold\n", "no pairs"),
     "binary": (bytes(range(256)), "binary data"),
     "xls": (b"\xd0\xcf\x11\xe0" + bytes(100), "old or password-protected"),
     "html": ("<html><table>", "HTML"),
-    "mixed encodings": (table().encode() + b"caf\xe9,x,1\n", "line 5 is not valid utf-8"),
     "cut json": (json.dumps(OBJECTS, indent=0)[:-2], "the end of the file"),
     "cut workbook": (workbook(S=[HEADER])[:500], "damaged"),
     "mixed gold": ("a,b,gold\nx,y,yes\nx,y,3\n", "different sorts"),
@@ -257,7 +322,10 @@ REFUSED = {
     "nested field": ('[{"a":"x","b":"y","c":' + "[" * 40 + "]" * 40 + "}]", "nested"),
     "endless line": ("a,b,gold\n" + "x" * 5_000_000, "line 2 has over"),
     "endless columns": ("x," * 100_000, "over 1,000 cells"),
-    "endless quotes": ("a,b,gold\n" + 'x","y,1\n' * 5000, "never closed"),
+    "endless json text": ('[{"a": "' + "x" * 5_000_000, "the record has over"),
+    "open json text": ('[\n{"a": "x", "b": "y},\n{"a": "x", "b": "y"}]', "line 2: not valid JSON"),
+    "json without a comma": ('[\n{"a": "x"}\n{"a": "y"}]', "line 3: not valid JSON"),
+    "json with two lists": (json.dumps({"x": OBJECTS, "y": OBJECTS}), "'y' is a second list"),
     "zip bomb": (with_sheet_xml(lambda xml: xml + b" " * 20_000_000), "unpacks to 19 MB"),
     "endless sheet": (
         with_sheet_xml(lambda xml: xml.replace(b'<row r="4"', b'<row r="999999999999"')),
@@ -274,6 +342,12 @@ REFUSED = {
 def test_an_unreadable_file_is_refused_with_its_cause(case):
     content, cause = REFUSED[case]
     assert cause in refusal(content)
+
+
+def test_the_sts_benchmarks_columns_can_be_chosen_by_name():
+    content = "main-news\tMSRpar\t2012\t0001\t4.5\tIt rains.\tIt pours.\n"
+    swapped = read(content, a_column="sentence2", b_column="6")
+    assert triples(swapped) == [("It pours.", "It rains.", 4.5)]
 
 
 def test_the_limit_on_pairs():

@@ -9,8 +9,9 @@ import pytest
 from openpyxl import Workbook
 
 from samesense import SameSenseError
+from samesense.files.source import Source
 from samesense.tables.answers import open_answers
-from samesense.tables.options import AnswerOptions, Only, ReadOptions
+from samesense.tables.options import AnswerOptions, Only
 
 SOURCES = ('It\'s in Hull,\nby the "old" dock.', "", "It opened in 2019.")
 RAGAS = ["user_input", "retrieved_contexts", "response"]
@@ -31,7 +32,7 @@ def as_xlsx(*rows):
 
 def read(content, only=None, **options):
     content = content if isinstance(content, bytes) else json.dumps(content).encode()
-    return open_answers(io.BytesIO(content), "", ReadOptions(), AnswerOptions(only=only, **options))
+    return open_answers(Source(io.BytesIO(content)), AnswerOptions(only=only, **options))
 
 
 @pytest.mark.parametrize("write", [as_csv, as_xlsx])

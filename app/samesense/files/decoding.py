@@ -1,129 +1,126 @@
-"""From a file's bytes to its lines. Every text file that users give is decoded here."""
+"""Turns a file's bytes into lines of text. Every text file that users give is decoded here."""
 
 import codecs
 import io
-import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, BinaryIO, TextIO
 
-from samesense.core.wording import quoted
+from samesense.core.messages import Message, line
 from samesense.errors import InvalidInputError
 
-BLOCK = 1 << 16
+BLOCK = 1 << 16  # how much is read at a time
 LONGEST_RECORD = 4_000_000  # characters; keeps memory bounded whatever a file holds
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+# chardet holds what it examines in memory. A byte beyond this that does not fit is refused.
+DETECTION_BYTES = 16 << 20
+UNICODE_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 # English has too few accents to tell more code pages apart than the two that Excel uses.
-LEGACY = {"cp1252": "windows-1252", "mac-roman": "mac_roman"}
-UTF8_PUNCTUATION_OR_LETTER = re.compile(rb"\xe2[\x80-\x82][\x80-\xbf]|[\xc2\xc3][\xa0-\xbf]")
+# The keys are chardet's names, and the values those that users are shown.
+CODE_PAGES = {"cp1252": "windows-1252", "mac-roman": "mac_roman"}
+# Python's codecs that are not character encodings.
 NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined")
-SAVE_AS = "Save it as CSV (UTF-8), JSON Lines or xlsx."
+BYTE_ORDER_MARK = "\ufeff"  # files that were joined have one at each seam
+CTRL_Z = "\x1a"  # Windows' `copy` ends a file with it
 
 
 class TextFile:
-    """A seekable binary file that can be read as text any number of times, also at once."""
+    """A seekable binary file as text, which several readers can go through at the same time.
+
+    The whole file is decoded once at the start, so that a fault shows before any row is used.
+    """
 
     def __init__(self, file: BinaryIO, encoding: str | None = None) -> None:
         self.file = file
-        self.warnings: list[str] = []
+        self.warnings: list[Message] = []
         self.line_count = 0
-        found = _known(encoding) if encoding else self._detect()
-        self.encoding = found or "utf-8"
+        if encoding:
+            _check_encoding_name(encoding)
+        named = encoding or _detect_encoding(file)
+        # chardet takes any file that starts with "BM" for a bitmap, and names no encoding for it.
+        self.encoding = named or "utf-8"
+        if not encoding and named in CODE_PAGES.values():
+            self.warnings.append(Message("encoding_guessed", encoding=named))
         try:
-            self._read_through()
+            self._decode_all()
         except UnicodeError as error:
-            if not found:
-                raise InvalidInputError(
-                    f"The file holds binary data, not text. {SAVE_AS}"
-                ) from None
+            if not named:
+                raise InvalidInputError("file_is_binary") from None
             before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
-            line = self.line_count + before.count(b"\n") + 1
-            raise InvalidInputError(
-                f"line {line} is not valid {found}: the file is damaged, or mixes "
-                f"encodings. Save it again as UTF-8, or set encoding (--encoding)."
-            ) from None
+            number = self.line_count + before.count(b"\n") + 1
+            raise InvalidInputError("wrong_encoding", line=line(number), encoding=named) from None
 
     def open(self) -> TextIO:
-        """Every line end becomes \\n."""
+        """A new stream from the file's start, in which every line end is \\n."""
         return io.TextIOWrapper(io.BufferedReader(_Cursor(self.file)), self.encoding)
 
     def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number, counted from 1. A line keeps its \\n."""
         with self.open() as stream:
-            for number, line in enumerate(iter(lambda: stream.readline(LONGEST_RECORD), ""), 1):
-                if len(line) == LONGEST_RECORD:
+            for number, text in enumerate(iter(partial(stream.readline, LONGEST_RECORD), ""), 1):
+                if len(text) == LONGEST_RECORD:
                     raise InvalidInputError(
-                        f"line {number} has over {LONGEST_RECORD:,} characters. "
-                        "Put each row on a line of its own."
+                        "line_too_long", line=line(number), limit=LONGEST_RECORD
                     )
-                # Joined files have a mark at each seam. Old tools end with Ctrl-Z and pad with NUL.
-                yield number, line.lstrip("\ufeff").rstrip("\x1a").replace("\0", "")
+                yield number, text.lstrip(BYTE_ORDER_MARK).rstrip(CTRL_Z).replace("\0", "")
 
     def opening(self) -> str:
+        """The first block of text, without leading space. It is enough to tell the format."""
         with self.open() as stream:
-            return stream.read(BLOCK).lstrip("\ufeff").lstrip()
+            return stream.read(BLOCK).lstrip(BYTE_ORDER_MARK).lstrip()
 
-    def _blocks(self) -> Iterator[bytes]:
-        self.file.seek(0)
-        return iter(lambda: self.file.read(BLOCK), b"")
-
-    def _detect(self) -> str | None:
-        import chardet
-
-        # The first accent may come late in the file.
-        accented = (
-            block + self.file.read(BLOCK) for block in self._blocks() if not block.isascii()
-        )
-        sample = (next(accented, None) or next(self._blocks(), b"")).rstrip(b"\x1a")
-        if sample.count(0) < len(sample) / 4:  # too few for UTF-16, which chardet would suggest
-            sample = sample.replace(b"\0", b" ")
-        choices = [*UNICODE, *LEGACY]
-        found = chardet.detect(sample, include_encodings=choices, compat_names=False)["encoding"]
-        if found not in LEGACY:
-            return found
-        # UTF-8 with a fault must not pass as something else, which would hide it.
-        if sample.isascii() or UTF8_PUNCTUATION_OR_LETTER.search(sample):
-            return "utf-8"
-        self.warnings.append(
-            f"The file was read as {LEGACY[found]}. If letters look wrong, "
-            f"set encoding (--encoding)."
-        )
-        return LEGACY[found]
-
-    def _read_through(self) -> None:
-        """So that a fault shows before any row is used."""
+    def _decode_all(self) -> None:
+        """Counts the lines, and raises UnicodeError at the first byte that does not fit."""
         strict = codecs.getincrementaldecoder(self.encoding)()
-        decoder, nuls = io.IncrementalNewlineDecoder(strict, translate=True), 0
-        for text in map(decoder.decode, self._blocks()):
+        decoder = io.IncrementalNewlineDecoder(strict, translate=True)
+        nul_count = 0
+        self.file.seek(0)
+        while block := self.file.read(BLOCK):
+            text = decoder.decode(block)
             self.line_count += text.count("\n")
-            nuls += text.count("\0")
+            nul_count += text.count("\0")
         decoder.decode(b"", final=True)
-        if nuls:
-            self.warnings.append(f"Left out {nuls:,} NUL characters, which are not text.")
+        if nul_count:
+            self.warnings.append(Message("nul_characters_left_out", count=nul_count))
+
+
+def _detect_encoding(file: BinaryIO) -> str | None:
+    """The encoding that chardet finds, or None for what it takes for binary data."""
+    import chardet
+
+    file.seek(0)
+    found = chardet.detect(
+        file.read(DETECTION_BYTES),
+        max_bytes=DETECTION_BYTES,
+        include_encodings=["ascii", *UNICODE_ENCODINGS, *CODE_PAGES],
+        compat_names=False,
+    )["encoding"]
+    if found == "ascii":
+        return "utf-8"  # the same so far, and it also fits accents further on
+    return found and CODE_PAGES.get(found, found)
+
+
+def _check_encoding_name(name: str) -> None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name)  # raises for codecs such as zlib, which give bytes
+        is_known = codecs.lookup(name).name not in NOT_FOR_FILES
+    except (LookupError, ValueError):
+        is_known = False
+    if not is_known:
+        raise InvalidInputError("unknown_encoding", name=name)
 
 
 class _Cursor(io.RawIOBase):
-    """Reads from a place of its own in a shared file, and leaves the file open."""
+    """Reads a shared file from a position of its own, and leaves the file open."""
 
     def __init__(self, file: BinaryIO) -> None:
-        self.file, self.place = file, 0
+        self.file, self.position = file, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        self.file.seek(self.place)
+        self.file.seek(self.position)
         data = self.file.read(len(buffer))
         buffer[: len(data)] = data
-        self.place += len(data)
+        self.position += len(data)
         return len(data)
-
-
-def _known(encoding: str) -> str:
-    try:
-        io.TextIOWrapper(io.BytesIO(), encoding)
-        if codecs.lookup(encoding).name in NOT_FOR_FILES:
-            raise LookupError
-    except (LookupError, ValueError):
-        raise InvalidInputError(
-            f"Unknown encoding {quoted(encoding)}. Use a name such as utf-8 or windows-1252."
-        ) from None
-    return encoding

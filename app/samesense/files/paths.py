@@ -1,4 +1,4 @@
-"""Opening files by path: any input as a seekable file, and output that is all or nothing."""
+"""Opens files by path: any input as a seekable file, and output that is all or nothing."""
 
 import io
 import os
@@ -16,11 +16,12 @@ from samesense.errors import InvalidInputError
 
 STANDARD_STREAM = Path("-")
 PRIVATE = 0o600  # the mode of a file that only its owner can read and write
+LONGEST_STEM = 100  # of a name that we add to, since file systems limit a name's length
 
 
 @contextmanager
 def open_input(path: Path) -> Iterator[BinaryIO]:
-    """A pipe is copied to a temporary file, because a file is read more than once."""
+    """Opens a file, or standard input for `-`. A pipe is copied, so that it can be read again."""
     with nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else path.open("rb") as file:
         if file.seekable():
             yield file
@@ -32,7 +33,7 @@ def open_input(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
-    """Says which file an error is about."""
+    """Puts the path before the message of any InvalidInputError that is raised in the block."""
     try:
         yield
     except InvalidInputError as error:
@@ -40,14 +41,16 @@ def naming(path: Path) -> Iterator[None]:
 
 
 def check_not_input(output: Path, inputs: Iterable[Path]) -> None:
-    """`-` counts as the file that the shell has put behind it."""
-    written = _regular_file(output, sys.stdout)
-    if written and any(written == _regular_file(path, sys.stdin) for path in inputs):
-        name = "Standard output" if output == STANDARD_STREAM else output
-        raise InvalidInputError(f"{name} is also the input. Choose another name for the output.")
+    """Raises if the output is one of the inputs, also where the shell has redirected `-` to it."""
+    written = _file_identity(output, sys.stdout)
+    if written and any(written == _file_identity(path, sys.stdin) for path in inputs):
+        if output == STANDARD_STREAM:
+            raise InvalidInputError("standard_output_is_input")
+        raise InvalidInputError("output_is_input", path=str(output))
 
 
-def _regular_file(path: Path, standard: TextIO) -> tuple[int, int] | None:
+def _file_identity(path: Path, standard: TextIO) -> tuple[int, int] | None:
+    """The device and inode of a regular file. For `-`, those of the stream `standard`."""
     try:
         found = os.fstat(standard.fileno()) if path == STANDARD_STREAM else path.stat()
     except (OSError, ValueError):
@@ -56,17 +59,20 @@ def _regular_file(path: Path, standard: TextIO) -> tuple[int, int] | None:
 
 
 def is_device(path: Path) -> bool:
-    """Or a pipe. Neither may be replaced."""
+    """Whether the path exists but is no regular file, such as /dev/null or a pipe."""
     return path.exists() and not path.is_file()
 
 
 @contextmanager
 def replacing_bytes(path: Path) -> Iterator[BinaryIO]:
-    """Writes a private file beside `path`, which takes its name only once all is on disk."""
+    """Opens a private file beside `path`, and renames it to `path` once all is on disk.
+
+    A device or a pipe cannot be replaced, so it is written directly.
+    """
     target = path.resolve()
-    partial = target.parent / f".{target.name[:100]}.{secrets.token_hex(4)}.partial"
+    partial = target.parent / f".{target.name[:LONGEST_STEM]}.{secrets.token_hex(4)}.partial"
     if not (is_device(path) or target.parent.is_dir()):
-        raise InvalidInputError(f"There is no folder {path.parent}. Create it first.")
+        raise InvalidInputError("no_output_folder", folder=str(path.parent))
     with naming_write_errors(path, partial):
         if is_device(path):
             with path.open("wb") as file:
@@ -91,7 +97,7 @@ def open_private(path: str, flags: int) -> int:
 
 
 def _finished_mode(target: Path) -> int:
-    """That of the file which is replaced, or else that of any new file."""
+    """The permissions of the file that is replaced, or else those of any new file."""
     if target.exists():
         return stat.S_IMODE(target.stat().st_mode)
     umask = os.umask(0o077)  # it can only be read by setting it
@@ -100,20 +106,21 @@ def _finished_mode(target: Path) -> int:
 
 
 @contextmanager
-def naming_write_errors(path: Path, *ours: Path) -> Iterator[None]:
-    """A full disk names no file, and the user does not know those that we write beside `path`."""
+def naming_write_errors(path: Path, *temporary: Path) -> Iterator[None]:
+    """Makes an OSError name `path` where it names no file, or one of our `temporary` ones."""
     try:
         yield
     except OSError as error:
-        if error.strerror and error.filename in (None, *map(str, ours)):
+        if error.strerror and error.filename in (None, *map(str, temporary)):
             error.filename, error.filename2 = str(path), None
         raise
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
+    """Opens `path` for UTF-8 text, all or nothing, as `replacing_bytes` does."""
     with replacing_bytes(path) as file:
-        # Half a character from a JSON file cannot be encoded, and its escape is what JSON had.
+        # A lone surrogate from a JSON file cannot be encoded, so it is written as its escape.
         stream = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
         try:
             yield stream

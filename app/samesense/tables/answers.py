@@ -1,104 +1,151 @@
-"""A file as rows of a question, its references, an answer and its sources."""
+"""Reads a file as rows of an answer and what it is checked against."""
 
 from functools import partial
 from typing import NamedTuple
 
-from samesense.core.wording import quoted
+from samesense.core.messages import Message
 from samesense.files.source import Source
-from samesense.tables.answer_columns import AnswerColumns, Field, choose_columns, count_names
+from samesense.tables.answer_columns import (
+    AnswerColumns,
+    NestedColumn,
+    choose_columns,
+    count_names,
+)
 from samesense.tables.columns import handles
 from samesense.tables.lists import as_points, as_sources, as_text, as_texts
 from samesense.tables.options import AnswerOptions
-from samesense.tables.output import LONGEST_CELL
 from samesense.tables.records import Record
 from samesense.tables.rows import Rows
 from samesense.tables.sheet import Sheet, SheetReader, open_sheet
+from samesense.tables.workbook import LONGEST_CELL
 
-NO_REFERENCE = "the row has no reference. Give one, or remove the row."
-NO_SOURCES = "the row has no sources. Give some, or remove the row."
-NEITHER = "the row has no reference and no sources. Give either, or remove the row."
-CUT_SHORT = "the sources fill a workbook's cell, so they were cut short. Export to CSV instead."
 # promptfoo's assertions whose value is the expected answer.
-EXPECTING = ("equals", "similar", "factuality", "contains", "icontains", "contains-any")
-GSM8K_RESULT = "\n#### "  # what follows it is the answer, and what precedes it the working
+REFERENCE_ASSERTIONS = ("equals", "similar", "factuality", "contains", "icontains", "contains-any")
+GSM8K_RESULT = "\n#### "  # in that data set, the working comes before it and the answer after it
 
 
 class AnswerRow(NamedTuple):
+    """A row with its answer, or with the reason why it cannot be checked."""
+
     line: int
     cells: list[object]
     question: str | None = None
     references: tuple[str, ...] = ()
     answer: str = ""  # may be blank
     points: tuple[str, ...] = ()
-    problem: str | None = None
+    problem: Message | None = None
     sources: tuple[str, ...] = ()
 
 
-def open_answers(source: Source, answers: AnswerOptions) -> Rows[AnswerRow]:
-    """What `answers` gives for all rows stands in each of them, in place of a column."""
-
-    def choose(sheet: Sheet) -> Rows[AnswerRow]:
-        found = choose_columns(sheet, answers)
-        sheet.warn_of_unsure_header()
-        roles = {
-            "question": [found.question] if found.question else [],
-            "reference": found.references,
-            "answer": [found.answer],
-            "points": [found.points] if found.points else [],
-            "sources": [found.sources] if found.sources else [],
-        }
-        used = {role: ", ".join(f.name for f in fields) for role, fields in roles.items() if fields}
-        places = [field.at for fields in roles.values() for field in fields]
-        values = handles(sheet.names)
-        chosen = {
-            role: [field.name if field.path else values[field.at] for field in fields]
-            for role, fields in roles.items()
-        }
-        return Rows(
-            source, sheet, "answers", used, chosen, places, partial(_row, sheet, found, answers)
-        )
-
-    one_column_will_do = bool(answers.reference or answers.points or answers.sources)
-    job = SheetReader("answers", partial(count_names, options=answers), choose, one_column_will_do)
-    return open_sheet(source, answers, job)
+def open_answers(source: Source, options: AnswerOptions) -> Rows[AnswerRow]:
+    """The answer in each row. A text that the options give for all rows replaces its column."""
+    reader = SheetReader(
+        "answers",
+        partial(count_names, options=options),
+        partial(_answer_rows, source, options),
+        may_be_list=bool(options.reference or options.points or options.sources),
+    )
+    return open_sheet(source, options, reader)
 
 
-def _row(sheet: Sheet, found: AnswerColumns, given: AnswerOptions, record: Record) -> AnswerRow:
-    line, cells, problem, _ = record
-    cell = found.answer.of(cells)
-    if found.answer.key == "filteredresps" and isinstance(cell, list) and not problem:
-        if len(cell) != 1 or isinstance(cell[0], list):
-            problem = "the sample holds likelihoods, not one answer. Use a generate_until task."
-        cell = cell[0] if cell else None
-    elif cell is None and not (sheet.is_workbook or sheet.has_keys or problem):
-        problem = f"{quoted(found.answer.name)} is missing. Give each row all of its cells."
-    passages = found.sources.of(cells) if found.sources else None
-    if sheet.is_workbook and isinstance(passages, str) and len(passages) == LONGEST_CELL:
-        problem = problem or CUT_SHORT
-    if problem:
+def _answer_rows(source: Source, options: AnswerOptions, sheet: Sheet) -> Rows[AnswerRow]:
+    found = choose_columns(sheet, options)
+    sheet.warn_of_unsure_header()
+    roles = {
+        "question": [found.question] if found.question else [],
+        "reference": found.references,
+        "answer": [found.answer],
+        "points": [found.points] if found.points else [],
+        "sources": [found.sources] if found.sources else [],
+    }
+    option_values = handles(sheet.names)
+    used, chosen, indexes = {}, {}, []
+    for role, columns in roles.items():
+        if columns:
+            used[role] = ", ".join(column.name for column in columns)
+        chosen[role] = [
+            column.name if column.path else option_values[column.column_index] for column in columns
+        ]
+        indexes += [column.column_index for column in columns]
+    read = partial(_row, sheet, found, options)
+    return Rows(source, sheet, "answers", used, chosen, indexes, read)
+
+
+def _row(sheet: Sheet, found: AnswerColumns, options: AnswerOptions, record: Record) -> AnswerRow:
+    line, cells = record.line, record.cells
+    if problem := record.problem or _problem(sheet, found, cells):
         return AnswerRow(line, cells, problem=problem)
+    cell = found.answer.value_in(cells)
+    if _is_lm_eval(found) and isinstance(cell, list):
+        [cell] = cell
     answer = as_text(cell)
-    texts = (text for field in found.references for text in _references(field, cells, answer))
-    references = tuple(given.reference) or tuple(dict.fromkeys(texts))
-    question = as_text(found.question.of(cells)) if found.question else given.question
-    points = tuple(as_points(found.points.of(cells))) if found.points else given.points
-    sources = tuple(given.sources)
+    references = tuple(options.reference)
+    if found.references:
+        texts = (text for column in found.references for text in _references(column, cells, answer))
+        references = tuple(dict.fromkeys(texts))
+    question = as_text(found.question.value_in(cells)) if found.question else options.question
+    points = tuple(as_points(found.points.value_in(cells))) if found.points else options.points
+    sources = tuple(options.sources)
     if found.sources:
-        sources = tuple(as_sources(passages, joined=found.sources.key == "retrievalcontext"))
+        is_deepeval = found.sources.key == "retrievalcontext"
+        sources = tuple(as_sources(found.sources.value_in(cells), joined=is_deepeval))
     if not (references or points or sources):
-        problem = NO_REFERENCE if not found.sources else NEITHER if found.references else NO_SOURCES
+        problem = _nothing_to_check(found)
     return AnswerRow(line, cells, question or None, references, answer, points, problem, sources)
 
 
-def _references(field: Field, cells: list[object], answer: str) -> list[str]:
-    cell, plural = field.of(cells), field.key.endswith("s")
-    if field.name == "testCase.assert":
-        checks = (
-            [check for check in cell if isinstance(check, dict)] if isinstance(cell, list) else []
-        )
-        values = [check.get("value") for check in checks if check.get("type") in EXPECTING]
-        return [text for value in values for text in as_texts(value)]
-    if not plural and answer.startswith("[") and as_texts(answer, plural=True) != [answer]:
-        return [as_text(cell)] if as_text(cell) else []  # a list is what was asked for
-    texts = as_texts(cell, plural)
-    return [text.rpartition(GSM8K_RESULT)[2] for text in texts] if field.key == "target" else texts
+def _is_lm_eval(found: AnswerColumns) -> bool:
+    """Whether the answers are lm-evaluation-harness's, which puts each in a list."""
+    return found.answer.key == "filteredresps"
+
+
+def _problem(sheet: Sheet, found: AnswerColumns, cells: list[object]) -> Message | None:
+    answer = found.answer.value_in(cells)
+    is_wrapped = _is_lm_eval(found)
+    if (
+        is_wrapped
+        and isinstance(answer, list)
+        and (len(answer) != 1 or isinstance(answer[0], list))
+    ):
+        return Message("row_holds_likelihoods")
+    if answer is None and not (sheet.is_workbook or sheet.has_keys):
+        return Message("row_lacks_answer", column=found.answer.name)
+    passages = found.sources.value_in(cells) if found.sources else None
+    if sheet.is_workbook and isinstance(passages, str) and len(passages) == LONGEST_CELL:
+        return Message("sources_cut_short")
+    return None
+
+
+def _nothing_to_check(found: AnswerColumns) -> Message:
+    if not found.sources:
+        return Message("row_has_no_reference")
+    if found.references:
+        return Message("row_has_no_reference_or_sources")
+    return Message("row_has_no_sources")
+
+
+def _references(column: NestedColumn, cells: list[object], answer: str) -> list[str]:
+    """The references that one column of a row holds."""
+    cell, is_plural = column.value_in(cells), column.key.endswith("s")
+    if column.name == "testCase.assert":
+        return _asserted_texts(cell)
+    answer_is_list = answer.startswith("[") and as_texts(answer, plural=True) != [answer]
+    if answer_is_list and not is_plural:  # a list is what was asked for, so it is one reference
+        reference = as_text(cell)
+        return [reference] if reference else []
+    texts = as_texts(cell, is_plural)
+    if column.key == "target":
+        return [text.rpartition(GSM8K_RESULT)[2] for text in texts]
+    return texts
+
+
+def _asserted_texts(assertions: object) -> list[str]:
+    """The expected answers among promptfoo's assertions."""
+    if not isinstance(assertions, list):
+        return []
+    return [
+        text
+        for assertion in assertions
+        if isinstance(assertion, dict) and assertion.get("type") in REFERENCE_ASSERTIONS
+        for text in as_texts(assertion.get("value"))
+    ]

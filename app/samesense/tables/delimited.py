@@ -1,174 +1,178 @@
-"""CSV and TSV, with quote marks that may be quoting or may be part of the text."""
+"""Reads CSV and TSV: finds the separator, and tells quoting from quote marks that are text."""
 
 import csv
 import re
-from collections import deque
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
+from typing import NamedTuple
 
+from samesense.core.messages import Message, line
 from samesense.errors import InvalidInputError
 from samesense.files.decoding import LONGEST_RECORD, TextFile
 from samesense.tables.records import MOST_COLUMNS, Record, Records, is_fence
 
 DELIMITERS = "\t;|,"  # in a tie the comma loses, since texts and decimals are full of commas
+NO_DELIMITER = "\0"  # for a list of texts: no line holds it
 DECLARATION = re.compile(r'"?sep=([^\w\n"])"?\s*$', re.IGNORECASE)  # Excel's first line
-MOST_LINES_IN_A_ROW = 2000
-MOST_REREAD_LINES = 200_000
-NO_DELIMITER = "\0"  # for a list of texts; no line holds it
+# Where \0 stands for a separator: one that is punctuation, as in "late, again" and "£1,000".
 PUNCTUATION = re.compile(r"\x00 |[ $£€]\d{1,3}(\x00\d{3})+")
+LEAST_SPLIT_SHARE = 0.6  # of a table's rows
 SPACED_QUOTE = re.compile(' +"')
 QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+"')
+NEEDS_QUOTES = re.compile(r'["\t\n,;]')
 
 # The module's own limit is 128 KB, and can only be set for the whole process.
 csv.field_size_limit(max(csv.field_size_limit(), LONGEST_RECORD))
 
 
-def readings(text: TextFile) -> Iterator[Records]:
-    """The file as each of its possible separators would split it."""
+class Split(NamedTuple):
+    """The file as one separator would split it."""
+
+    delimiter: str
+    records: Records
+    sample: list[Record]  # the first records
+    is_valid: bool  # False if the sample's quotes do not fit this separator
+
+    @property
+    def regularity(self) -> float:
+        """The largest share of the sample's rows that have the same width, of two or more."""
+        widths = [len(record.cells) for record in self.sample]
+        return max((widths.count(width) / len(widths) for width in widths if width > 1), default=0)
+
+    @property
+    def is_table(self) -> bool:
+        """False for a list of texts, whose commas stand before a space or inside a number."""
+        rows = ("\0".join(map(str, record.cells)) for record in self.sample)
+        split_count = sum("\0" in PUNCTUATION.sub("", row) for row in rows)
+        return split_count > LEAST_SPLIT_SHARE * len(self.sample)
+
+
+def possible_splits(text: TextFile, sample_size: int) -> list[Split]:
+    """The file under each separator that it may use, the most regular first."""
     opening = text.opening()
-    declared = DECLARATION.match(opening.partition("\n")[0])
-    present = [delimiter for delimiter in DELIMITERS if delimiter in opening]
-    for delimiter in declared[1] if declared else present or ",":
-        literal = delimiter == "\t" and not uses_quoting(text)
-        yield partial(literal_records if literal else quoted_records, text, delimiter)
+    if declared := DECLARATION.match(opening.partition("\n")[0]):
+        delimiters = [declared[1]]
+    else:
+        delimiters = [delimiter for delimiter in DELIMITERS if delimiter in opening] or [","]
+    splits = [_split(text, delimiter, sample_size) for delimiter in delimiters]
+    return sorted(splits, key=lambda split: (split.regularity, split.is_valid), reverse=True)
 
 
-def regularity(sample: list[Record]) -> float:
-    """The share of rows that split into the same number of cells, two or more."""
-    widths = [len(record.cells) for record in sample]
-    return max((widths.count(width) / len(widths) for width in widths if width > 1), default=0)
+def _split(text: TextFile, delimiter: str, sample_size: int) -> Split:
+    is_literal = delimiter == "\t" and not _is_quoted_tsv(text)
+    records = partial(literal_records if is_literal else quoted_records, text, delimiter)
+    try:
+        return Split(delimiter, records, list(islice(records(), sample_size)), is_valid=True)
+    except InvalidInputError:
+        # Either the separator is wrong, or the file is broken and reading it will say where.
+        sample = list(islice(literal_records(text, delimiter), sample_size))
+        return Split(delimiter, records, sample, is_valid=False)
 
 
-def is_table(sample: list[Record]) -> bool:
-    """Or else a list of texts, whose commas stand before a space or inside a number."""
-
-    def is_split(record: Record) -> bool:
-        joined = "\0".join(map(str, record.cells))
-        return "\0" in PUNCTUATION.sub("", joined)
-
-    return sum(map(is_split, sample)) > 0.6 * len(sample)
+def list_records(text: TextFile) -> Records:
+    """A list of texts: a CSV of one column if it is a valid one, and else one text a line."""
+    try:
+        for _ in _csv_rows(text, NO_DELIMITER):
+            pass
+    except InvalidInputError:
+        return partial(literal_records, text, NO_DELIMITER)
+    return partial(quoted_records, text, NO_DELIMITER)
 
 
 def literal_records(text: TextFile, delimiter: str) -> Iterator[Record]:
-    """One row a line, and quote marks are text."""
-    for number, line in text.lines():
-        if line.replace(delimiter, "").strip() and not is_fence(line):
-            yield _record(number, line.rstrip("\n").split(delimiter))
+    """Yields one record a line. Quote marks are text."""
+    for number, content in text.lines():
+        if content.replace(delimiter, "").strip() and not is_fence(content):
+            yield _record(number, content.rstrip("\n").split(delimiter))
 
 
 def quoted_records(text: TextFile, delimiter: str) -> Iterator[Record]:
-    """As RFC 4180, but a quote mark that is never properly closed takes no other row with it."""
-    lines = _Lines(text)
-    plain, spaced = (
-        csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=skip)
-        for skip in (False, True)
-    )
-    while True:
-        lines.start_row()
-        try:
-            cells = next(plain)
+    """Yields the records of a file that is quoted as in RFC 4180. Raises at a broken quote."""
+    for number, lines, cells in _csv_rows(text, delimiter):
+        if not "".join(cells).strip() or DECLARATION.match(lines[0]) or is_fence(lines[0]):
+            continue
+        warning = None
+        if _are_whole_rows(lines, delimiter, len(cells)):
+            last = number + len(lines) - 1
+            warning = Message("quote_joins_rows", first=line(number), last=line(last))
+        yield _record(number, cells, warning)
+
+
+def _csv_rows(text: TextFile, delimiter: str) -> Iterator[tuple[int, list[str], list[str]]]:
+    """For each row: the number of its first line, its lines, and its cells."""
+    number, lines, size = 1, [], 0
+
+    def noted_lines() -> Iterator[str]:
+        nonlocal size
+        for _, content in text.lines():
+            if size > LONGEST_RECORD:
+                raise csv.Error
+            lines.append(content)
+            size += len(content)
+            yield content
+
+    try:
+        for trimmed in csv.reader(
+            noted_lines(), delimiter=delimiter, strict=True, skipinitialspace=True
+        ):
             # Spaces belong to their cell, except before its opening quote.
-            if ' "' in lines.taken[0][1] and any(map(SPACED_QUOTE.match, cells)):
-                lines.take_back(0)
-                cells = next(spaced)
-        except StopIteration:
-            return
-        except csv.Error:
-            lines.take_back(1)
-            cells = _split_leniently(lines.taken[0][1], delimiter)
-        number, first_line = lines.taken[0]
-        if "".join(cells).strip() and not (DECLARATION.match(first_line) or is_fence(first_line)):
-            joined = _joined_rows(lines.taken, delimiter, len(cells)) if lines.taken[1:] else None
-            yield _record(number, cells, joined)
+            cells = next(csv.reader(lines, delimiter=delimiter))
+            yield number, lines, trimmed if any(map(SPACED_QUOTE.match, cells)) else cells
+            number, lines, size = number + len(lines), [], 0
+    except csv.Error:
+        raise InvalidInputError("quote_not_closed").at(line(number)) from None
 
 
-def _joined_rows(taken: list[tuple[int, str]], delimiter: str, width: int) -> str | None:
-    """Two stray quote marks make valid CSV, in which the rows between them are one cell."""
-    widths = {len(_split_leniently(line, delimiter)) for _, line in taken if line.strip()}
-    if len(widths) > 1 or min(widths) < max(width, 2):
-        return None
-    return (
-        f"line {taken[0][0]} opens a quote that closes on line {taken[-1][0]}, so these lines were "
-        'read as one row. If they are separate rows, write each quote mark as "" in a quoted cell.'
-    )
+def _are_whole_rows(lines: list[str], delimiter: str, width: int) -> bool:
+    """Whether the lines of one row each look like a row of their own.
 
-
-def uses_quoting(text: TextFile) -> bool:
-    """Whether a TSV file is quoted, as spreadsheets write it, or literal, as most programs do.
-
-    It is literal if a quote mark stands where no quoting writer would put it, or if quoting would
-    join lines that are each a whole row.
+    Two stray quote marks make valid CSV, in which the rows between them are one cell.
     """
-    pending, tabs, joins_whole_rows = "", [], False
-    quoted = needed = rows = 0
-    for _, line in text.lines():
-        if not pending and '"' not in line:
-            rows += bool(line.strip())
-            continue
-        pending += line
-        tabs.append(line.count("\t"))
-        if line.count('"') % 2 == (len(tabs) == 1):  # a quote is still open
-            if len(tabs) > MOST_LINES_IN_A_ROW or len(pending) > LONGEST_RECORD:
+    if len(lines) == 1:
+        return False
+    edge = re.escape(delimiter)
+    whole_quoted_cell = re.compile(rf"(?<![^{edge} ]){QUOTED_CELL.pattern}(?={edge}|$)")
+    widths = {
+        whole_quoted_cell.sub("", each).count(delimiter) + 1 for each in lines if each.strip()
+    }
+    return len(widths) == 1 and min(widths) >= max(width, 2)
+
+
+def _is_quoted_tsv(text: TextFile) -> bool:
+    """Whether a TSV file is quoted, as spreadsheets write it, or literal, as most programs do."""
+    row_count = fully_quoted_count = 0
+    needs_quotes = False
+    try:
+        for _, lines, cells in _csv_rows(text, "\t"):
+            row = "".join(lines)
+            if row.strip():
+                row_count += 1
+            if '"' not in row:
+                continue
+            if _has_literal_quotes(lines, len(cells)):
                 return False
-            continue
-        outline = QUOTED_CELL.sub('"', pending).rstrip("\n").split("\t")
-        if any('"' in cell and cell.strip(" ") != '"' for cell in outline):
-            return False
-        joins_whole_rows |= len(tabs) > 1 and tabs[0] == tabs[-1] >= len(outline) - 1 > 0
-        cells = QUOTED_CELL.findall(pending)
-        needed += any(re.search(r'["\t\n,;]', cell[1:-1]) for cell in cells)
-        quoted += len(cells) > 1
-        pending, tabs, rows = "", [], rows + 1
-    # Quotes round a cell that needs none are text, unless every row has them.
-    return not pending and not joins_whole_rows and (needed > 0 or quoted >= max(rows - 1, 1))
+            quoted = [cell[1:-1] for cell in QUOTED_CELL.findall(row)]
+            needs_quotes = needs_quotes or any(map(NEEDS_QUOTES.search, quoted))
+            if len(quoted) > 1:
+                fully_quoted_count += 1
+    except InvalidInputError:
+        return False
+    # Quotes around a cell that needs none are text, unless every row under the header has them.
+    return needs_quotes or fully_quoted_count >= max(row_count - 1, 1)
 
 
-def _record(line: int, cells: list[str], warning: str | None = None) -> Record:
+def _has_literal_quotes(lines: list[str], width: int) -> bool:
+    """Whether a row of TSV has a quote mark where no spreadsheet puts one, or joins whole rows."""
+    outline = QUOTED_CELL.sub('"', "".join(lines)).rstrip("\n").split("\t")
+    if any('"' in cell and cell.strip(" ") != '"' for cell in outline):
+        return True
+    first_width, last_width = lines[0].count("\t") + 1, lines[-1].count("\t") + 1
+    return len(lines) > 1 and width > 1 and first_width == last_width and first_width >= width
+
+
+def _record(number: int, cells: list[str], warning: Message | None = None) -> Record:
     """All cells past the limit become one, which is enough to refuse the row."""
-    excess = ["".join(cells[MOST_COLUMNS:])] if len(cells) > MOST_COLUMNS else []
-    return Record(line, [*cells[:MOST_COLUMNS], *excess], None, warning)
-
-
-def _split_leniently(line: str, delimiter: str) -> list[str]:
-    """Cells that are properly quoted lose their quotes. Any other quote mark is text."""
-    end = re.escape(delimiter)
-    cell = re.compile(rf'(?: *"((?:[^"\\]|""|\\"(?! *{end})|\\)*+)" *|([^{end}]*)){end}')
-    return [
-        found[2] if found[1] is None else re.sub(r'["\\]"', '"', found[1])
-        for found in cell.finditer(line.rstrip("\n") + delimiter)
-    ]
-
-
-class _Lines:
-    """Feeds the CSV reader, and can take back the lines that an open quote swallowed."""
-
-    def __init__(self, text: TextFile) -> None:
-        self.source = text.lines()
-        self.returned: deque[tuple[int, str]] = deque()
-        self.taken: list[tuple[int, str]] = []
-        self.size = self.reread = 0
-
-    def __iter__(self) -> "_Lines":
-        return self
-
-    def __next__(self) -> str:
-        if len(self.taken) >= MOST_LINES_IN_A_ROW or self.size > LONGEST_RECORD:
-            raise csv.Error
-        self.taken.append(self.returned.popleft() if self.returned else next(self.source))
-        line = self.taken[-1][1]
-        self.size += len(line)
-        return line
-
-    def start_row(self) -> None:
-        self.taken, self.size = [], 0
-
-    def take_back(self, keep: int) -> None:
-        number = self.taken[0][0]
-        self.returned.extendleft(reversed(self.taken[keep:]))
-        self.reread += len(self.taken) - 1
-        self.taken, self.size = self.taken[:keep], 0
-        if self.reread > MOST_REREAD_LINES + number:
-            raise InvalidInputError(
-                f"line {number}, like many before it, opens a quote that is never closed. "
-                "Save the file again from a spreadsheet, or as TSV."
-            )
+    if len(cells) > MOST_COLUMNS:
+        cells = [*cells[:MOST_COLUMNS], "".join(cells[MOST_COLUMNS:])]
+    return Record(number, list(cells), warning=warning)

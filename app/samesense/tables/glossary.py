@@ -1,77 +1,88 @@
-"""A glossary: pairs of terms that do, or do not, mean the same."""
+"""Reads a glossary: pairs of terms that do, or do not, mean the same."""
 
 import re
 from dataclasses import replace
 
-from samesense.core.wording import quoted
+from samesense.core.messages import line
 from samesense.errors import InvalidInputError
 from samesense.files.source import Source
 from samesense.tables import columns
-from samesense.tables.gold import as_gold, is_yes
-from samesense.tables.header import numbered
+from samesense.tables.gold import as_gold, is_yes, is_yes_or_no
+from samesense.tables.header import numbered_header
 from samesense.tables.markup import plain_text
 from samesense.tables.options import ReadOptions
-from samesense.tables.records import is_blank
-from samesense.tables.sheet import Sheet, SheetReader, no_rows, open_sheet
+from samesense.tables.records import Record, is_blank
+from samesense.tables.sheet import Sheet, SheetReader, open_sheet
 
+# These patterns match a column's `name_key`.
 FIRST = re.compile(r"(term|word|phrase|text)?[a1]|term|word|phrase|abbreviation|from")
 SECOND = re.compile(r"(term|word|phrase|text)?[b2]|synonym|meaning|means|expansion|to")
 SAME = re.compile(r"(is)?(same|equivalent)|label")
 MOST_ENTRIES = 10_000
 
-Entry = tuple[str, str, bool]
+GlossaryRow = tuple[str, str, bool]  # two terms, and whether they mean the same
 
 
-def read_glossary(source: Source) -> list[Entry]:
-    """Rows of a, b and whether they are the same. Without a header, the columns stand so."""
-    job = SheetReader("terms", lambda names: 2 * bool(_named(names)), lambda sheet: sheet)
-    sheet = open_sheet(source, ReadOptions(), job)
+def read_glossary(source: Source) -> list[GlossaryRow]:
+    """The rows of the columns a, b and same. Without a header, they must stand in that order."""
+    reader = SheetReader("terms", lambda names: len(_named_columns(names)), lambda sheet: sheet)
+    sheet = open_sheet(source, ReadOptions(), reader)
     with source.named_in_errors():
-        return _read(sheet)
+        indexes = _named_columns(sheet.names)
+        if not indexes:
+            if sheet.has_keys or len(sheet.names) not in (2, 3):
+                raise InvalidInputError("glossary_columns_unclear", names=sheet.names)
+            indexes, sheet = [0, 1, 2], replace(sheet, header=numbered_header(3))
+        elif len(indexes) == 2:
+            _refuse_unread_labels(sheet, indexes)
+        return _entries(sheet, indexes)
 
 
-def _read(sheet: Sheet) -> list[Entry]:
-    if not (places := _named(sheet.names)):
-        if sheet.has_keys or len(sheet.names) not in (2, 3):
-            raise InvalidInputError(
-                f"{columns.list_columns(sheet.names)} A glossary has the columns a, b and same."
-            )
-        places, sheet = [0, 1, 2], replace(sheet, header=numbered(3, 0))
-    entries = _entries(sheet, places)
-    if not entries:
-        raise no_rows("terms")
-    return entries
-
-
-def _named(names: list[str]) -> list[int]:
+def _named_columns(names: list[str]) -> list[int]:
+    """The indexes of a, b and any column `same`, or none unless a and b are both clear."""
     a, b, same = (columns.matching(names, pattern) for pattern in (FIRST, SECOND, SAME))
     if len(a) != 1 or len(b) != 1:
         return []
     return a + b + same[:1]
 
 
-def _entries(sheet: Sheet, places: list[int]) -> list[Entry]:
-    if len(places) == 2:  # a "no" in a column that is passed over would become a yes
-        verdicts = columns.holding(sheet.sample, len(sheet.names), lambda c: as_gold(c) in (0, 1))
-        if unread := [sheet.title(at) for at in verdicts if at not in places]:
-            raise InvalidInputError(f"{quoted(unread[0])} holds yes and no. Name it 'same'.")
-    seen: dict[frozenset[str], tuple[int, Entry]] = {}
-    for line, cells, problem, _ in sheet.rows():
-        a, b = (plain_text(cells[at]) for at in places[:2])
-        cell = cells[places[2]] if places[2:] else None
-        gold = True if is_blank(cell) else as_gold(cell)
-        same = gold is not None and is_yes(gold)
-        first, entry = seen.setdefault(frozenset((a, b)), (line, (a, b, same)))
-        if problem:
-            pass
-        elif not (a and b) or any(isinstance(cells[at], list | dict) for at in places):
-            problem = "the row needs two terms. Give both, or remove it."
-        elif not same and gold != 0:
-            problem = f"{quoted(cell)} is not yes or no. Name the columns a, b and same."
-        elif entry[2] != same:
-            problem = f"line {first} says the opposite of these terms. Keep one."
-        elif len(seen) > MOST_ENTRIES:
-            problem = f"a glossary holds {MOST_ENTRIES:,} entries at most. Shorten it."
-        if problem:
-            raise InvalidInputError(f"line {line}: {problem}")
+def _refuse_unread_labels(sheet: Sheet, indexes: list[int]) -> None:
+    """A "no" in a column that is passed over would become a yes."""
+    for index in columns.holding(sheet.sample, len(sheet.names), is_yes_or_no):
+        if index not in indexes:
+            raise InvalidInputError("glossary_same_column_misnamed", column=sheet.title(index))
+
+
+def _entries(sheet: Sheet, indexes: list[int]) -> list[GlossaryRow]:
+    """Each pair of terms once, in either order."""
+    seen: dict[frozenset[str], tuple[int, GlossaryRow]] = {}
+    for record in sheet.rows():
+        try:
+            a, b, same = entry = _entry(record, indexes)
+            first_line, (_, _, first_same) = seen.setdefault(
+                frozenset((a, b)), (record.line, entry)
+            )
+            if same != first_same:
+                raise InvalidInputError("glossary_rows_disagree", line=line(first_line))
+            if len(seen) > MOST_ENTRIES:
+                raise InvalidInputError("glossary_file_too_long", limit=MOST_ENTRIES)
+        except InvalidInputError as error:
+            raise error.at(line(record.line)) from None
+    if not seen:
+        raise InvalidInputError("no_rows", noun="terms")
     return [entry for _, entry in seen.values()]
+
+
+def _entry(record: Record, indexes: list[int]) -> GlossaryRow:
+    if record.problem:
+        raise InvalidInputError(record.problem)
+    cells = [record.cells[index] for index in indexes]
+    a, b = plain_text(cells[0]), plain_text(cells[1])
+    if not (a and b) or any(isinstance(cell, list | dict) for cell in cells):
+        raise InvalidInputError("glossary_row_lacks_term")
+    if len(cells) == 2 or is_blank(cells[2]):
+        return a, b, True
+    label = as_gold(cells[2])
+    if label is None or not (is_yes(label) or label == 0):
+        raise InvalidInputError("glossary_row_not_yes_or_no", value=cells[2])
+    return a, b, is_yes(label)

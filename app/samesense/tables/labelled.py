@@ -1,15 +1,15 @@
-"""Labelled pairs, or labelled answers, from a file."""
+"""Collects the labelled pairs, or labelled answers, of one or more sheets."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from samesense.core.wording import counted, listed, printable, quoted
+from samesense.core.messages import Message, joined, line
+from samesense.core.wording import printable
 from samesense.errors import InvalidInputError
 from samesense.files.source import Source
 from samesense.tables import columns, semeval
-from samesense.tables import label_column as labels
-from samesense.tables.answers import NO_REFERENCE, AnswerRow, open_answers
+from samesense.tables.answers import AnswerRow, open_answers
 from samesense.tables.gold import (
     ONE_DATASET,
     GoldKind,
@@ -19,29 +19,37 @@ from samesense.tables.gold import (
     length_problem,
     parse_gold,
 )
-from samesense.tables.options import LabelOptions, option
-from samesense.tables.pairs import NO_TEXTS, PairRow, open_pairs
-from samesense.tables.records import cell_text, too_many_pairs
+from samesense.tables.label_column import gold_column, stray_labels
+from samesense.tables.options import LabelOptions
+from samesense.tables.pairs import PairRow, open_pairs
+from samesense.tables.records import cell_text
 from samesense.tables.rows import Rows
-from samesense.tables.sheet import no_rows
 
-NO_VALUE = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null"}
-OUR_TOP = 5  # marks out of different totals are put on our own scale
+NO_LABEL = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null"}
+# A row with one of these problems is skipped, and is not bad: it may be a row of totals.
+INCOMPLETE_ROW_CODES = ("row_has_no_texts", "row_has_no_reference")
+COMMON_TOTAL = 5  # marks out of different totals are put on the scale of our own scores
+HIGHEST_SHARE_OF_TOTAL = 1.25  # leaves room for a bonus mark
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Entry:
-    """A row with its label, not yet checked."""
+class LabelledRow:
+    """A row with its label's cell, not yet checked."""
 
     row: PairRow | AnswerRow
-    place: str
-    gold: object
+    place: Message
+    label: object
     dataset: str
     kind: str = ""
 
 
+def place_of(number: int, dataset: str | None) -> Message:
+    """A row's place in messages: "line 7", or "one.csv line 7" where there are several files."""
+    return Message("line_of_dataset", dataset=dataset, number=number) if dataset else line(number)
+
+
 @dataclass
-class Collector:
+class LabelCollector:
     """Sorts rows into labelled pairs, rows without a text or a label, and bad rows."""
 
     options: LabelOptions
@@ -49,143 +57,168 @@ class Collector:
     are_answers: bool = False
     dataset_column: str | None = None
     pairs: list[LabelledPair] = field(default_factory=list)
-    unscored: list[str] = field(default_factory=list)
-    incomplete: list[str] = field(default_factory=list)
-    bad: list[tuple[str, str]] = field(default_factory=list)
+    unscored: list[Message] = field(default_factory=list)  # the places of rows without a label
+    incomplete: list[Message] = field(default_factory=list)  # and of those without both texts
+    bad: list[tuple[Message, Message]] = field(default_factory=list)  # each place and its problem
     warnings: list[str] = field(default_factory=list)
-    used: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    used_columns: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
-    def add_file(self, source: Source, label: str | None = None) -> None:
-        """`label` tells this file's pairs from those of others in the same evaluation."""
+    def add_file(self, source: Source, name: str | None = None) -> None:
+        """Adds a file's rows. `name` tells them from those of other files in the same set."""
         if any(semeval.has_role(source.name, role) for role in (semeval.INPUT, semeval.GOLD)):
-            raise InvalidInputError(
-                "A SemEval file has only the texts or only the gold. "
-                "Give its folder to `samesense evaluate`, or join the two in one table."
-            )
+            raise InvalidInputError("semeval_file_alone")
         rows: Rows[PairRow] | Rows[AnswerRow]
         if self.are_answers:
             rows = open_answers(source, self.options.for_answers())
         else:
             rows = open_pairs(source, self.options)
         with source.named_in_errors():
-            self._add_rows(rows, label)
+            self._add_sheet(rows, name)
 
-    def _add_rows(self, rows: Rows[PairRow] | Rows[AnswerRow], label: str | None) -> None:
-        places, max_pairs = self._label_places(rows), rows.source.max_rows
-        entries: list[Entry] = []
+    def add_rows(self, rows: Iterable[LabelledRow], column_name: str = "") -> list[LabelledRow]:
+        """Adds the rows of one file, and returns those that are labelled pairs."""
+        pairs: dict[LabelledRow, LabelledPair] = {}
+        datasets: dict[str, list[LabelledRow]] = defaultdict(list)
         for row in rows:
-            if max_pairs is not None and len(entries) == max_pairs:
-                raise too_many_pairs(max_pairs)
-            place = f"{label} line {row.line}" if label else f"line {row.line}"
-            words = {
-                role: printable(cell_text(row.cells[at])).strip() for role, at in places.items()
-            }
-            dataset = words.get("dataset") or label or ONE_DATASET
-            gold = row.cells[places["gold"]]
-            entries.append(Entry(row, place, gold, dataset, words.get("kind", "").lower()))
-        self.add(entries, rows.names[places["gold"]])
-        self.warnings += [f"{label}: {text}" if label else text for text in rows.warnings]
-        for role, column in (
-            rows.used | {role: rows.sheet.title(at) for role, at in places.items()}
-        ).items():
-            self.used[role].append(printable(column))
-
-    def add(self, entries: Iterable[Entry], column: str = "") -> list[Entry]:
-        """Takes one file's rows, and returns those that are labelled pairs."""
-        datasets: dict[str, list[Entry]] = defaultdict(list)
-        found: dict[Entry, LabelledPair] = {}
-        for entry in entries:
             try:
-                if pair := self._pair(entry):
-                    found[entry] = pair
-                    datasets[entry.dataset].append(entry)
+                if pair := self._pair(row):
+                    pairs[row] = pair
+                    datasets[row.dataset].append(row)
             except InvalidInputError as error:
-                self.bad.append((entry.place, str(error)))
-        for group in datasets.values():
-            pairs = [found[entry] for entry in group]
-            fractions = [as_fraction(entry.gold) for entry in group]
-            totals = {fraction[1] for fraction in fractions if fraction}
-            problems = {} if len(totals) > 1 else labels.strays([p.gold for p in pairs], column)
-            for at, (entry, fraction) in enumerate(zip(group, fractions, strict=True)):
-                if len(totals) > 1 and fraction:
-                    found[entry] = replace(pairs[at], gold=OUR_TOP * fraction[0] / fraction[1])
-                elif len(totals) > 1:
-                    problems[at] = "other marks are out of several totals. Give its own, as in 4/5."
-                if at in problems:
-                    self.bad.append((entry.place, problems[at]))
-                    del found[entry]
-        self.pairs += found.values()
-        return list(found)
+                self.bad.append((row.place, error.message))
+        for dataset in datasets.values():
+            for row, problem in _fit_to_one_scale(dataset, pairs, column_name):
+                self.bad.append((row.place, problem))
+                del pairs[row]
+        self.pairs += pairs.values()
+        return list(pairs)
 
     def finish(self) -> GoldSet:
+        """The set of all that was added. Raises for bad rows, unless the options skip them."""
         if self.bad and not (self.options.skip_bad_rows and self.pairs):
-            (place, problem), others = self.bad[0], [place for place, _ in self.bad[1:]]
-            also = f" Also bad: {listed(others)}." if others else ""
-            way_on = f" To leave bad rows out, set {option('skip_bad_rows')}." if self.pairs else ""
-            raise InvalidInputError(f"{place}: {problem}{also}{way_on}")
+            raise self._bad_rows_error()
         if not self.pairs and not self.unscored:
-            raise no_rows("answers" if self.are_answers else "pairs with both texts")
+            if self.are_answers:
+                raise InvalidInputError("no_rows", noun="answers")
+            raise InvalidInputError("no_complete_pairs")
         skipped = len(self.bad) + len(self.unscored) + len(self.incomplete)
-        used = {role: ", ".join(dict.fromkeys(names)) for role, names in self.used.items()}
-        gold = GoldSet.of(self.pairs, skipped, self.warnings + self._skipped(), used)
+        used = {role: ", ".join(dict.fromkeys(names)) for role, names in self.used_columns.items()}
+        gold = GoldSet.of(self.pairs, skipped, [*self.warnings, *self._skip_warnings()], used)
         if self.are_answers and gold.kind is not GoldKind.BINARY:
-            raise InvalidInputError(
-                f"Answers are graded against yes or no, which {quoted(used['gold'])} does not "
-                f"hold. Add a column such as 'correct', or set {option('gold_column')}."
-            )
+            raise InvalidInputError("answers_need_yes_or_no", column=used["gold"])
         return gold
 
-    def _label_places(self, rows: Rows[PairRow] | Rows[AnswerRow]) -> dict[str, int]:
-        names, taken, options = rows.names, rows.indexes, self.options
-        places = {
-            "gold": columns.find_column(names, options.gold_column)
-            if options.gold_column
-            else labels.gold_column(rows.sheet, taken, prefer_yes_no=self.are_answers)
-        }
-        for role in ("dataset", "kind"):
-            if found := [at for at in columns.by_name(names, role) if at not in taken]:
-                places[role] = found[0]
-        if self.dataset_column:
-            places["dataset"] = columns.find_column(names, self.dataset_column)
-        return places
+    def _add_sheet(self, rows: Rows[PairRow] | Rows[AnswerRow], name: str | None) -> None:
+        indexes, max_pairs = self._label_indexes(rows), rows.source.max_rows
+        labelled: list[LabelledRow] = []
+        for row in rows:
+            if len(labelled) == max_pairs:
+                raise InvalidInputError("too_many_pairs", limit=max_pairs)
+            cells = {role: row.cells[index] for role, index in indexes.items()}
+            dataset = _name_in(cells.get("dataset")) or name or ONE_DATASET
+            kind = _name_in(cells.get("kind")).lower()
+            labelled.append(
+                LabelledRow(row, place_of(row.line, name), cells["gold"], dataset, kind)
+            )
+        self.add_rows(labelled, rows.names[indexes["gold"]])
+        self.warnings += [joined(each).at(name) if name else each for each in rows.warnings]
+        used = rows.used | {role: rows.sheet.title(index) for role, index in indexes.items()}
+        for role, column in used.items():
+            self.used_columns[role].append(printable(column))
 
-    def _pair(self, entry: Entry) -> LabelledPair | None:
-        row = entry.row
-        if row.problem not in (None, NO_TEXTS, NO_REFERENCE):
-            raise InvalidInputError(row.problem)
-        if isinstance(row, PairRow):
-            pair = LabelledPair(row.a, row.b, False, entry.place, entry.dataset, entry.kind or None)
+    def _label_indexes(self, rows: Rows[PairRow] | Rows[AnswerRow]) -> dict[str, int]:
+        """The index of the column for "gold" and, where there is one, "dataset" and "kind"."""
+        names, taken = rows.names, rows.indexes
+        if self.options.gold_column:
+            indexes = {"gold": columns.find_column(names, self.options.gold_column)}
         else:
-            first, asked = next(iter(row.references), ""), (row.question, row.references)
-            pair = LabelledPair(row.answer, first, False, entry.place, entry.dataset, None, *asked)
-        if not (pair.a and pair.b):  # such as a row of totals
-            self.incomplete.append(entry.place)
+            indexes = {"gold": gold_column(rows.sheet, taken, prefer_yes_no=self.are_answers)}
+        for role in ("dataset", "kind"):
+            if found := [index for index in columns.by_name(names, role) if index not in taken]:
+                indexes[role] = found[0]
+        if self.dataset_column:
+            indexes["dataset"] = columns.find_column(names, self.dataset_column)
+        return indexes
+
+    def _pair(self, labelled: LabelledRow) -> LabelledPair | None:
+        """The row as a labelled pair, or None if it is skipped. Raises if it is bad."""
+        problem = labelled.row.problem
+        if problem and problem.code not in INCOMPLETE_ROW_CODES:
+            raise InvalidInputError(problem)
+        pair = _pair_without_label(labelled)
+        if not (pair.a and pair.b):
+            self.incomplete.append(labelled.place)
             return None
-        if cell_text(entry.gold).strip().lower() in NO_VALUE:
-            self.unscored.append(entry.place)
+        if cell_text(labelled.label).strip().lower() in NO_LABEL:
+            self.unscored.append(labelled.place)
             return None
         if self.max_text_chars and (problem := length_problem(pair, self.max_text_chars)):
             raise InvalidInputError(problem)
-        if not (fraction := as_fraction(entry.gold)):
-            return replace(pair, gold=parse_gold(entry.gold))
-        if fraction[0] > 1.25 * fraction[1]:
-            raise InvalidInputError(
-                f"the mark {quoted(entry.gold)} is above its total. Correct it."
-            )
-        return replace(pair, gold=fraction[0])
+        fraction = as_fraction(labelled.label)
+        if not fraction:
+            return replace(pair, gold=parse_gold(labelled.label))
+        mark, total = fraction
+        if mark > HIGHEST_SHARE_OF_TOTAL * total:
+            raise InvalidInputError("mark_above_total", value=labelled.label)
+        return replace(pair, gold=mark)
 
-    def _skipped(self) -> list[str]:
-        reasons: dict[str, list[str]] = defaultdict(list)
+    def _bad_rows_error(self) -> InvalidInputError:
+        (first_place, problem), *others = self.bad
+        parts = [problem.at(first_place)]
+        if others:
+            parts.append(Message("other_bad_rows", lines=[place for place, _ in others]))
+        if self.pairs:
+            parts.append(Message("bad_rows_can_be_skipped"))
+        return InvalidInputError("bad_rows", parts=parts)
+
+    def _skip_warnings(self) -> list[Message]:
+        """One warning for each reason why rows were left out."""
+        by_problem: dict[tuple[str, str], tuple[Message, list[Message]]] = {}
         for place, problem in self.bad:
-            reasons[problem].append(place)
+            _, places = by_problem.setdefault((problem.code, repr(problem.params)), (problem, []))
+            places.append(place)
         warnings = [
-            f"Skipped {counted(len(places), 'bad row')} ({', '.join(places)}): {problem}"
-            for problem, places in reasons.items()
+            Message("bad_rows_skipped", rows=len(places), lines=places, problem=problem)
+            for problem, places in by_problem.values()
         ]
-        if self.incomplete:
-            count = counted(len(self.incomplete), "row")
-            warnings.append(f"Skipped {count} without both texts: {listed(self.incomplete)}.")
-        if self.unscored:
-            count = counted(len(self.unscored), "unscored pair")
-            warnings.append(f"Skipped {count}, without a gold value: {listed(self.unscored, 5)}.")
+        if places := self.incomplete:
+            warnings.append(Message("incomplete_rows_skipped", rows=len(places), lines=places))
+        if places := self.unscored:
+            warnings.append(Message("unscored_pairs_skipped", pairs=len(places), lines=places))
         return warnings
+
+
+def _name_in(cell: object) -> str:
+    return printable(cell_text(cell)).strip()
+
+
+def _pair_without_label(labelled: LabelledRow) -> LabelledPair:
+    row, place, dataset = labelled.row, labelled.place, labelled.dataset
+    if isinstance(row, PairRow):
+        return LabelledPair(row.a, row.b, False, place, dataset, labelled.kind or None)
+    first = row.references[0] if row.references else ""
+    return LabelledPair(
+        row.answer, first, False, place, dataset, question=row.question, references=row.references
+    )
+
+
+def _fit_to_one_scale(
+    dataset: list[LabelledRow], pairs: dict[LabelledRow, LabelledPair], column_name: str
+) -> list[tuple[LabelledRow, Message]]:
+    """Returns the rows whose labels do not fit the dataset's scale, each with its problem.
+
+    Marks out of different totals, such as 1/2 and 7/10, are rescaled in `pairs`.
+    """
+    fractions = [as_fraction(row.label) for row in dataset]
+    totals = {total for _, total in filter(None, fractions)}
+    if len(totals) <= 1:
+        problems = stray_labels([pairs[row].gold for row in dataset], column_name)
+        return [(dataset[index], problems[index]) for index in sorted(problems)]
+    misfits = []
+    for row, fraction in zip(dataset, fractions, strict=True):
+        if fraction:
+            mark, total = fraction
+            pairs[row] = replace(pairs[row], gold=COMMON_TOTAL * mark / total)
+        else:
+            misfits.append((row, Message("mark_lacks_total")))
+    return misfits

@@ -1,18 +1,24 @@
-"""What `samesense evaluate` is pointed at: labelled files, SemEval folders and saved runs."""
+"""Reads what `evaluate` and `fit` are pointed at: labelled files, SemEval folders and saved runs.
+
+A saved run is a folder of `STS.output.*` files, which hold one system's score for each pair.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from more_itertools import padded
+
+from samesense.core.messages import joined, line
 from samesense.core.result import Comparison
-from samesense.core.wording import counted, listed, printable, quoted
+from samesense.core.wording import printable
 from samesense.errors import InvalidInputError, SameSenseError
 from samesense.files.paths import naming
 from samesense.files.source import Source, open_source
 from samesense.tables import semeval
-from samesense.tables.gold import GoldSet, as_number
-from samesense.tables.labelled import Collector, Entry
+from samesense.tables.gold import GoldSet, LabelledPair, as_number
+from samesense.tables.labelled import LabelCollector, LabelledRow, place_of
 from samesense.tables.options import LabelOptions
 from samesense.tables.pairs import open_pairs
 from samesense.tables.rows import check_unpacked_size
@@ -31,11 +37,12 @@ class LabelledData:
 
 
 @dataclass(frozen=True)
-class Lines:
-    """Of a SemEval input file."""
+class _SemevalInput:
+    """What a saved run must match in an `STS.input.*` file."""
 
-    count: int
-    labelled: list[int]
+    path: Path
+    line_count: int
+    labelled_lines: list[int]
 
 
 def read_labelled(
@@ -47,123 +54,126 @@ def read_labelled(
     dataset_column: str | None = None,
 ) -> LabelledData:
     """The labelled pairs of all the files or, with `are_answers`, their labelled answers."""
-    collector = Collector(options, max_text_chars, are_answers, dataset_column)
+    collector = LabelCollector(options, max_text_chars, are_answers, dataset_column)
     if not isinstance(files, Source):
         return _read_paths(files, collector)
     collector.add_file(files)
     gold = collector.finish()
     if files.limits:
-        texts = ((p.a, p.question or "", *(p.references or [p.b])) for p in gold.pairs)
-        check_unpacked_size(sum(len(text) for each in texts for text in each), files.limits)
+        check_unpacked_size(sum(map(_char_count, gold.pairs)), files.limits)
     return LabelledData(gold, {})
 
 
-def _read_paths(paths: Sequence[Path], collector: Collector) -> LabelledData:
+def _char_count(pair: LabelledPair) -> int:
+    return sum(map(len, (pair.a, pair.question or "", *(pair.references or [pair.b]))))
+
+
+def _read_paths(paths: Sequence[Path], collector: LabelCollector) -> LabelledData:
     inputs: list[Path] = []
-    runs: dict[Path, dict[str, Path]] = {}
+    runs: dict[Path, dict[str, Path]] = {}  # by folder, then by dataset
     for path in dict.fromkeys(file for given in paths for file in _files(given)):
         if semeval.has_role(path.name, semeval.OUTPUT):
             runs.setdefault(path.parent, {})[semeval.dataset_name(path)] = path
         else:
             inputs.append(path)
     if not inputs:
-        raise InvalidInputError(
-            "A run needs its gold. Also give the folder of STS.input.* and STS.gs.* files."
-        )
-    if runs and not all(semeval.has_role(path.name, semeval.INPUT) for path in inputs):
-        raise InvalidInputError("STS.output.* files can only be graded against a SemEval folder.")
+        raise InvalidInputError("run_needs_gold")
+    if runs and not all(map(_is_semeval_input, inputs)):
+        raise InvalidInputError("run_needs_semeval_folder")
 
-    lines: dict[Path, Lines] = {}
-    for path, label in zip(inputs, _labels(inputs), strict=True):
-        if semeval.has_role(path.name, semeval.INPUT) and not collector.are_answers:
-            lines[path] = _add_semeval(collector, path, label)
+    names = [
+        semeval.dataset_name(path) if _is_semeval_input(path) else path.name for path in inputs
+    ]
+    semeval_inputs = []
+    for path, name in zip(inputs, _distinct(names, inputs), strict=True):
+        if _is_semeval_input(path) and not collector.are_answers:
+            semeval_inputs.append(_add_semeval(collector, path, name))
         else:
             with open_source(path) as source:
-                collector.add_file(source, label=label if inputs[1:] else None)
+                collector.add_file(source, name if len(inputs) > 1 else None)
     gold = collector.finish()
-    names = _distinct([folder.resolve().name for folder in runs], list(runs))
-    return LabelledData(
-        gold,
-        {name: _read_run(name, run, lines) for name, run in zip(names, runs.values(), strict=True)},
-    )
+    run_names = _distinct([folder.resolve().name for folder in runs], list(runs))
+    outcomes = {
+        name: _read_run(name, files, semeval_inputs)
+        for name, files in zip(run_names, runs.values(), strict=True)
+    }
+    return LabelledData(gold, outcomes)
+
+
+def _is_semeval_input(path: Path) -> bool:
+    return semeval.has_role(path.name, semeval.INPUT)
 
 
 def _files(path: Path) -> list[Path]:
+    """The files to read for a path. A SemEval gold file stands for its input file."""
     if semeval.has_role(path.name, semeval.GOLD):
-        if not (texts := _sibling(path, semeval.INPUT)):
-            raise InvalidInputError(f"{path} has no STS.input file beside it. Give the folder.")
+        texts = _sibling(path, semeval.INPUT)
+        if not texts:
+            raise InvalidInputError("semeval_input_missing", path=str(path))
         return [texts]
     if not path.is_dir():
         return [path]
     found = semeval.files_in(path, semeval.INPUT) or semeval.files_in(path, semeval.OUTPUT)
     if not found:
-        raise InvalidInputError(
-            f"{path} has no STS.input.* or STS.output.* files. Name the files to evaluate."
-        )
+        raise InvalidInputError("folder_has_nothing_to_evaluate", folder=str(path))
     return list(found.values())
 
 
 def _sibling(path: Path, role: str) -> Path | None:
+    """The SemEval file of this role for the same dataset, in the same folder."""
     return semeval.files_in(path.parent, role).get(semeval.dataset_name(path))
 
 
-def _labels(paths: list[Path]) -> list[str]:
-    names = [
-        semeval.dataset_name(path) if semeval.has_role(path.name, semeval.INPUT) else path.name
-        for path in paths
-    ]
-    return _distinct(names, paths)
-
-
 def _distinct(names: list[str], paths: list[Path]) -> list[str]:
+    """The names, with the whole path in place of each that is used twice."""
     uses = Counter(names)
     both = zip(names, paths, strict=True)
     return [printable(name if uses[name] == 1 else str(path)) for name, path in both]
 
 
-def _add_semeval(collector: Collector, path: Path, label: str) -> Lines:
+def _add_semeval(collector: LabelCollector, path: Path, name: str) -> _SemevalInput:
     with open_source(path) as source:
-        table = open_pairs(source, collector.options)
+        pairs = open_pairs(source, collector.options)
         with source.named_in_errors():
-            rows = list(table)
-    collector.warnings += [f"{label}: {warning}" for warning in table.warnings]
-    if not (gold_path := _sibling(path, semeval.GOLD)):
-        name = f"{semeval.GOLD}{semeval.dataset_name(path)}.txt"
-        raise InvalidInputError(f"{path} has no gold. Put {name} beside it.")
+            rows = list(pairs)
+    collector.warnings += [joined(warning).at(name) for warning in pairs.warnings]
+    gold_path = _sibling(path, semeval.GOLD)
+    if not gold_path:
+        gold_name = f"{semeval.GOLD}{semeval.dataset_name(path)}.txt"
+        raise InvalidInputError("semeval_gold_missing", path=str(path), name=gold_name)
     with naming(gold_path):
-        golds = semeval.first_fields(gold_path)
+        labels = semeval.first_fields(gold_path)
         # The last pairs may be unscored, but then their empty lines must be there.
-        count = max(len(golds), min(len(rows), len(gold_path.read_bytes().splitlines())))
-        _check_count(count, len(rows), path)
-    both = zip(rows, golds + [""] * (len(rows) - len(golds)), strict=True)
-    kept = collector.add(Entry(row, f"{label} line {row.line}", gold, label) for row, gold in both)
-    return Lines(len(rows), [entry.row.line for entry in kept])
+        with_empty_lines = min(len(rows), len(gold_path.read_bytes().splitlines()))
+        _check_line_count(max(len(labels), with_empty_lines), len(rows), path)
+    kept = collector.add_rows(
+        LabelledRow(row, place_of(row.line, name), label, name)
+        for row, label in zip(rows, padded(labels, ""), strict=False)
+    )
+    return _SemevalInput(path, len(rows), [labelled.row.line for labelled in kept])
 
 
-def _check_count(found: int, wanted: int, path: Path) -> None:
+def _check_line_count(found: int, wanted: int, input_path: Path) -> None:
     if found != wanted:
         raise InvalidInputError(
-            f"it has {counted(found, 'line')}, but {path.name} has {wanted:,}. "
-            "Give one line for each pair."
+            "semeval_line_counts_differ", lines=found, input=input_path.name, pairs=wanted
         )
 
 
-def _read_run(name: str, files: dict[str, Path], inputs: dict[Path, Lines]) -> Outcomes:
-    if missing := [data for data in map(semeval.dataset_name, inputs) if data not in files]:
-        raise InvalidInputError(
-            f"The run {quoted(name)} has no STS.output file for {listed(missing)}. "
-            "Add it, or name only the STS.input files that the run covers."
-        )
+def _read_run(name: str, files: dict[str, Path], inputs: list[_SemevalInput]) -> Outcomes:
+    """A saved run's score for each labelled pair. `files` has its file for each dataset."""
+    datasets = [semeval.dataset_name(each.path) for each in inputs]
+    if missing := [dataset for dataset in datasets if dataset not in files]:
+        raise InvalidInputError("run_lacks_datasets", name=name, datasets=missing)
     outcomes: Outcomes = []
-    for input_path, lines in inputs.items():
-        path = files[semeval.dataset_name(input_path)]
-        with naming(path):
-            scores = semeval.first_fields(path)
-            _check_count(len(scores), lines.count, input_path)
-            for line in lines.labelled:
-                if (score := as_number(scores[line - 1])) is None:
-                    raise InvalidInputError(
-                        f"line {line}: {quoted(scores[line - 1])} is not a score. Give a number."
-                    )
+    for dataset, each in zip(datasets, inputs, strict=True):
+        with naming(files[dataset]):
+            fields = semeval.first_fields(files[dataset])
+            _check_line_count(len(fields), each.line_count, each.path)
+            for number in each.labelled_lines:
+                score = as_number(fields[number - 1])
+                if score is None:
+                    error = InvalidInputError("run_score_not_a_number", value=fields[number - 1])
+                    raise error.at(line(number))
                 outcomes.append(Comparison(score, method=name))
     return outcomes

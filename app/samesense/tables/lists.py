@@ -1,16 +1,17 @@
-"""Several texts in one cell, as Python, NumPy and JSON write them, and lists of key points."""
+"""Reads several texts from one cell, as Python, NumPy and JSON print them, and key points."""
 
 import ast
 import json
 import re
 import warnings
 
+from samesense.core.messages import line
 from samesense.errors import InvalidInputError
 from samesense.files.source import Source
 from samesense.tables import columns
 from samesense.tables.markup import plain_text
 from samesense.tables.options import ReadOptions
-from samesense.tables.sheet import Sheet, SheetReader, no_rows, open_sheet
+from samesense.tables.sheet import Sheet, SheetReader, open_sheet
 
 STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
 NUMBER = r"-?\d[\d.]*+|True|False"
@@ -22,14 +23,14 @@ ITEM = re.compile(rf"np\.\w+\(|({STRING})|({NUMBER})")
 BULLET = re.compile(r"^\s*(?:[•◦▪●○·‣]\s*|(?:[-*+–—]|\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)])\s+)")
 POINTS_NAME = re.compile(r"(key|marking|mark|main)?points?|criteri(a|on)|rubric")
 NO_VALUE = ("", "nan", "None")  # as pandas spells a missing cell once it is made a string
-# As much as one text may have by default, up to the last line's or sentence's end within it.
+# At most the default length of a text, cut at the last line end, else sentence end, else space.
 PASSAGE = re.compile(r".{1,20000}\Z|.{1,19999}\n|.{1,19998}[.!?]\s|.{1,19999}\s|.{1,20000}", re.S)
 # A bar between words. Those of a Markdown table stand beside spaces or dashes.
 JOINING_BAR = re.compile(r"(?<=[^\s|:-])\|(?=[^\s|:-])")
 
 
 def as_text(cell: object) -> str:
-    """A number or a truth value is an answer too, and an object is one in JSON."""
+    """The cell as one text. A truth value, a list or an object gives its JSON."""
     if isinstance(cell, bool | list | dict):
         return json.dumps(cell, ensure_ascii=False)
     return plain_text(cell)
@@ -41,7 +42,10 @@ def as_texts(cell: object, plural: bool = False) -> list[str]:
 
 
 def as_sources(cell: object, joined: bool = False) -> list[str]:
-    """A blank one keeps its index. `joined` is for deepeval, which writes a list as "a|b"."""
+    """The passages in a cell. A blank one stays, so that the others keep their indexes.
+
+    `joined` is for deepeval, which writes a list as "a|b".
+    """
     items = _items(cell, plural=False)
     if joined and isinstance(cell, str) and items == [cell]:
         items = list(JOINING_BAR.split(cell))
@@ -49,7 +53,7 @@ def as_sources(cell: object, joined: bool = False) -> list[str]:
     if all(text in NO_VALUE for text in texts):
         return []
     # One long text may be many passages joined, and cutting it changes no other's index.
-    return texts if texts[1:] else PASSAGE.findall(texts[0])
+    return texts if len(texts) > 1 else PASSAGE.findall(texts[0])
 
 
 def _items(cell: object, plural: bool) -> list[object]:
@@ -59,7 +63,10 @@ def _items(cell: object, plural: bool) -> list[object]:
 
 
 def _parse_list(text: str, plural: bool) -> list[object] | str:
-    if not (found := (LIST_OF_VALUES if plural else LIST_OF_TEXTS).fullmatch(text)):
+    """The items of a printed list, or the text itself if it is none."""
+    pattern = LIST_OF_VALUES if plural else LIST_OF_TEXTS
+    found = pattern.fullmatch(text)
+    if not found:
         return text
     try:
         return list(json.loads(text))
@@ -74,42 +81,49 @@ def _parse_list(text: str, plural: bool) -> list[object] | str:
 
 
 def as_points(cell: object) -> list[str]:
-    """A list, or one point a line."""
-    lines = (line for text in as_texts(cell) for line in text.splitlines())
-    return [point for line in lines if (point := BULLET.sub("", line).strip())]
+    """The key points in a cell, given as a list or one a line, without bullets or numbers."""
+    lines = (each for text in as_texts(cell) for each in text.splitlines())
+    points = (BULLET.sub("", each).strip() for each in lines)
+    return [point for point in points if point]
 
 
 def read_points(source: Source) -> list[str]:
-    """One point a line, with or without bullets or numbers, or a sheet with a column of them."""
-    job = SheetReader("points", lambda names: bool(_named(names)), _points, may_be_list=True)
-    return open_sheet(source, ReadOptions(), job)
+    """The key points in a file: one a line, or a sheet with a column of them."""
+    reader = SheetReader("points", _count_names, _points, may_be_list=True)
+    return open_sheet(source, ReadOptions(), reader)
 
 
-def _named(names: list[str]) -> list[int]:
-    return columns.matching(names, POINTS_NAME)
+def _count_names(names: list[str]) -> int:
+    return 1 if columns.matching(names, POINTS_NAME) else 0
 
 
 def _is_bullet(cell: object) -> bool:
     return bool(BULLET.fullmatch(f"{cell} "))
 
 
-def _points(sheet: Sheet) -> list[str]:
+def _points_column(sheet: Sheet) -> int:
     width = len(sheet.names)
+    if width == 1:
+        return 0
     # A list copied from a word processor has a tab after each bullet.
     bullets = columns.holding(sheet.sample, width, _is_bullet)
-    texts = [at for at in columns.text_columns(sheet.sample, width) if at not in bullets]
-    found = [0] if width == 1 else [at for at in _named(sheet.names) if at in texts] or texts
+    texts = [index for index in columns.text_columns(sheet.sample, width) if index not in bullets]
+    named = [index for index in columns.matching(sheet.names, POINTS_NAME) if index in texts]
+    found = named or texts
     if len(found) != 1:
-        raise InvalidInputError(
-            f"It is not clear which column holds the points. {columns.list_columns(sheet.names)} "
-            "Name it 'points', or give one point a line."
-        )
-    starts_with_point = _is_bullet(sheet.names[0]) or (width == 1 and not sheet.header.evident)
-    points = as_points(sheet.names[found[0]]) if starts_with_point else []
-    for line, cells, problem, _ in sheet.rows():
-        if problem:
-            raise InvalidInputError(f"line {line}: {problem}")
-        points += as_points(cells[found[0]])
+        raise InvalidInputError("points_column_unclear", names=sheet.names)
+    return found[0]
+
+
+def _points(sheet: Sheet) -> list[str]:
+    index = _points_column(sheet)
+    is_unsure_list = len(sheet.names) == 1 and not sheet.header.evident
+    header_is_point = is_unsure_list or _is_bullet(sheet.names[0])
+    points = as_points(sheet.names[index]) if header_is_point else []
+    for record in sheet.rows():
+        if record.problem:
+            raise InvalidInputError(record.problem.at(line(record.line)))
+        points += as_points(record.cells[index])
     if not points:
-        raise no_rows("points")
+        raise InvalidInputError("no_rows", noun="points")
     return points

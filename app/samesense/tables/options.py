@@ -121,14 +121,9 @@ class LabelOptions(PairOptions, ReferenceOptions):
     """Warn of bad rows instead of stopping."""
 
     def for_answers(self) -> AnswerOptions:
-        """To read the rows as answers. `a_column` may name the answers, `b_column` references."""
+        """The options for reading the rows as answers, with `b_column` as their references."""
         fields = self.model_dump(include=set(ReferenceOptions.model_fields))
         fields["answer_column"] = self.answer_column or self.a_column
         if self.b_column and not self.reference_column:
             fields["reference_column"] = [self.b_column]
         return AnswerOptions(**fields, only=Only.REFERENCES)
-
-
-def option(name: str) -> str:
-    """As a message names it to users of the route and of the command alike."""
-    return f"{name} (--{name.replace('_', '-')})"

@@ -1,4 +1,4 @@
-"""Each input row with its added cells, as CSV, TSV, JSON Lines, xlsx or a SemEval run."""
+"""Writes each input row with its added cells, as CSV, TSV, JSON Lines, xlsx or a SemEval run."""
 
 import csv
 import io
@@ -8,26 +8,29 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, BinaryIO, NamedTuple, Protocol
 
+from more_itertools import sliced
+
 from samesense.errors import InvalidInputError
 from samesense.tables.gold import NUMBER
 from samesense.tables.journal import Journal
 from samesense.tables.options import OutputFormat
-from samesense.tables.records import Shown, Values, cell_text
-from samesense.tables.workbook import MOST_ROWS
+from samesense.tables.records import FormattedCell, Values, cell_text
+from samesense.tables.workbook import LONGEST_CELL, MOST_ROWS
 
 WriteRow = Callable[[Sequence[object], Values], None]
 WriteCells = Callable[[list[object]], object]
 
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
-# Where the separator is a semicolon, Excel ignores our quotes, and starts a cell at each semicolon
-# and line break. A dash after a space or a break is mostly a bullet: it counts only before a call.
+# Where the local separator is a semicolon, Excel ignores our quotes, and starts a cell at each
+# semicolon and line break. This finds the formulas that would start there. A dash after a space or
+# a line break is mostly a bullet, so it counts only if something like a function call follows.
 INNER_FORMULA = re.compile(
     r'(?<=;)(?="*[-+@＋－＠])'
     r'|(?<=[;\t\r\n])(?=[ "]*+(?:[=＝]|[-+@＋－＠][^;\t\r\n]*?(?:\w\(|[|!]\S)))'
 )
-ONLY_ROUNDED = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
+PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
+# What a workbook must escape as _x0007_, and an underscore that would be read as such an escape.
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-LONGEST_CELL = 32_767  # in Excel
 MOST_DIGITS = 15  # Excel rounds a longer number
 
 
@@ -59,7 +62,7 @@ class TableOutput(Protocol):
 
     @property
     def can_resume(self) -> bool:
-        """Whether `open` wants a key."""
+        """Whether an interrupted run can go on, so that `open` should be given a key."""
 
     def format_for(self, layout: Layout) -> OutputFormat:
         """The format in which a sheet of this layout will be written."""
@@ -74,7 +77,10 @@ class TableOutput(Protocol):
 def row_writer(
     file: BinaryIO, output_format: OutputFormat, names: Sequence[str], added: Sequence[str]
 ) -> Iterator[WriteRow]:
-    """`names` are the input's columns, and `added` ours. The file is complete on leaving."""
+    """Gives a function that writes one row. The file is complete when the block ends.
+
+    `names` are the input's columns, and `added` the job's.
+    """
     if output_format is OutputFormat.SEMEVAL:
 
         def write_score(_: Sequence[object], values: Values) -> None:
@@ -94,10 +100,9 @@ def row_writer(
 
 
 def check_fits(output_format: OutputFormat, rows: int) -> None:
+    """Raises if the format cannot hold this many rows under its header."""
     if output_format is OutputFormat.XLSX and rows >= MOST_ROWS:
-        raise InvalidInputError(
-            f"A sheet holds {MOST_ROWS - 1:,} rows, and there are {rows:,}. Name a .csv file."
-        )
+        raise InvalidInputError("too_many_rows_for_workbook", limit=MOST_ROWS - 1, rows=rows)
 
 
 @contextmanager
@@ -123,62 +128,60 @@ def _cell_writer(
         book.save(file)
     else:
         delimiter = "\t" if output_format is OutputFormat.TSV else ","
-        # Without the mark, Excel takes UTF-8 for the local code page.
+        # Without a byte-order mark, Excel takes UTF-8 for the local code page.
         mark = "\ufeff" if output_format is OutputFormat.EXCEL_CSV else ""
         file.write(_encoded(mark + _table_line(list(header), delimiter)))
         yield lambda cells: file.write(_encoded(_table_line(cells, delimiter)))
 
 
 def _encoded(text: str) -> bytes:
-    # Half a character from a JSON file cannot be encoded, and its escape is what JSON had.
+    # A lone surrogate from a JSON file cannot be encoded, so it is written as its escape.
     return text.encode(errors="backslashreplace")
 
 
-def _kept(cell: object) -> object:
-    """A number that the sheet only rounds keeps all its digits."""
-    is_number = isinstance(cell, Shown) and isinstance(cell.value, int | float)
-    return (
-        cell.value
-        if isinstance(cell, Shown) and is_number and ONLY_ROUNDED.fullmatch(cell)
-        else cell
-    )
+def _unrounded(cell: object) -> object:
+    """The full value of a number that the sheet only rounds. Any other cell stays as it is."""
+    if not isinstance(cell, FormattedCell) or not isinstance(cell.value, int | float):
+        return cell
+    return cell.value if PLAIN_NUMBER.fullmatch(cell) else cell
 
 
 def _text(cell: object) -> str:
     is_json = isinstance(cell, list | dict | bool)
-    return json.dumps(cell, ensure_ascii=False) if is_json else cell_text(_kept(cell))
+    return json.dumps(cell, ensure_ascii=False) if is_json else cell_text(_unrounded(cell))
+
+
+def _without_formulas(text: str, delimiter: str) -> str:
+    """Puts an apostrophe before each formula, which stops a spreadsheet from running it."""
+    is_formula = text.startswith(("\t", "\r")) or text.lstrip().startswith(FORMULA_STARTS)
+    if delimiter == "," and (";" in text or not text.isprintable()):
+        text = INNER_FORMULA.sub("'", text)
+    return f"'{text}" if is_formula and not NUMBER.fullmatch(text.lower()) else text
 
 
 def _table_line(cells: list[object], delimiter: str) -> str:
-    def defused(text: str) -> str:
-        """An apostrophe stops a spreadsheet from running what follows as a formula."""
-        runs = text.startswith(("\t", "\r")) or text.lstrip().startswith(FORMULA_STARTS)
-        if delimiter == "," and (";" in text or not text.isprintable()):
-            text = INNER_FORMULA.sub("'", text)
-        return f"'{text}" if runs and not NUMBER.fullmatch(text.lower()) else text
-
-    texts = [defused(_text(cell)) for cell in cells]
+    texts = [_without_formulas(_text(cell), delimiter) for cell in cells]
     # LibreOffice splits at semicolons and tabs as well as commas, except within quotes.
-    risky = any(mark in text for text in texts for mark in ";\t\r")
+    may_be_split = any(mark in text for text in texts for mark in ";\t\r")
     line = io.StringIO()
     csv.writer(
         line,
         delimiter=delimiter,
         lineterminator="\n",
-        quoting=csv.QUOTE_ALL if risky else csv.QUOTE_MINIMAL,
+        quoting=csv.QUOTE_ALL if may_be_split else csv.QUOTE_MINIMAL,
     ).writerow(texts)
     return line.getvalue()
 
 
 def _json_line(keys: list[str], cells: list[object]) -> str:
-    line = json.dumps(dict(zip(keys, map(_kept, cells), strict=True)), ensure_ascii=False)
+    line = json.dumps(dict(zip(keys, map(_unrounded, cells), strict=True)), ensure_ascii=False)
     for separator in "\x85\u2028\u2029":  # some readers end a line at these
         line = line.replace(separator, f"\\u{ord(separator):04x}")
     return line + "\n"
 
 
 def _sheet_row(sheet: Any, cells: list[object]) -> list[object]:
-    """What does not fit into a cell goes on after the last column, so that nothing is lost."""
+    """A workbook's row. A text too long for its cell goes on after the last column."""
     from openpyxl.cell import WriteOnlyCell
 
     def text_cell(text: str) -> object:
@@ -189,25 +192,23 @@ def _sheet_row(sheet: Any, cells: list[object]) -> list[object]:
         return cell
 
     row: list[object] = []
-    rest: list[object] = []
+    overflow: list[object] = []
     for cell in cells:
-        if isinstance(cell, Shown):
+        if isinstance(cell, FormattedCell):
             formatted = WriteOnlyCell(sheet, cell.value)
             formatted.number_format = cell.number_format
             row.append(formatted)
         elif isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 10**MOST_DIGITS):
             row.append(cell)
         else:
-            text = _text(cell)
-            parts = [
-                text_cell(text[at : at + LONGEST_CELL]) for at in range(0, len(text), LONGEST_CELL)
-            ]
-            row += parts[:1] or [None]
-            rest += parts[1:]
-    return row + rest
+            parts = [text_cell(part) for part in sliced(_text(cell), LONGEST_CELL)]
+            row.append(parts[0] if parts else None)
+            overflow += parts[1:]
+    return row + overflow
 
 
 def _distinct(names: Sequence[str]) -> list[str]:
+    """The columns' names as the keys of a JSON object: none is blank, and none is repeated."""
     keys: list[str] = []
     for number, name in enumerate(names, 1):
         key = name or f"column{number}"
@@ -218,7 +219,7 @@ def _distinct(names: Sequence[str]) -> list[str]:
 
 
 def _added_names(names: list[str], added: Sequence[str]) -> list[str]:
-    """The input's own `score` keeps its name and its values."""
+    """The added columns' names. Where the input has a `score`, ours is `samesense_score`."""
     taken = {name.casefold() for name in names}
     found = []
     for name in added:
@@ -229,7 +230,7 @@ def _added_names(names: list[str], added: Sequence[str]) -> list[str]:
 
 
 def _fitted(cells: list[object], width: int) -> list[object]:
-    """A bad row's extra cells go into its last column, so that nothing is lost."""
+    """Joins a bad row's extra cells into its last column, so that nothing is lost."""
     if len(cells) <= width:
         return cells
     return [*cells[: width - 1], " | ".join(map(cell_text, cells[width - 1 :]))]

@@ -1,10 +1,11 @@
-"""A file as rows of two texts."""
+"""Reads a file as rows of two texts."""
 
 import re
+from collections import defaultdict
 from functools import partial
 from typing import NamedTuple
 
-from samesense.core.wording import quoted
+from samesense.core.messages import Message
 from samesense.errors import InvalidInputError
 from samesense.files.decoding import TextFile
 from samesense.files.source import Source
@@ -12,35 +13,33 @@ from samesense.tables import columns, semeval
 from samesense.tables.gold import as_number
 from samesense.tables.header import Header
 from samesense.tables.markup import plain_text
-from samesense.tables.options import PairOptions, option
+from samesense.tables.options import PairOptions
 from samesense.tables.records import Record, cell_text
 from samesense.tables.rows import Rows
 from samesense.tables.sheet import Sheet, SheetReader, open_sheet
 
-STEMS = "|sentence|sent|s|text|question|q|phrase|string|answer|prompt|query|title|statement|doc"
-NUMBERED = [
-    (form.format(stem, first), form.format(stem, second))
-    for stem in STEMS.split("|")
-    for form in ("{0}{1}", "{1}{0}")
-    for first, second in (
-        ("1", "2"),
-        ("a", "b"),
-        ("one", "two"),
-        ("first", "second"),
-        ("left", "right"),
-    )
-    if stem or first != "1"
-] + [("premise", "hypothesis"), ("source", "target"), ("original", "paraphrase")]
-PUPILS = re.compile(r"(student|pupil|learner)s?(answer|response)|answer|response")
-NO_TEXTS = "the row has no texts. Give both, or remove it."
+STEMS = "sentence|sent|s|text|question|q|phrase|string|answer|prompt|query|title|statement|doc"
+SIDES = [("a", "b"), ("one", "two"), ("first", "second"), ("left", "right")]
+# The `name_key`s of two columns that go together, such as sentence1 and sentence2.
+PAIRED_NAMES = [
+    *SIDES,
+    *((stem + a, stem + b) for stem in STEMS.split("|") for a, b in [("1", "2"), *SIDES]),
+    *((a + stem, b + stem) for stem in STEMS.split("|") for a, b in [("1", "2"), *SIDES]),
+    ("premise", "hypothesis"),
+    ("source", "target"),
+    ("original", "paraphrase"),
+]
+PUPILS_ANSWER = re.compile(r"(student|pupil|learner)s?(answer|response)|answer|response")
 
 
 class PairRow(NamedTuple):
+    """A row with its two texts, or with the reason why it cannot be used."""
+
     line: int
     cells: list[object]  # one for each column, and any that a bad row has too many
     a: str = ""
     b: str = ""
-    problem: str | None = None
+    problem: Message | None = None
 
 
 def open_pairs(source: Source, options: PairOptions) -> Rows[PairRow]:
@@ -48,27 +47,22 @@ def open_pairs(source: Source, options: PairOptions) -> Rows[PairRow]:
     if semeval.has_role(source.name, semeval.INPUT):
         with source.named_in_errors():
             text = TextFile(source.file, options.encoding)
-        sheet = Sheet(
-            partial(semeval.pair_records, text),
-            Header(["a", "b"], 0),
-            [],
-            text.warnings,
-            is_benchmark=True,
-        )
+        records = partial(semeval.pair_records, text)
+        sheet = Sheet(records, Header(["a", "b"], 0), [], list(text.warnings), is_benchmark=True)
         return _pairs(source, sheet, 0, 1)
-    return open_sheet(source, options, _job(source, options))
 
-
-def _job(source: Source, options: PairOptions) -> SheetReader[Rows[PairRow]]:
     def count_names(names: list[str]) -> int:
         if options.a_column and options.b_column:
             wanted = options.a_column, options.b_column
-            return 2 * all(columns.by_name(names, name) for name in wanted)
-        return 2 * bool(_usual_pairs(names))
+            has_both = all(columns.by_name(names, name) for name in wanted)
+        else:
+            has_both = bool(_usual_pairs(names))
+        return 2 if has_both else 0
 
-    return SheetReader(
-        "pairs", count_names, lambda sheet: _pairs(source, sheet, *_text_columns(sheet, options))
-    )
+    def choose(sheet: Sheet) -> Rows[PairRow]:
+        return _pairs(source, sheet, *_text_columns(sheet, options))
+
+    return open_sheet(source, options, SheetReader("pairs", count_names, choose))
 
 
 def _pairs(source: Source, sheet: Sheet, a: int, b: int) -> Rows[PairRow]:
@@ -76,6 +70,7 @@ def _pairs(source: Source, sheet: Sheet, a: int, b: int) -> Rows[PairRow]:
 
 
 def _text_columns(sheet: Sheet, options: PairOptions) -> tuple[int, int]:
+    """The indexes of the two texts: as the options say, by their names, or by their content."""
     names, wanted = sheet.names, (options.a_column, options.b_column)
     chosen = [columns.find_column(names, name) for name in wanted if name]
     if len(chosen) == 2:
@@ -84,67 +79,62 @@ def _text_columns(sheet: Sheet, options: PairOptions) -> tuple[int, int]:
     if len(usual) == 1 and not chosen:
         return usual[0]
     texts = columns.text_columns(sheet.sample, len(names))
-    if len(texts) == 2 and sheet.header.evident and not (usual or chosen):
-        _refuse_class_list([names[at] for at in texts])
-        if options.header:
-            a, b = (quoted(names[at]) for at in texts)
-            sheet.warnings.append(
-                f"Took {a} and {b} for the texts, since no other column holds text."
-            )
-        return texts[0], texts[1]
-    raise InvalidInputError(
-        f"It is not clear which two columns hold the texts. {columns.list_columns(names)} "
-        f"Set both {option('a_column')} and {option('b_column')}, "
-        "or header=false (--no-header) if the first row is a pair."
-    )
+    if usual or chosen or len(texts) != 2 or not sheet.header.evident:
+        raise InvalidInputError("pair_columns_unclear", names=names)
+    a, b = texts
+    _refuse_class_list([names[a], names[b]])
+    if options.header:
+        sheet.warnings.append(Message("pair_columns_guessed", a=names[a], b=names[b]))
+    return a, b
 
 
 def _refuse_class_list(names: list[str]) -> None:
-    people, answers = (
-        columns.matching(names, columns.PERSON),
-        columns.matching(names, columns.CANDIDATE),
-    )
-    if len(people) == 1 and (answers or re.match("student|pupil", columns.key(names[people[0]]))):
-        raise InvalidInputError(
-            f"{quoted(names[people[0]])} seems to hold people's names. To mark their answers, use "
-            f"`samesense check --reference`. Or set {option('a_column')} and {option('b_column')}."
-        )
+    """Raises if the two columns are pupils and their answers, which make no pair."""
+    people = [names[index] for index in columns.matching(names, columns.PERSON)]
+    if len(people) != 1:
+        return
+    are_pupils = columns.name_key(people[0]).startswith(("student", "pupil"))
+    if are_pupils or columns.matching(names, columns.CANDIDATE):
+        raise InvalidInputError("column_holds_people", column=people[0])
 
 
 def _usual_pairs(names: list[str]) -> list[tuple[int, int]]:
-    places: dict[str, list[int]] = {}
-    for at, name in enumerate(names):
-        places.setdefault(columns.key(name), []).append(at)
-    references = [name for name in places if columns.REFERENCE.fullmatch(name)]
-    candidates = [name for name in places if columns.CANDIDATE.fullmatch(name)]
-    if not references and "modelanswer" in places:  # a teacher's, not a language model's
-        references, candidates = ["modelanswer"], list(filter(PUPILS.fullmatch, candidates))
+    """The indexes of each two columns whose names go together."""
+    indexes: dict[str, list[int]] = defaultdict(list)
+    for index, name in enumerate(names):
+        indexes[columns.name_key(name)].append(index)
+    references = list(filter(columns.REFERENCE.fullmatch, indexes))
+    candidates = list(filter(columns.CANDIDATE.fullmatch, indexes))
+    if not references and "modelanswer" in indexes:  # a teacher's, not a language model's
+        references, candidates = ["modelanswer"], list(filter(PUPILS_ANSWER.fullmatch, candidates))
     roles = [(reference, candidate) for reference in references for candidate in candidates]
+    # Two columns of one name are enough to show that the choice is unclear.
     return [
         (a, b)
-        for first, second in dict.fromkeys(NUMBERED + roles)
-        for a in places.get(first, ())[:2]
-        for b in places.get(second, ())[:2]
+        for first, second in dict.fromkeys(PAIRED_NAMES + roles)
+        for a in indexes.get(first, [])[:2]
+        for b in indexes.get(second, [])[:2]
     ]
 
 
-def _row(sheet: Sheet, texts: tuple[int, int], record: Record) -> PairRow:
+def _row(sheet: Sheet, indexes: tuple[int, int], record: Record) -> PairRow:
     line, cells = record.line, record.cells
-    if problem := record.problem or _problem(sheet, texts, cells):
+    if problem := record.problem or _problem(sheet, indexes, cells):
         return PairRow(line, cells, problem=problem)
-    a, b = ((cell_text if sheet.is_benchmark else plain_text)(cells[at]).strip() for at in texts)
-    return PairRow(line, cells, a, b, None if a or b else NO_TEXTS)
+    text_of = cell_text if sheet.is_benchmark else plain_text
+    a, b = (text_of(cells[index]).strip() for index in indexes)
+    return PairRow(line, cells, a, b, None if a or b else Message("row_has_no_texts"))
 
 
-def _problem(sheet: Sheet, texts: tuple[int, int], cells: list[object]) -> str | None:
+def _problem(sheet: Sheet, indexes: tuple[int, int], cells: list[object]) -> Message | None:
     # A workbook does not store empty cells. In a text file, a missing one shifts the others.
-    short = cells[-1] is None and not (sheet.is_workbook or sheet.has_keys)
-    for at in texts:
-        name = sheet.names[at]
-        if cells[at] is None and not sheet.is_workbook:
-            return f"{quoted(name)} is missing. Give both texts."
-        if short and as_number(cell_text(cells[at])) is not None:
-            return f"the row lacks a cell, and {quoted(name)} is a number. Give both texts."
-        if isinstance(cells[at], list | dict):
-            return f"{quoted(name)} holds a list or an object. Give a text."
+    is_short = cells[-1] is None and not (sheet.is_workbook or sheet.has_keys)
+    for index in indexes:
+        name, cell = sheet.names[index], cells[index]
+        if cell is None and not sheet.is_workbook:
+            return Message("row_lacks_text", column=name)
+        if is_short and as_number(cell_text(cell)) is not None:
+            return Message("row_is_shifted", column=name)
+        if isinstance(cell, list | dict):
+            return Message("cell_is_not_text", column=name)
     return None

@@ -1,31 +1,37 @@
-"""What each format's reader yields."""
+"""The record, which is one row as every format's reader yields it, and helpers for its cells."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from samesense.core.messages import Message
 from samesense.errors import InvalidInputError
+from samesense.files.source import UploadLimits
 
 MOST_COLUMNS = 1000
+CODE_FENCE = re.compile(r"```\w*\s*")
 
 Values = Mapping[str, Any]  # a row's added cells by their columns; one that is absent is blank
 
 
 class Record(NamedTuple):
+    """One row of a file, before any job has chosen its columns."""
+
     line: int  # where it starts
     cells: list[object]
-    problem: str | None = None  # why the row cannot be used
-    warning: str | None = None  # why it may have been misread
+    problem: Message | None = None  # why the row cannot be used
+    warning: Message | None = None  # why it may have been misread
 
 
-class Shown(str):
-    """A workbook's number or date as the sheet shows it, with what the cell holds."""
+class FormattedCell(str):
+    """A workbook's number or date as the sheet shows it, such as "33%", with its true value."""
 
     value: Any
     number_format: str
 
     @classmethod
-    def of(cls, text: str, value: object, number_format: str) -> "Shown":
+    def of(cls, text: str, value: object, number_format: str) -> "FormattedCell":
+        """The cell that shows `text` for `value`."""
         cell = cls(text)
         cell.value, cell.number_format = value, number_format
         return cell
@@ -34,27 +40,31 @@ class Shown(str):
 Records = Callable[[], Iterator[Record]]  # each call reads from the start; empty rows are left out
 
 
-def too_many_pairs(limit: int) -> InvalidInputError:
-    return InvalidInputError(
-        f"The file has more than {limit:,} pairs, which is the limit. Send a sample, use "
-        "`samesense evaluate`, or raise SAMESENSE_MAX_EVALUATE_PAIRS."
-    )
+def check_row_count(count: int, noun: str, limits: UploadLimits | None) -> None:
+    """Raises if an upload has more rows than it may. `noun` says what a row is, in the plural."""
+    if limits and count > limits.rows:
+        raise InvalidInputError(
+            "too_many_rows", limit=limits.rows, noun=noun, setting=limits.rows_setting
+        )
 
 
 def is_fence(line: str) -> bool:
-    """Tables copied from a chat come between Markdown's code fences."""
-    return re.fullmatch(r"```\w*\s*", line) is not None
+    """Whether the line is a Markdown code fence, as stands around a table copied from a chat."""
+    return CODE_FENCE.fullmatch(line) is not None
 
 
 def cell_text(cell: object) -> str:
+    """The cell as a string, which is empty for a missing cell."""
     return "" if cell is None else str(cell)
 
 
 def is_blank(cell: object) -> bool:
+    """Whether the cell is missing or holds only space."""
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
 def filled_width(cells: list[object]) -> int:
+    """The number of cells up to the last one that is not blank."""
     width = len(cells)
     while width and cells[width - 1] == "":  # the common case, without a call for each cell
         width -= 1

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 from samesense.core.context import Context, Stage
+from samesense.core.messages import Message
 from samesense.errors import InvalidInputError, TooLargeError
 from samesense.files.source import Source, UploadLimits
 from samesense.tables import columns
 from samesense.tables.options import OutputFormat
 from samesense.tables.output import Layout
-from samesense.tables.records import Record, cell_text
-from samesense.tables.sheet import Sheet, no_rows
+from samesense.tables.records import Record, cell_text, check_row_count
+from samesense.tables.sheet import Sheet
 
 Row = TypeVar("Row")
 
@@ -24,12 +25,12 @@ class SheetRow(Protocol):
     @property
     def cells(self) -> list[object]: ...
     @property
-    def problem(self) -> str | None: ...
+    def problem(self) -> Message | None: ...
 
 
 @dataclass
 class Rows(Generic[Row]):
-    """Each iteration streams the rows from the start of the file."""
+    """The rows of a sheet, as a job reads them. Each iteration starts again at the top."""
 
     source: Source
     sheet: Sheet
@@ -48,7 +49,7 @@ class Rows(Generic[Row]):
         indexes: dict[str, int],
         read: Callable[[Record], Row],
     ) -> "Rows[Row]":
-        """For a job that takes one column for each role."""
+        """The rows for a job that takes one column for each role, such as {"a": 0, "b": 1}."""
         used = {role: sheet.title(index) for role, index in indexes.items()}
         chosen = {role: [columns.handles(sheet.names)[index]] for role, index in indexes.items()}
         return cls(source, sheet, noun, used, chosen, list(indexes.values()), read)
@@ -63,12 +64,12 @@ class Rows(Generic[Row]):
 
     @property
     def warnings(self) -> list[str]:
-        """About the whole sheet. The list is complete once the rows have been read."""
+        """The warnings about the whole sheet, which are complete once the rows have been read."""
         return self.sheet.warnings
 
     @property
     def layout(self) -> Layout:
-        """The columns, and the format that the sheet came in, as near as we write it."""
+        """The columns' names, and the output format that is closest to the input's."""
         if self.sheet.is_workbook:
             return Layout(self.names, OutputFormat.XLSX)
         if self.sheet.has_keys:
@@ -81,26 +82,20 @@ class Rows(Generic[Row]):
         return (index for index in range(len(self.names)) if index not in self.indexes)
 
     def count(self, context: Context | None = None) -> int:
-        """Reads the whole file, so that its faults and limits show before any work is done."""
+        """Counts the rows. Call it first, so that a fault or a limit shows before any work."""
         context, limits = context or Context(), self.source.limits
         count = chars = 0
         context.begin(Stage.READING)
         with self.source.named_in_errors():
             for count, record in enumerate(context.track(self.sheet.rows()), 1):
                 if limits:
+                    # An empty cell counts as one character, since it takes memory too.
                     chars += sum(len(cell_text(cell)) or 1 for cell in record.cells)
-                    _check_limits(count, chars, self.noun, limits)
+                    check_row_count(count, self.noun, limits)
+                    check_unpacked_size(chars, limits)
             if not count:
-                raise no_rows(self.noun)
+                raise InvalidInputError("no_rows", noun=self.noun)
         return count
-
-
-def _check_limits(rows: int, chars: int, noun: str, limits: UploadLimits) -> None:
-    if rows > limits.rows:
-        raise InvalidInputError(
-            "too_many_rows", limit=limits.rows, noun=noun, setting=limits.rows_setting
-        )
-    check_unpacked_size(chars, limits)
 
 
 def check_unpacked_size(chars: int, limits: UploadLimits) -> None:

@@ -1,15 +1,18 @@
-"""Any supported file as a sheet: column names, rows and warnings. A job then picks its columns."""
+"""Opens any supported file as a sheet: column names, rows and warnings.
+
+The format is told from the content, since extensions are often wrong. A job then picks its columns.
+"""
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from typing import BinaryIO, Generic, TypeVar
 
-from samesense.core.wording import listed, quoted
+from samesense.core.messages import Message, line
 from samesense.errors import InvalidInputError
-from samesense.files.decoding import SAVE_AS, TextFile
+from samesense.files.decoding import TextFile
 from samesense.files.source import Source
 from samesense.tables import delimited
 from samesense.tables.gold import as_number
@@ -18,33 +21,33 @@ from samesense.tables.header import (
     Header,
     guessed_header,
     known_header,
-    numbered,
+    numbered_header,
     title_warnings,
 )
 from samesense.tables.json_records import JsonFile, looks_like_json
-from samesense.tables.options import ReadOptions, option
+from samesense.tables.options import ReadOptions
 from samesense.tables.records import MOST_COLUMNS, Record, Records, cell_text, filled_width
 from samesense.tables.workbook import MEGABYTE, open_sheets
 
 Opened = TypeVar("Opened")
 
-SAMPLE_ROWS = 50
+SAMPLE_ROWS = 50  # from which the separator, the header and the columns are guessed
 MAX_UNPACKED = 1024 * MEGABYTE
 MAX_UNPACKED_UPLOAD = 64 * MEGABYTE
+# An upload may have this many lines for each row that it may have, and the spare ones besides.
 MOST_LINES_A_ROW = 25
+SPARE_LINES = 1000
 MOST_WARNINGS = 20
-OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook",
-    b"%PDF-": "a PDF document",
-    b"\x1f\x8b": "compressed with gzip",
-    b"PAR1": "in Parquet format",
-}
+MARKUP_START = re.compile(r"<(\?xml|!doctype|html|table)", re.IGNORECASE)
+# The STS benchmark's files have no header. Only some of their rows have the extra columns.
 STSB_NAMES = ["genre", "source", "year", "id", "gold", "sentence1", "sentence2"]
-STSB_EXTRAS = ["source1", "source2"]  # only some of its rows have these
+STSB_EXTRAS = ["source1", "source2"]
 
 
 @dataclass
 class Sheet:
+    """A table whose header has been found, and whose rows can be read any number of times."""
+
     records: Records
     header: Header
     sample: list[Record]  # the first rows of data
@@ -52,56 +55,58 @@ class Sheet:
     tab: str | None = None  # its name, in a workbook
     is_benchmark: bool = False  # its texts are scored as published, with any HTML
     has_keys: bool = False  # each record names its cells, as JSON objects do
+    _warned_lines: set[int] = field(default_factory=set)
 
     @property
     def names(self) -> list[str]:
+        """The columns' names. A column without one has an empty name."""
         return self.header.names
 
     @property
     def is_workbook(self) -> bool:
+        """Whether the sheet is one of an Excel workbook's."""
         return self.tab is not None
 
-    def title(self, at: int) -> str:
-        return self.names[at] or f"column{at + 1}"
+    def title(self, index: int) -> str:
+        """The column's name, or one such as "column3" if it has none."""
+        return self.names[index] or f"column{index + 1}"
 
     def rows(self) -> Iterator[Record]:
-        """Reads from the start. A row has a cell for each column; those that it lacks are None."""
+        """Yields the rows of data. Each has a cell for each column, None for those it lacks."""
         width = len(self.names)
-        for line, cells, problem, warning in islice(self.records(), self.header.start, None):
-            if warning and warning not in self.warnings and len(self.warnings) < MOST_WARNINGS:
+        for number, cells, problem, warning in islice(self.records(), self.header.start, None):
+            if warning and number not in self._warned_lines and len(self.warnings) < MOST_WARNINGS:
+                self._warned_lines.add(number)
                 self.warnings.append(warning)
-            if len(cells) != width:
-                cells = cells[: max(width, filled_width(cells))] + [None] * (width - len(cells))
+            if len(cells) < width:
+                cells = cells + [None] * (width - len(cells))
+            elif len(cells) > width:
+                cells = cells[: max(width, filled_width(cells))]
             if len(cells) > width and not problem:
-                problem = (
-                    f"the row has {len(cells)} cells for {width} columns. "
-                    "Quote any cell that holds the separator, or name the extra column."
-                )
+                problem = Message("row_has_extra_cells", cells=len(cells), columns=width)
             if not self._repeats_header(cells):
-                yield Record(line, cells, problem)
+                yield Record(number, cells, problem)
 
     def warn_of_unsure_header(self) -> None:
+        """Adds a warning if the row that was taken for the header might be data."""
         if not self.header.evident:
-            self.warnings.append(
-                f"Took the row with {quoted(self.names[0])} for the header. "
-                "If it is data, set header=false (--no-header)."
-            )
+            self.warnings.append(Message("header_guessed", name=self.names[0]))
 
     def _repeats_header(self, cells: list[object]) -> bool:
-        """As in files joined end to end. Under `a,b` or a single name, such a row may be data."""
+        """Whether the row is the header again, as in files that were joined end to end."""
         names = self.names
         return (
-            len(names) > 1
+            len(names) > 1  # under a single name, such a row may be data
             and cell_text(cells[0]).strip() == names[0]
             and self.header.start > 0
             and [cell_text(cell).strip() for cell in cells[: len(names)]] == names
-            and len("".join(names)) > 2
+            and len("".join(names)) > 2  # and so may the row a,b
         )
 
 
 @dataclass(frozen=True)
 class SheetReader(Generic[Opened]):
-    """What the reader must know of a job, to find the separator, the header and the sheet."""
+    """What a job looks for in a file. It helps to find the separator, the header and the sheet."""
 
     noun: str  # what a row is, in the plural
     count_names: CountNames
@@ -109,56 +114,60 @@ class SheetReader(Generic[Opened]):
     may_be_list: bool = False  # whether one column is enough
 
 
-def no_rows(noun: str) -> InvalidInputError:
-    return InvalidInputError(f"The file has no {noun}. It needs a row for each.")
-
-
-def is_workbook(file: BinaryIO) -> bool:
-    file.seek(0)
-    return file.read(4) == b"PK\x03\x04"
-
-
 def sheet_names(source: Source) -> list[str]:
-    """The visible sheets of a workbook. Any other file has none."""
-    if not is_workbook(source.file):
+    """The names of a workbook's visible sheets. Any other file has none."""
+    if not _is_workbook(source.file):
         return []
     return list(open_sheets(source.file, None, _max_unpacked(source)))
 
 
-def open_sheet(source: Source, options: ReadOptions, job: SheetReader[Opened]) -> Opened:
-    """Reads the start of a file, and lets the job choose its columns."""
+def open_sheet(source: Source, options: ReadOptions, reader: SheetReader[Opened]) -> Opened:
+    """Finds the file's format and its header, and returns what `reader.choose` makes of it."""
     with source.named_in_errors():
-        return _open_sheet(source, options, job)
+        if _is_workbook(source.file):
+            return _from_workbook(source, options, reader)
+        return reader.choose(_from_text(source, options, reader))
+
+
+def _is_workbook(file: BinaryIO) -> bool:
+    file.seek(0)
+    return file.read(4) == b"PK\x03\x04"  # as every zip archive starts
 
 
 def _max_unpacked(source: Source) -> int:
     return MAX_UNPACKED_UPLOAD if source.limits else MAX_UNPACKED
 
 
-def _open_sheet(source: Source, options: ReadOptions, job: SheetReader[Opened]) -> Opened:
-    """The format is told from the content, since extensions often lie."""
-    file, name, max_rows = source.file, source.name, source.max_rows
-    if is_workbook(file):
-        return _from_workbook(open_sheets(file, options.sheet, _max_unpacked(source)), options, job)
+def _from_text(source: Source, options: ReadOptions, reader: SheetReader[Opened]) -> Sheet:
+    _refuse_other_formats(source.file)
+    text = TextFile(source.file, options.encoding)
+    if source.limits:
+        most_lines = SPARE_LINES + MOST_LINES_A_ROW * source.limits.rows
+        if text.line_count > most_lines:
+            raise InvalidInputError(
+                "too_many_lines", lines=most_lines, limit=source.limits.rows, noun=reader.noun
+            )
+    if MARKUP_START.match(text.opening()):
+        raise InvalidInputError("file_is_markup")
+    if looks_like_json(text, source.name):
+        sheet = _from_json(text, source, options, reader)
+    else:
+        sheet = _from_delimited(text, source.name, options, reader)
+    sheet.warnings += text.warnings
+    return sheet
+
+
+def _refuse_other_formats(file: BinaryIO) -> None:
     file.seek(0)
     start = file.read(8)
-    for signature, what in OTHER_FORMATS.items():
-        if start.startswith(signature):
-            raise InvalidInputError(f"The file is {what}. {SAVE_AS}")
-    text = TextFile(file, options.encoding)
-    if max_rows is not None and text.line_count > (most := 1000 + MOST_LINES_A_ROW * max_rows):
-        raise InvalidInputError(
-            f"The file has over {most:,} lines, too many for the limit of {max_rows:,} "
-            f"{job.noun}. Send a sample, or use the command line."
-        )
-    if re.match(r"<(\?xml|!doctype|html|table)", text.opening(), re.IGNORECASE):
-        raise InvalidInputError(f"The file is HTML or XML. {SAVE_AS}")
-    if looks_like_json(text, name):
-        sheet = _from_json(JsonFile(text, max_rows, job.may_be_list), options, job)
-    else:
-        sheet = _from_delimited(text, name, options, job)
-    sheet.warnings += text.warnings
-    return job.choose(sheet)
+    if start.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InvalidInputError("file_is_old_workbook")
+    if start.startswith(b"%PDF-"):
+        raise InvalidInputError("file_is_pdf")
+    if start.startswith(b"\x1f\x8b"):
+        raise InvalidInputError("file_is_gzip")
+    if start.startswith(b"PAR1"):
+        raise InvalidInputError("file_is_parquet")
 
 
 def _sample(records: Records) -> list[Record]:
@@ -168,89 +177,100 @@ def _sample(records: Records) -> list[Record]:
 def _from_records(
     records: Records,
     options: ReadOptions,
-    job: SheetReader[Opened],
-    only_known_header: bool = False,
+    reader: SheetReader[Opened],
+    is_plain_list: bool = False,
 ) -> Sheet:
-    if not (sample := _sample(records)):
-        raise no_rows(job.noun)
+    """Finds the header. A plain list has one only if the job knows its name."""
+    sample = _sample(records)
+    if not sample:
+        raise InvalidInputError("no_rows", noun=reader.noun)
     for record in sample:
         if filled_width(record.cells) > MOST_COLUMNS:
-            raise InvalidInputError(
-                f"line {record.line} has over {MOST_COLUMNS:,} cells. Give each row its own line."
-            )
-    header = _known(sample, options, job) or (
-        numbered(1, 0)
-        if only_known_header
-        else guessed_header(sample, options.header, job.may_be_list)
-    )
+            raise InvalidInputError("too_many_columns", line=line(record.line), limit=MOST_COLUMNS)
+    if known := _known_header(sample, options, reader):
+        header = known
+    elif is_plain_list:
+        header = numbered_header(width=1)
+    else:
+        header = guessed_header(sample, options.header, reader.may_be_list)
     return Sheet(records, header, sample[header.start :], title_warnings(header, sample))
 
 
-def _known(sample: list[Record], options: ReadOptions, job: SheetReader[Opened]) -> Header | None:
-    return known_header(sample, job.count_names) if options.header else None
+def _known_header(
+    sample: list[Record], options: ReadOptions, reader: SheetReader[Opened]
+) -> Header | None:
+    return known_header(sample, reader.count_names) if options.header else None
 
 
-def _from_json(source: JsonFile, options: ReadOptions, job: SheetReader[Opened]) -> Sheet:
-    if source.keys:
-        return Sheet(source.records, Header(source.keys, 0), _sample(source.records), has_keys=True)
-    if (first := next(source.records(), None)) and first.problem:
-        raise InvalidInputError(f"line {first.line}: {first.problem}")
-    is_list = job.may_be_list and first is not None and len(first.cells) == 1
-    return _from_records(source.records, options, job, only_known_header=is_list)
+def _from_json(
+    text: TextFile, source: Source, options: ReadOptions, reader: SheetReader[Opened]
+) -> Sheet:
+    file = JsonFile(text, reader.may_be_list)
+    names = file.field_names(reader.noun, source.limits)
+    records = partial(file.records, names)
+    if names:
+        return Sheet(records, Header(names, 0), _sample(records), has_keys=True)
+    first = next(records(), None)
+    if first and first.problem:
+        raise InvalidInputError(first.problem.at(line(first.line)))
+    is_plain_list = reader.may_be_list and first is not None and len(first.cells) == 1
+    return _from_records(records, options, reader, is_plain_list)
 
 
 def _from_delimited(
-    text: TextFile, name: str, options: ReadOptions, job: SheetReader[Opened]
+    text: TextFile, name: str, options: ReadOptions, reader: SheetReader[Opened]
 ) -> Sheet:
-    readings = [(_sample(records), records) for records in delimited.readings(text)]
-    first = readings[0][0]
-    if first and all(map(_is_stsb, first[:3])) and not getattr(options, "a_column", None):
+    splits = delimited.possible_splits(text, SAMPLE_ROWS)
+    if stsb := next(filter(_is_stsb, splits), None):
         header = Header(STSB_NAMES + STSB_EXTRAS, 0, known=True)
-        return Sheet(
-            partial(delimited.literal_records, text, "\t"), header, first, is_benchmark=True
-        )
-    readings.sort(key=lambda reading: -delimited.regularity(reading[0]))
-    for sample, records in readings:
-        known = _known(sample, options, job)
-        if known and (len(known.names) > 1 or not job.may_be_list):
-            return _from_records(records, options, job)
-    tables = (records for sample, records in readings if delimited.is_table(sample))
-    if table := (next(tables, None) if job.may_be_list else readings[0][1]):
-        return _from_records(table, options, job)
-    is_plain = name.lower().endswith((".txt", ".md"))
-    read = delimited.literal_records if is_plain else delimited.quoted_records
-    return _from_records(partial(read, text, delimited.NO_DELIMITER), options, job, is_plain)
+        records = partial(delimited.literal_records, text, "\t")
+        return Sheet(records, header, stsb.sample, is_benchmark=True)
+    for split in splits:
+        known = _known_header(split.sample, options, reader)
+        if known and (len(known.names) > 1 or not reader.may_be_list):
+            return _from_records(split.records, options, reader)
+    for split in splits:
+        if split.is_table or not reader.may_be_list:
+            return _from_records(split.records, options, reader)
+    if name.lower().endswith((".txt", ".md")):
+        records = partial(delimited.literal_records, text, delimited.NO_DELIMITER)
+        return _from_records(records, options, reader, is_plain_list=True)
+    return _from_records(delimited.list_records(text), options, reader)
 
 
-def _is_stsb(record: Record) -> bool:
-    cells = [cell_text(cell) for cell in record.cells]
-    return (
-        len(cells) >= len(STSB_NAMES)
-        and cells[0].startswith("main-")
-        and as_number(cells[4]) is not None
+def _is_stsb(split: delimited.Split) -> bool:
+    """Whether the file is laid out as the STS benchmark is published."""
+    if split.delimiter != "\t" or not split.sample:
+        return False
+    return all(
+        len(record.cells) >= len(STSB_NAMES)
+        and cell_text(record.cells[0]).startswith("main-")
+        and as_number(cell_text(record.cells[STSB_NAMES.index("gold")])) is not None
+        for record in split.sample[:3]
     )
 
 
-def _from_workbook(
-    sheets: dict[str, Records], options: ReadOptions, job: SheetReader[Opened]
-) -> Opened:
-    usable, known, errors = {}, [], []
-    for title, records in sheets.items():
+def _from_workbook(source: Source, options: ReadOptions, reader: SheetReader[Opened]) -> Opened:
+    """Opens the one sheet that the job can use, preferring those whose header it knows."""
+    usable: dict[str, Opened] = {}
+    with_known_header: list[str] = []
+    errors: list[InvalidInputError] = []
+    for title, records in open_sheets(source.file, options.sheet, _max_unpacked(source)).items():
         try:
-            sheet = _from_records(records, options, job)
+            sheet = _from_records(records, options, reader)
+            sheet.tab = title
             # A note beside the table shifts no cell, so it is only one more column.
             width = max((len(record.cells) for record in sheet.sample), default=0)
             sheet.names.extend([""] * (width - len(sheet.names)))
-            usable[title] = job.choose(replace(sheet, tab=title))
-            known += [title] * sheet.header.known
+            usable[title] = reader.choose(sheet)
+            if sheet.header.known:
+                with_known_header.append(title)
         except InvalidInputError as error:
-            errors.append(f"Sheet {quoted(title)}: {error}")
+            errors.append(error.at(Message("sheet_named", name=title)))
     if not usable:
-        raise InvalidInputError(min(errors, key=lambda error: str(no_rows(job.noun)) in error))
-    titles = known or list(usable)
+        # An empty sheet is unlikely to be the one that was meant.
+        raise next((error for error in errors if error.code != "no_rows"), errors[0])
+    titles = with_known_header or list(usable)
     if len(titles) > 1:
-        raise InvalidInputError(
-            f"Several sheets hold {job.noun}: {listed([quoted(title) for title in titles])}. "
-            f"Set {option('sheet')} to one of them."
-        )
+        raise InvalidInputError("several_sheets", noun=reader.noun, names=titles)
     return usable[titles[0]]

@@ -1,62 +1,58 @@
-"""A file as rows of one text."""
+"""Reads a file as rows of one text."""
 
 import re
-from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from samesense.core.wording import listed, quoted
+from samesense.core.messages import Message
 from samesense.errors import InvalidInputError
 from samesense.files.source import Source
 from samesense.tables import columns
 from samesense.tables.markup import plain_text
-from samesense.tables.options import TextOptions, option
+from samesense.tables.options import TextOptions
 from samesense.tables.records import Record
 from samesense.tables.rows import Rows
 from samesense.tables.sheet import Sheet, SheetReader, open_sheet
 
+# These patterns match a column's `name_key`.
 TEXT_NAME = re.compile(
     r"(ticket|product|item|issue|customer|user)?"
     r"(text|title|question|query|querie|sentence|description|subject|summary|body|message|prompt"
     r"|content|comment|complaint|request|headline)s?|(product|item)(name)?s?|tickets?"
 )
-# The columns in which `dedupe` quotes another row.
+# The columns that `dedupe` adds to quote another row. They are not a row's own text.
 QUOTING_NAME = re.compile(r"(samesense)*(possible)?duplicateof")
 
 
 class TextRow(NamedTuple):
+    """A row with its text, or with the reason why it cannot be used."""
+
     line: int
     cells: list[object]
     text: str = ""  # blank for a blank cell, and for a bad row
-    problem: str | None = None
-
-
-def only_column(given: Sequence[str] | None, name: str) -> str | None:
-    """The column that the option `name` chooses, if any. Raises if it was given several."""
-    chosen = list(dict.fromkeys(filter(None, given or ())))
-    if len(chosen) > 1:
-        raise InvalidInputError(
-            f"{option(name)} names several columns: {listed([quoted(each) for each in chosen])}. "
-            "Duplicates are found in one column only. Name one, or join them into a new column."
-        )
-    return chosen[0] if chosen else None
+    problem: Message | None = None
 
 
 def open_texts(source: Source, options: TextOptions, option_name: str = "column") -> Rows[TextRow]:
-    """The texts of the named column, or of the one column that holds texts."""
-    column = only_column(options.column, option_name)
+    """The texts of the named column, or of the one column that holds texts.
+
+    `option_name` is the option that the user gave `options.column` as.
+    """
+    chosen = list(dict.fromkeys(filter(None, options.column)))
+    if len(chosen) > 1:
+        raise InvalidInputError("several_text_columns", option=option_name, names=chosen)
+    column = chosen[0] if chosen else None
 
     def count_names(names: list[str]) -> int:
-        named = columns.by_name(names, column) if column else []
-        return bool(named or columns.matching(names, TEXT_NAME))
+        is_named = column is not None and bool(columns.by_name(names, column))
+        return 1 if is_named or columns.matching(names, TEXT_NAME) else 0
 
     def choose(sheet: Sheet) -> Rows[TextRow]:
-        at = columns.find_column(sheet.names, column) if column else _text_column(sheet)
+        index = columns.find_column(sheet.names, column) if column else _text_column(sheet)
         sheet.warn_of_unsure_header()
-        return Rows.of(source, sheet, "texts", {"text": at}, partial(_row, sheet, at))
+        return Rows.of(source, sheet, "texts", {"text": index}, partial(_row, sheet, index))
 
-    job = SheetReader("texts", count_names, choose, may_be_list=True)
-    return open_sheet(source, options, job)
+    return open_sheet(source, options, SheetReader("texts", count_names, choose, may_be_list=True))
 
 
 def _text_column(sheet: Sheet) -> int:
@@ -65,20 +61,18 @@ def _text_column(sheet: Sheet) -> int:
         return 0
     named = columns.matching(names, TEXT_NAME)
     quoting = columns.matching(names, QUOTING_NAME)
-    found = [at for at in columns.text_columns(sheet.sample, width) if at not in quoting] or named
+    with_text = columns.text_columns(sheet.sample, width)
+    found = [index for index in with_text if index not in quoting] or named
     if len(found) > 1:  # a person's name or a status is not what is compared
         likely = named + columns.sentence_columns(sheet.sample, width)
-        found = [at for at in found if at in likely]
+        found = [index for index in found if index in likely]
     if len(found) != 1:
-        raise InvalidInputError(
-            f"It is not clear which column holds the texts. {columns.list_columns(names)} "
-            f"Set {option('column')} to one of them."
-        )
+        raise InvalidInputError("text_column_unclear", names=names)
     return found[0]
 
 
-def _row(sheet: Sheet, at: int, record: Record) -> TextRow:
+def _row(sheet: Sheet, index: int, record: Record) -> TextRow:
     line, cells, problem, _ = record
-    if isinstance(cells[at], list | dict):
-        problem = f"{quoted(sheet.names[at])} holds a list or an object. Give a text."
-    return TextRow(line, cells, "" if problem else plain_text(cells[at]), problem)
+    if isinstance(cells[index], list | dict):
+        problem = Message("cell_is_not_text", column=sheet.names[index])
+    return TextRow(line, cells, "" if problem else plain_text(cells[index]), problem)
