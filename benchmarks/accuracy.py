@@ -33,7 +33,7 @@ SETS = {  # the rows to fit on, and those to measure on; the same file is cut in
 }
 PROMISES = (("quora", 0.2), ("scientsbank", 0.2))
 
-Observed = list[tuple[fit.Case, fit.Observation]]
+Assessed = list[tuple[fit.Case, fit.CaseAssessments]]
 
 
 def cache(engine: Engine, data: Path) -> Iterator[str]:
@@ -105,7 +105,7 @@ def task_of(name: str) -> Task:
 
 
 @lru_cache
-def observed(engine: Engine, data: Path, name: str) -> tuple[Observed, Observed]:
+def assessed_rows(engine: Engine, data: Path, name: str) -> tuple[Assessed, Assessed]:
     def cases(path: str) -> list[fit.Case]:
         return [
             fit.Case(r["a"], r["b"], r["same"])
@@ -119,13 +119,13 @@ def observed(engine: Engine, data: Path, name: str) -> tuple[Observed, Observed]
     measured = [case for case in measured if case not in pool]
     start = Profile(task_of(name))
     return tuple(
-        list(zip(own, fit.observe_for_fit(engine, own, start), strict=True))
+        list(zip(own, fit.assess_for_fit(engine, own, start), strict=True))
         for own in (pool, measured)
     )
 
 
-def answers(profile: Profile, measured: Observed) -> tuple[np.ndarray, np.ndarray]:
-    passed = [decide(each.assessment, profile.task, profile)[0] for _, each in measured]
+def answers(profile: Profile, measured: Assessed) -> tuple[np.ndarray, np.ndarray]:
+    passed = [decide(each.with_glossary, profile.task, profile).same for _, each in measured]
     return np.array(passed), np.array([case.same for case, _ in measured])
 
 
@@ -133,7 +133,7 @@ def curve(engine: Engine, data: Path) -> Iterator[str]:
     yield "| Set | Default | " + " | ".join(f"{size:,} labels" for size in SIZES) + " |"
     yield "|---|---|" + "---|" * len(SIZES)
     for name in SETS:
-        (pool, measured), start = observed(engine, data, name), Profile(task_of(name))
+        (pool, measured), start = assessed_rows(engine, data, name), Profile(task_of(name))
         cells = [f"{balanced(*answers(start, measured)):.3f}"]
         for size in SIZES:
             draws = (zip(*Random(seed).sample(pool, size), strict=True) for seed in range(DRAWS))
@@ -148,12 +148,12 @@ def promise(engine: Engine, data: Path) -> Iterator[str]:
     """Labels are drawn from a set with replacement, so its error on the whole set is the truth."""
     yield "| Set | Largest error | Promised | Broken | Mean recall |\n|---|---|---|---|---|"
     for name, max_error in PROMISES:
-        everything, start = observed(engine, data, name)[1], Profile(task_of(name))
+        everything, start = assessed_rows(engine, data, name)[1], Profile(task_of(name))
         errors, recalls = [], []
         for seed in range(RESAMPLINGS):
-            cases, assessment = zip(*Random(seed).choices(everything, k=1000), strict=True)
+            cases, assessed = zip(*Random(seed).choices(everything, k=1000), strict=True)
             try:
-                profile = fit.fit(cases, assessment, start, max_error).profile
+                profile = fit.fit(cases, assessed, start, max_error).profile
             except SameSenseError:  # this draw allows no promise
                 continue
             passed, yes = answers(profile, everything)

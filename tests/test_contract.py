@@ -3,10 +3,12 @@
 import math
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sharing import without_cache
 
 from samesense import Engine
 from samesense.core.options import MethodName
@@ -95,11 +97,7 @@ def method(request):
 
 @pytest.fixture(scope="module")
 def uncached(engine):
-    """Shares the loaded models, and analyses every text anew."""
-    fresh = Engine(engine.settings.model_copy(update={"cache_bytes": 0}))
-    engine.warm_up()
-    vars(fresh.resources).update(vars(engine.resources), settings=fresh.settings)
-    return fresh
+    return without_cache(engine)
 
 
 def test_every_method_is_in_the_table():
@@ -115,7 +113,7 @@ def test_scores_are_in_range_and_mirrored_and_spans_quote_the_texts(engine, meth
     assert type(result.sure) is (bool if METHODS[method].gives_verdict else type(None))
     if a != b:
         mirrored = engine.compare(b, a, method).mirrored()
-        assert {**vars_of(mirrored), "warnings": ()} == {**vars_of(result), "warnings": ()}
+        assert replace(mirrored, warnings=()) == replace(result, warnings=())
     for text, side in ((a, "a"), (b, "b")):
         spans = [span for link in result.links for span in getattr(link, side)]
         spans += [
@@ -126,14 +124,10 @@ def test_scores_are_in_range_and_mirrored_and_spans_quote_the_texts(engine, meth
         assert all(text[span.start : span.end] == span.text != "" for span in spans)
 
 
-def vars_of(comparison):
-    return {name: getattr(comparison, name) for name in comparison.__slots__}
-
-
 @given(text=texts)
 def test_a_text_against_itself_gives_five(engine, method, text):
     result = engine.compare(text, text, method)
-    if any("blank" in warning for warning in result.warnings):
+    if any(warning.code == "text_is_blank" for warning in result.warnings):
         assert result.score == 0
     elif method is not MethodName.CHUNK_CORPUS:
         assert result.score == 5

@@ -133,7 +133,7 @@ class Engine(Comparer):
         cases = [Case(*row) for row in rows]
         if any(case.same not in (True, False) for case in cases):
             raise InvalidInputError("row_without_label")
-        return job.fit_cases(cases, start, max_error, JobContext(self))
+        return job.fit_cases(cases, start, options.max_error, JobContext(self))
 
     def validated(self, texts: Iterable[str]) -> list[str]:
         """The texts as a list. Raises for one that cannot be read."""
@@ -153,7 +153,7 @@ class Engine(Comparer):
 
 
 def _is_table(texts: object) -> bool:
-    """Iterating over a table gives its column names, columns or rows, and never its texts."""
+    """Whether it is a DataFrame, a dict or a 2-D array, whose items are not its texts."""
     # Asked of the type, because a pandas Series has an attribute for each label of its index.
     has_columns = hasattr(type(texts), "columns")
     return has_columns or isinstance(texts, Mapping) or getattr(texts, "ndim", 1) > 1

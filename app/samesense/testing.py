@@ -37,7 +37,7 @@ def assert_answer(
         min_probability=min_probability,
     )
     if not check.passed:
-        shown = answer[:LONGEST_SHOWN] + "..." * (len(answer) > LONGEST_SHOWN)
+        shown = answer if len(answer) <= LONGEST_SHOWN else f"{answer[:LONGEST_SHOWN]}..."
         raise AssertionError(f"{printable(check.reason)}\nAnswer: {printable(shown)}")
     return check
 

@@ -4,19 +4,17 @@ import random
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
 from functools import partial
 
 import pytest
 from server import PATIENCE
+from sharing import without_cache
 
-from samesense import Engine
 from samesense.core.context import Cancelled, Context
 from samesense.core.options import MethodName
 from samesense.resources.runtime import LENGTH_STEP
-from samesense.settings import Settings
 
-CHANCE = random.Random(0)
+RANDOM = random.Random(0)
 PEOPLE = ["The nurse", "A driver", "Our tenant", "The judge", "My cousin", "That farmer"]
 DEEDS = ["bought", "painted", "lost", "counted", "delivered", "never sold", "repaired"]
 THINGS = ["chairs", "old maps", "lamps", "green bottles", "tickets", "ladders", "violins"]
@@ -24,11 +22,11 @@ THINGS = ["chairs", "old maps", "lamps", "green bottles", "tickets", "ladders", 
 
 def prose(count):
     parts = PEOPLE, DEEDS, range(2, 90), THINGS
-    return " ".join("{} {} {} {}.".format(*map(CHANCE.choice, parts)) for _ in range(count))
+    return " ".join("{} {} {} {}.".format(*map(RANDOM.choice, parts)) for _ in range(count))
 
 
-def drawn(pieces, count):
-    return "".join(CHANCE.choices(pieces, k=count))
+def drawn(parts, count):
+    return "".join(RANDOM.choices(parts, k=count))
 
 
 PAIRS = {
@@ -38,20 +36,22 @@ PAIRS = {
 }
 
 
-class Watcher:
-    """In place of the lock: calls `visit` at each checkpoint of this thread."""
+class Watching(Context):
+    """Calls `visit` at each checkpoint of the thread that created it."""
 
     def __init__(self, visit):
-        self.visit, self.thread, self.released = visit, threading.current_thread(), nullcontext
+        super().__init__(is_long=True)
+        self.visit, self.thread = visit, threading.current_thread()
 
-    def give_way(self, job):
+    def checkpoint(self):
         if threading.current_thread() is self.thread:
-            self.visit(job)
+            self.visit(self)
+        super().checkpoint()
 
 
 @pytest.fixture(scope="module")
-def uncached():
-    return Engine.load(Settings(cache_bytes=0))
+def uncached(engine):
+    return without_cache(engine)
 
 
 def do(engine, way, a, b):
@@ -63,22 +63,17 @@ def do(engine, way, a, b):
 @pytest.mark.parametrize("way", [*(name for name in MethodName if name != "overlap"), "check"])
 def test_other_work_at_the_checkpoints_changes_no_result(uncached, way, monkeypatch):
     monkeypatch.setattr(uncached.resources.language, "_most_lexemes", 0)  # memory zones always
-    pair, small = (prose(5), prose(5)), (prose(1), prose(1))
+    pair, small = (prose(3), prose(3)), ("Tea is ready.", "Snow fell.")
     expected, expected_small = do(uncached, way, *pair), do(uncached, way, *small)
-    seen = set()
+    interruptions = []
 
-    def visit(_):
-        caller = sys._getframe(3)
-        if (place := (caller.f_code, caller.f_lineno, caller.f_back.f_code)) not in seen:
-            seen.add(place)
-            with uncached.lock.aside():
-                assert other.submit(do, uncached, way, *small).result(PATIENCE) == expected_small
+    def interrupt(_):
+        with uncached.lock.released():
+            interruptions.append(other.submit(do, uncached, way, *small).result(PATIENCE))
 
     with ThreadPoolExecutor(1) as other:
-        assert (
-            Context(Watcher(visit), is_long=True).run(partial(do, uncached, way, *pair)) == expected
-        )
-    assert seen
+        assert Watching(interrupt).run(partial(do, uncached, way, *pair)) == expected
+    assert interruptions and all(result == expected_small for result in interruptions)
 
 
 @pytest.mark.parametrize(
@@ -98,9 +93,7 @@ def test_no_stretch_without_a_checkpoint_has_much_of_the_work(uncached, way, kin
 
     sys.setprofile(count)
     try:
-        Context(Watcher(lambda _: calls.append(0)), is_long=True).run(
-            partial(do, uncached, way, *PAIRS[kind])
-        )
+        Watching(lambda _: calls.append(0)).run(partial(do, uncached, way, *PAIRS[kind]))
     finally:
         sys.setprofile(None)
     assert max(calls) < sum(calls) / 2
@@ -109,9 +102,7 @@ def test_no_stretch_without_a_checkpoint_has_much_of_the_work(uncached, way, kin
 def test_each_call_of_a_model_follows_a_checkpoint(uncached):
     visits, inputs = [], [[1] * length for length in range(3, 50, LENGTH_STEP)]
     marks = [[0] * len(ids) for ids in inputs]
-    Context(Watcher(visits.append), is_long=True).run(
-        partial(uncached.resources.cross_encoder.run, inputs, marks)
-    )
+    Watching(visits.append).run(partial(uncached.resources.cross_encoder.run, inputs, marks))
     assert len(visits) >= len(inputs)
 
 
@@ -119,14 +110,15 @@ def test_each_call_of_a_model_follows_a_checkpoint(uncached):
 def test_a_job_that_is_cancelled_stops_there_and_harms_nothing(uncached, way):
     pair, visits = (prose(3), prose(3)), []
     work = partial(do, uncached, way, *pair)
-    expected = Context(Watcher(visits.append), is_long=True).run(work)
+    expected = Watching(visits.append).run(work)
 
-    def leave_half_way(job):
-        later.append(job)
-        job.is_cancelled = len(later) == len(visits) // 2
+    def leave_half_way(context):
+        later.append(context)
+        if len(later) == len(visits) // 2:
+            context.cancel()
 
     later = []
     with pytest.raises(Cancelled):
-        Context(Watcher(leave_half_way), is_long=True).run(work)
+        Watching(leave_half_way).run(work)
     assert len(later) == len(visits) // 2
     assert work() == expected

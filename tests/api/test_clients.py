@@ -52,7 +52,8 @@ def send_all_then_read(server, method, path, body=None, **headers):
     try:
         connection.request(method, path, body, {"Connection": "close", **headers})
         response = connection.getresponse()
-        return response.status, json.load(response)["error_type"]
+        refusal = json.load(response)
+        return response.status, refusal["error_type"], refusal["code"]
     finally:
         connection.close()
 
@@ -60,10 +61,10 @@ def send_all_then_read(server, method, path, body=None, **headers):
 @pytest.mark.parametrize(
     ("method", "chunked", "refusal"),
     [
-        ("POST", False, (413, "too_large")),
-        ("POST", True, (413, "too_large")),
-        ("PUT", False, (413, "too_large")),
-        ("DELETE", False, (405, "validation")),
+        ("POST", False, (413, "too_large", "body_too_large")),
+        ("POST", True, (413, "too_large", "body_too_large")),
+        ("PUT", False, (413, "too_large", "body_too_large")),
+        ("DELETE", False, (405, "validation", "no_such_http_method")),
     ],
 )
 def test_an_early_refusal_reaches_a_client_that_is_still_sending(server, method, chunked, refusal):
@@ -82,7 +83,7 @@ def test_a_body_announced_as_too_large_is_refused_before_it_is_sent(server):
 
 
 def test_a_huge_header_or_url_is_refused(server):
-    huge = "x" * 20 * 2**20
-    assert send_all_then_read(server, "GET", "/health", Cookie=huge) == (431, "too_large")
-    assert send_all_then_read(server, "GET", f"/health?{huge}") == (431, "too_large")
+    huge, refusal = "x" * 20 * 2**20, (431, "too_large", "headers_too_large")
+    assert send_all_then_read(server, "GET", "/health", Cookie=huge) == refusal
+    assert send_all_then_read(server, "GET", f"/health?{huge}") == refusal
     assert server.client.get("/health", headers={"Cookie": huge[:60_000]}).status_code == 200

@@ -4,13 +4,15 @@ import zipfile
 
 import openpyxl
 import pytest
+from documented import as_documented
 from hypothesis import given
 from hypothesis import strategies as st
-from pydantic import TypeAdapter
+from sharing import service_in_process
 
 from samesense.api.admission import _has_more_values
-from samesense.api.evaluate import EXAMPLE_CSV, EXAMPLE_ROWS
-from samesense.jobs.evaluate.answer import Answer
+from samesense.api.evaluate import EXAMPLE_ROWS, EXAMPLE_TABLE
+from samesense.core.options import Task
+from samesense.judge.profile import Profile, Promise
 
 
 def evaluate(server, rows, **options):
@@ -31,27 +33,58 @@ def workbook(rows):
     return file
 
 
-def figures(response):
-    answer = TypeAdapter(Answer).validate_json(response.content, strict=True, extra="forbid")
-    return answer["count"], answer["pearson"], answer["spearman"], answer["signature"]
+def figures(server, response):
+    found = as_documented(server, response)
+    return found["count"], found["pearson"], found["spearman"], found["signature"]
 
 
-def test_json_an_upload_and_pasted_text_give_the_same_figures(server):
-    expected = figures(evaluate(server, EXAMPLE_ROWS))
+def test_json_an_upload_and_pasted_text_give_the_same_figures(server, server):
+    expected = figures(server, evaluate(server, EXAMPLE_ROWS))
     assert expected[0] == 5
     assert expected[1] > 0.5
-    assert figures(upload(server, "pairs.csv", EXAMPLE_CSV.encode("utf-16"))) == expected
-    assert figures(upload(server, "pairs.xlsx", workbook(EXAMPLE_ROWS).getvalue())) == expected
-    assert figures(server.client.post("/evaluate/file", data={"text": EXAMPLE_CSV})) == expected
+    assert figures(server, upload(server, "pairs.csv", EXAMPLE_TABLE.encode("utf-16"))) == expected
+    assert (
+        figures(server, upload(server, "pairs.xlsx", workbook(EXAMPLE_ROWS).getvalue())) == expected
+    )
+    assert (
+        figures(server, server.client.post("/evaluate/file", data={"text": EXAMPLE_TABLE}))
+        == expected
+    )
 
 
 def test_the_forms_fields_choose_columns_and_method_and_blank_ones_are_unset(server):
     options = {"method": "bipartite-words", "word_similarity": "wordnet"}
-    content = EXAMPLE_CSV.partition("\n")[2]
+    content = EXAMPLE_TABLE.partition("\n")[2]
     columns = {"a_column": "1", "b_column": "2", "gold_column": "3", "header": "false"}
     response = upload(server, "x.csv", content, sheet="", precision="", **columns, **options)
-    assert figures(response) == figures(evaluate(server, EXAMPLE_ROWS, **options))
+    assert figures(server, response) == figures(server, evaluate(server, EXAMPLE_ROWS, **options))
     assert "word_similarity:wordnet" in response.json()["signature"]
+
+
+def test_several_methods_are_graded_side_by_side(server):
+    response = upload(server, "pairs.csv", EXAMPLE_TABLE, method=["overlap", "greedy"])
+    both = as_documented(server, response)
+    for method in ("overlap", "greedy"):
+        alone = upload(server, "pairs.csv", EXAMPLE_TABLE, method=method)
+        assert both["methods"][method] == alone.json()
+    assert [gap["measure"] for gap in both["gaps"]] == ["pearson", "spearman"]
+
+
+def test_a_file_takes_its_task_from_the_profile(server):
+    content = "reference,answer,correct\n14 days,Two weeks.,yes\n14 days,30 days.,no\n"
+    files = {"file": ("x.csv", content), "profile_file": ("p.json", Profile(Task.ANSWER).to_json())}
+    assert server.client.post("/evaluate/file", files=files).json()["method"] == "check"
+    assert upload(server, "x.csv", content).json()["method"] == "hybrid"
+
+
+def test_pairs_stay_pairs_under_a_profile_for_answers(engine, tmp_path):
+    promise = Promise(max_error=0.1, confidence=0.95, recall=0.5)
+    Profile(Task.ANSWER, promise=promise).save(tmp_path / "marking.json")
+    with service_in_process(engine, profiles=tmp_path) as service:
+        found = evaluate(service, EXAMPLE_ROWS, profile="marking").json()
+        assert found["method"] == "hybrid" and "only its glossary" in found["warnings"][0]
+        refusal = evaluate(service, EXAMPLE_ROWS, profile="marking", task="answer").json()
+        assert refusal["code"] == "task_is_for_check"
 
 
 def test_equal_predictions_give_null_with_the_reason(server):
@@ -72,7 +105,7 @@ def test_yes_no_gold_gives_a_threshold_and_warns_of_a_tiny_sample(server):
         ("Where is my order?", "Cancel my order", 0),
     ]
     response = evaluate(server, rows, precision=0.9, worst=1)
-    assert figures(response)[0] == 4
+    assert figures(server, response)[0] == 4
     binary = response.json()["binary"]
     assert None not in [binary[name] for name in ("precision", "recall", "threshold")]
     assert binary["for_precision"]["requested"] == 0.9
@@ -104,7 +137,7 @@ def test_bad_pairs_are_refused_by_their_place(server, rows, cause):
         ({}, "file=@"),
         ({"json": {"pairs": []}}, "file=@"),
         ({"data": {"file": "pairs.csv"}}, "file=@"),
-        ({"files": {"upload": ("pairs.csv", EXAMPLE_CSV)}}, "upload is unknown"),
+        ({"files": {"upload": ("pairs.csv", EXAMPLE_TABLE)}}, "upload is unknown"),
         ({"files": {"file": ("pairs.csv", "a,b,gold\nx,y,1\nx,z,huh\n")}}, "line 3"),
         ({"content": b"x", "headers": {"content-type": "multipart/form-data"}}, "boundary"),
     ],
@@ -120,7 +153,7 @@ def test_a_workbook_that_unpacks_to_a_huge_size_is_refused(server):
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("xl/worksheets/sheet2.xml", b" " * 70 * 2**20)
     response = upload(server, "bomb.xlsx", file.getvalue())
-    assert response.status_code in (413, 422)
+    assert response.status_code == 422
     assert "unpack" in response.json()["error"]
 
 

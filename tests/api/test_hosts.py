@@ -1,11 +1,10 @@
-"""A server without a key answers only its own hosts. Every request here goes to 127.0.0.1."""
+"""A server without a key answers only its own hosts. No request leaves this machine."""
 
 import socket
 
 import pytest
 from server import PATIENCE, running_server
-
-from samesense.api.probe import is_healthy
+from sharing import service_in_process
 
 ITEMS = {"items": [{"id": "q1", "text": "Where is my order?"}]}
 FOREIGN = [
@@ -36,6 +35,7 @@ def test_a_foreign_host_or_origin_cannot_list_read_or_drop_collections(server, h
     ):
         response = server.client.request(method, path, json=body, headers=headers)
         assert (response.status_code, response.json()["error_type"]) == (403, "unauthorized")
+        assert response.json()["code"] == "foreign_host"
         assert "SAMESENSE_ALLOWED_HOSTS" in response.json()["error"]
     assert server.client.delete("/collections/private").is_success
 
@@ -62,17 +62,17 @@ def test_the_setting_names_other_hosts():
         assert status(server, Host="other.example") == status(server, Host="192.0.2.7") == 403
 
 
-def test_a_container_answers_its_addresses_but_no_foreign_name():
-    with running_server(host="0.0.0.0", allowed_hosts="localhost") as server:
-        assert is_healthy(server.port)
+def test_a_container_answers_its_addresses_but_no_foreign_name(engine):
+    with service_in_process(engine, host="0.0.0.0", allowed_hosts="localhost") as server:
+        assert status(server, Host="127.0.0.1:8000") == 200  # as its health check asks
         assert status(server, Host="192.0.2.7:8000", Origin="http://192.0.2.7:8000") == 200
         assert status(server, Host="other.example") == 403
         assert status(server, Origin="http://192.0.2.7") == 403
 
 
 @pytest.mark.parametrize("settings", [{"host": "0.0.0.0"}, {"allowed_hosts": "*"}], ids=str)
-def test_a_server_that_was_opened_on_purpose_answers_any_host(settings):
-    with running_server(**settings) as server:
+def test_a_server_that_was_opened_on_purpose_answers_any_host(engine, settings):
+    with service_in_process(engine, **settings) as server:
         assert status(server, Host="texts.example", Origin="https://other.example") == 200
 
 

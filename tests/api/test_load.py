@@ -5,7 +5,8 @@ import os
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from urllib.parse import urlencode
 
 import httpx
 import pytest
@@ -34,10 +35,13 @@ def rows(count, tag):
 
 
 @contextmanager
-def unanswered(server, body, path="/evaluate"):
+def unanswered(server, body, path="/evaluate", *, as_form=False):
     """Sends a request and leaves, without its answer, when the block ends."""
-    content = json.dumps(body).encode()
-    head = f"POST {path} HTTP/1.1\r\nhost: localhost\r\ncontent-length: {len(content)}\r\n\r\n"
+    content = (urlencode(body) if as_form else json.dumps(body)).encode()
+    head = (
+        f"POST {path} HTTP/1.1\r\nhost: localhost\r\ncontent-length: {len(content)}\r\n"
+        f"content-type: application/{'x-www-form-urlencoded' if as_form else 'json'}\r\n\r\n"
+    )
     with socket.create_connection(("127.0.0.1", server.port)) as connection:
         connection.sendall(head.encode() + content)
         yield
@@ -57,7 +61,7 @@ def test_a_pair_scores_the_same_alone_and_anywhere_in_a_batch(small):
 @pytest.fixture(scope="module")
 def small():
     with running_server(
-        max_queue_requests=2, max_queue_bytes=2_000_000, cache_bytes=0, upload_seconds=3
+        max_queue_requests=2, max_queue_bytes=2_000_000, cache_bytes=0, upload_seconds=2
     ) as server:
         yield server
 
@@ -69,7 +73,7 @@ def test_a_full_queue_refuses_at_once_and_health_still_answers(small):
         refusal = small.client.post("/similarity", json=PAIR)
         assert small.client.get("/health").status_code == 200
     assert (refusal.status_code, refusal.headers["retry-after"]) == (429, "1")
-    assert refusal.json()["error_type"] == "overloaded"
+    assert (refusal.json()["error_type"], refusal.json()["code"]) == ("overloaded", "queue_full")
     wait_until(lambda: metric(small, "queue_depth") == 0)
     assert small.client.post("/similarity", json=PAIR).status_code == 200
 
@@ -101,6 +105,19 @@ def test_a_single_pair_is_served_in_the_middle_of_a_long_one(small, path, fields
         assert small.client.post("/similarity", json=PAIR).status_code == 200
         assert (metric(small, "batches_total"), metric(small, "queue_depth")) == (scored + 1, 1)
     wait_until(lambda: metric(small, "queue_depth") == 0)
+
+
+def test_many_sheets_at_once_do_not_keep_a_small_one_waiting(server):
+    sheets, route = 70, "/similarity/file"
+    large = "a,b\n" + "".join(f"{row['a']},{row['b']}\n" for row in rows(2_000, "w"))
+    with ExitStack() as clients:
+        for _ in range(sheets):
+            clients.enter_context(unanswered(server, {"text": large}, route, as_form=True))
+        wait_until(lambda: metric(server, "queue_depth") == sheets)
+        answer = server.client.post(route, data={"text": f"a,b\n{PAIR['a']},{PAIR['b']}\n"})
+        assert answer.json()["count"] == 1
+        assert metric(server, "queue_depth") == sheets  # none of them has had to finish first
+    wait_until(lambda: metric(server, "queue_depth") == 0)
 
 
 def test_a_body_that_stalls_is_given_up(small):
@@ -155,6 +172,7 @@ def health_says_ready_only_when_it_can_score(server):
     wait_until(server.log)
     early = server.client.post("/similarity", json=PAIR)
     assert (early.status_code, early.json()["error_type"]) == (503, "unavailable")
+    assert early.json()["code"] == "models_loading"
     assert server.client.get("/health").status_code == 503
     wait_until(server.is_ready)
     assert len(server.worker_ids()) == 2

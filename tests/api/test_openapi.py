@@ -48,4 +48,4 @@ def test_every_documented_error_has_the_one_shape(server):
             for status, response in operation["responses"].items():
                 if status not in ("200", "204"):
                     [content] = response["content"].values()
-                    assert content["schema"]["$ref"].endswith("/ErrorAnswer")
+                    assert content["schema"]["$ref"].endswith("/Failure")

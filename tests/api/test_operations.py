@@ -33,6 +33,7 @@ def test_a_wrong_key_is_refused(guarded, header):
     headers = {"Authorization": header} if header else {}
     response = guarded.client.post("/similarity", json=PAIR, headers=headers)
     assert (response.status_code, response.json()["error_type"]) == (401, "unauthorized")
+    assert response.json()["code"] == "wrong_key"
     assert response.headers["www-authenticate"] == "Bearer"
 
 

@@ -1,10 +1,10 @@
 import json
 
 import pytest
+from documented import as_documented
 
-from samesense import __version__
-from samesense.api.check import CheckAnswer, CheckBatchAnswer
-from samesense.api.schemas import AlignAnswer, InfoAnswer
+from samesense import SameSenseError, __version__
+from samesense.core.messages import DEFAULT_PHRASEBOOK
 from samesense.core.options import MethodName
 
 PAIR = {"a": "Refunds take 5 days.", "b": "A refund takes 15 days."}
@@ -26,9 +26,8 @@ def test_the_default_method_names_the_difference(server):
 )
 def test_every_route_answers_as_the_library_does(server, engine, options):
     expected = engine.compare(**PAIR, **options)
-    aligned = server.client.post("/align", json=PAIR | options).json()
+    aligned = as_documented(server, server.client.post("/align", json=PAIR | options))
     assert aligned == expected.to_dict(alignment=True)
-    AlignAnswer.model_validate(aligned)
     assert server.client.post("/similarity", json=PAIR | options).json() == expected.to_dict()
     batch = server.client.post("/similarity/batch", json={"pairs": [PAIR], **options}).json()
     assert batch == {"results": [{"id": None, **expected.to_dict()}]}
@@ -37,12 +36,11 @@ def test_every_route_answers_as_the_library_does(server, engine, options):
 @pytest.mark.parametrize(("options", "passed"), [({}, True), ({"min_probability": 0.99}, False)])
 def test_a_check_says_if_it_is_sure_and_takes_a_minimum(server, engine, options, passed):
     case = DOUBTFUL | {"points": ["The house is roomy."]}
-    answer = server.client.post("/check", json=case | options).json()
+    answer = as_documented(server, server.client.post("/check", json=case | options))
     assert answer == engine.check(**case, **options).to_dict()
-    assert (CheckAnswer(**answer).passed, answer["sure"]) == (passed, False)
-    batch = server.client.post("/check/batch", json={"items": [case], **options}).json()
-    assert batch == {"results": [{"id": None, **answer}]}
-    CheckBatchAnswer.model_validate(batch)
+    assert (answer["passed"], answer["sure"]) == (passed, False)
+    batch = server.client.post("/check/batch", json={"items": [case], **options})
+    assert as_documented(server, batch) == {"results": [{"id": None, **answer}]}
 
 
 def test_a_pair_that_cannot_be_scored_fails_alone(server):
@@ -54,10 +52,20 @@ def test_a_pair_that_cannot_be_scored_fails_alone(server):
         {"id": "last", **PAIR},
     ]
     response = server.client.post("/similarity/batch", content=json.dumps({"pairs": pairs}))
-    results = response.json()["results"]
+    results = as_documented(server, response)["results"]
     assert [result["id"] for result in results] == [pair["id"] for pair in pairs]
     assert [result.get("error_type") for result in results] == [None, *["validation"] * 3, None]
     assert results[0]["score"] == results[4]["score"]
+
+
+def test_an_error_has_one_code_over_http_in_a_batch_and_in_the_library(server, engine):
+    pair = PAIR | {"b": "x" * 20_001}
+    alone = server.client.post("/similarity", json=pair).json()
+    [item] = server.client.post("/similarity/batch", json={"pairs": [pair]}).json()["results"]
+    with pytest.raises(SameSenseError) as raised:
+        engine.compare(**pair)
+    assert alone["code"] == item["code"] == raised.value.code == "text_too_long"
+    assert alone["error"] == item["error"] == str(raised.value)
 
 
 def test_an_empty_batch_has_no_results(server):
@@ -104,8 +112,10 @@ def test_bad_input_gets_a_short_refusal_that_names_the_cause(server, case):
     content = body if isinstance(body, bytes) else json.dumps(body)
     response = server.client.post(path, content=content, headers=JSON)
     assert response.status_code == 422
-    assert response.json() == {"error": response.json()["error"], "error_type": "validation"}
-    assert cause in response.json()["error"]
+    refusal = as_documented(server, response)
+    assert refusal["error_type"] == "validation"
+    assert cause in refusal["error"]
+    assert refusal["code"] in DEFAULT_PHRASEBOOK.templates
     assert len(response.text) < 400
 
 
@@ -125,25 +135,24 @@ def test_a_body_over_the_limit_is_refused(server, declared):
 @pytest.mark.parametrize(("path", "status"), [("/nothing", 404), ("/similarity", 405)])
 def test_a_wrong_route_keeps_the_error_shape(server, path, status):
     response = server.client.get(path)
-    assert (response.status_code, set(response.json())) == (status, {"error", "error_type"})
+    assert response.status_code == status
+    assert set(response.json()) == {"error", "error_type", "code"}
 
 
 def test_info_gives_the_version_methods_and_limits(server):
-    info = InfoAnswer.model_validate(server.client.get("/info").json())
-    assert (info.version, info.key_required) == (__version__, False)
-    assert {method.name for method in info.methods} == set(MethodName)
-    assert {method.name for method in info.methods if method.available} >= set(MethodName)
-    limits = [
-        20_000,
-        1_000,
-        20_000,
-        16 * 2**20,
-        100,
-        100,
-        100,
-        60_000,
-        20_000,
-        1_000_000,
-        256 * 1024,
-    ]
-    assert list(info.limits.model_dump().values()) == limits
+    info = as_documented(server, server.client.get("/info"))
+    assert (info["version"], info["key_required"]) == (__version__, False)
+    assert [method["name"] for method in info["methods"] if method["available"]] == list(MethodName)
+    assert info["limits"] == {
+        "max_text_chars": 20_000,
+        "max_batch_pairs": 1_000,
+        "max_evaluate_pairs": 20_000,
+        "max_body_bytes": 16 * 2**20,
+        "max_references": 100,
+        "max_points": 100,
+        "max_sources": 100,
+        "max_check_chars": 60_000,
+        "max_duplicate_texts": 20_000,
+        "max_collection_items": 1_000_000,
+        "max_data_bytes": 256 * 1024,
+    }

@@ -2,35 +2,47 @@
 
 import asyncio
 import threading
+from dataclasses import dataclass
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from server import wait_until
+from sharing import on_same_models
 
 from samesense.api.scheduler import Scheduler
 from samesense.core.context import Cancelled, checkpoint
 from samesense.core.lock import FairLock
 from samesense.jobs.check import AnswerCase
+from samesense.jobs.options import CompareOptions
+from samesense.jobs.score import Comparing
 from samesense.judge.profile import DEFAULT
 
+MOST_REQUESTS = 8
 
-class HeldEngine:
-    """Scores nothing until released. Records each batch that gets past one checkpoint."""
 
-    def __init__(self, engine):
-        self.engine, self.cache, self.lock = engine, engine.cache, FairLock()
-        self.batches = []
-        self.entered, self.released = threading.Event(), threading.Event()
+class Gate:
+    """Holds all work until it is opened, and records each batch that then gets past a checkpoint."""
 
-    def compare_each(self, pairs, **options):
-        self.entered.set()
-        self.released.wait()
+    def __init__(self):
+        self.reached, self.opened, self.batches = threading.Event(), threading.Event(), []
+
+
+@dataclass(frozen=True)
+class HeldWork:
+    """Compares pairs by the method `name`, once the gate is open."""
+
+    name: str
+    gate: Gate
+
+    def __call__(self, engine, pairs):
+        self.gate.reached.set()
+        self.gate.opened.wait()
         if ("poison", "pill") in pairs:
             raise MemoryError
         checkpoint()
-        self.batches.append(list(pairs))
-        return self.engine.compare_each(pairs, **options)
+        self.gate.batches.append(list(pairs))
+        return engine.compare_each(pairs, self.name, links=False)
 
 
 def many(count):
@@ -39,25 +51,30 @@ def many(count):
 
 def run_behind(first, others, engine, *, cancel=(), waiting=0):
     """Queues the others while the engine is busy with the first. Each is (pairs, method)."""
-    held = HeldEngine(engine)
+    gate, engine = Gate(), on_same_models(engine, engine.settings)
+    engine.lock = FairLock()  # a used one may owe time to one kind of work
 
     async def scenario():
-        scheduler = Scheduler(held)
-        tasks = [asyncio.create_task(scheduler.compare_each(*first))]
-        await asyncio.to_thread(held.entered.wait)
-        tasks += [asyncio.create_task(scheduler.compare_each(*other)) for other in others]
+        scheduler = Scheduler(engine, MOST_REQUESTS)
+
+        def request(pairs, method):
+            return asyncio.create_task(scheduler.each(HeldWork(method, gate), pairs))
+
+        tasks = [request(*first)]
+        await asyncio.to_thread(gate.reached.wait)
+        tasks += [request(*other) for other in others]
         await asyncio.sleep(0)
-        await asyncio.to_thread(wait_until, lambda: held.lock.waiting >= waiting)
-        for place in cancel:
-            tasks[place].cancel()
-            await asyncio.wait([tasks[place]])
-        held.released.set()
+        await asyncio.to_thread(wait_until, lambda: engine.lock.waiting >= waiting)
+        for index in cancel:
+            tasks[index].cancel()
+            await asyncio.wait([tasks[index]])
+        gate.opened.set()
         answers = await asyncio.gather(*tasks, return_exceptions=True)
-        await scheduler.compare_each([], "overlap")  # a turn in which dropped work would show
+        await request([], "overlap")  # work that should have been dropped would run before this
         await scheduler.close()
         return answers
 
-    return asyncio.run(scenario()), [batch for batch in held.batches if batch]
+    return asyncio.run(scenario()), [batch for batch in gate.batches if batch]
 
 
 FIRST = ([("first", "one")], "overlap")
@@ -96,11 +113,11 @@ def test_work_under_way_stops_at_its_next_checkpoint(engine):
     assert batches == []
 
 
-@pytest.mark.parametrize("way", ["at_length", "with_database"])
+@pytest.mark.parametrize("way", ["long job", "with_database"])
 def test_a_job_on_another_thread_gives_way_and_stops_when_its_caller_leaves(engine, way):
     began, ended = threading.Event(), threading.Event()
 
-    def endless(*_):
+    def endless():
         with engine.lock:
             began.set()
             try:
@@ -109,10 +126,14 @@ def test_a_job_on_another_thread_gives_way_and_stops_when_its_caller_leaves(engi
                 ended.set()
 
     async def scenario():
-        scheduler = Scheduler(engine)
-        job = asyncio.create_task(getattr(scheduler, way)(endless))
+        scheduler = Scheduler(engine, MOST_REQUESTS)
+        if way == "with_database":
+            job = asyncio.create_task(scheduler.with_database(endless))
+        else:
+            job = asyncio.create_task(scheduler.run(endless, scheduler.new_context(is_long=True)))
         await asyncio.to_thread(began.wait)
-        assert (await scheduler.compare("same", "same", "overlap")).score == 5
+        work = Comparing.of(CompareOptions(method="overlap"), DEFAULT)
+        assert (await scheduler.one(work, ("same", "same"))).score == 5
         assert not job.done()
         job.cancel()
         await asyncio.to_thread(wait_until, ended.is_set)
@@ -122,19 +143,12 @@ def test_a_job_on_another_thread_gives_way_and_stops_when_its_caller_leaves(engi
 
 
 @pytest.mark.parametrize("field", ["points", "sources"])
-def test_a_short_answer_with_many_other_texts_is_not_small_work(engine, monkeypatch, field):
-    def name_the_thread(*_):
-        return [threading.current_thread().name]
-
-    async def thread_of(count):
-        scheduler = Scheduler(engine)
-        case = AnswerCase("An answer. " * 20, **{field: ["A point."] * count})
-        [name] = await scheduler.check_each([case], DEFAULT)
-        await scheduler.close()
-        return name
-
-    monkeypatch.setattr("samesense.api.scheduler.check_each", name_the_thread)
-    assert asyncio.run(thread_of(2)) == "engine" != asyncio.run(thread_of(50))
+def test_a_short_answer_gives_way_if_it_has_many_other_texts(engine, field):
+    few, lots = (AnswerCase("An answer. " * 20, **{field: ["A point."] * n}) for n in (2, 50))
+    _, batches = run_behind(([few], "overlap"), [FIRST], engine)
+    assert batches == [[few], FIRST[0]]
+    _, batches = run_behind(([lots], "overlap"), [FIRST], engine, waiting=1)
+    assert batches == [FIRST[0], [lots]]
 
 
 @pytest.mark.parametrize("others", [0, 1000])

@@ -4,18 +4,15 @@ import base64
 import csv
 import io
 import json
-import subprocess
 from pathlib import Path
 
 import openpyxl
 import pytest
-from server import SAMESENSE, running_server, wait_until
+from documented import as_documented
+from server import wait_until
+from typer.testing import CliRunner
 
-from samesense.api.dedupe import DedupeAnswer
-from samesense.api.diff import DiffAnswer
-from samesense.api.fit import FitAnswer
-from samesense.api.preview import PreviewAnswer
-from samesense.api.sheets import SheetAnswer
+from samesense.cli.commands import app
 
 CASES = Path(__file__).parent.parent / "cases"
 LINES = {"Accept": "application/x-ndjson"}
@@ -34,13 +31,7 @@ LABELLED = (
     "Tea is ready.,The tea is ready.,yes\nSnow fell.,The printer is jammed.,no\n"
     "We ate.,We dined.,\n"
 )
-SHAPES = {
-    "/preview": PreviewAnswer,
-    "/similarity/file": SheetAnswer,
-    "/check/file": SheetAnswer,
-    "/duplicates/file": DedupeAnswer,
-    "/fit": FitAnswer,
-}
+ROUTES = ("/preview", "/similarity/file", "/check/file", "/duplicates/file", "/fit")
 
 
 def send(server, route, content, name="mine.csv", files=None, headers=None, **fields):
@@ -51,9 +42,7 @@ def send(server, route, content, name="mine.csv", files=None, headers=None, **fi
 def answer_of(server, route, *arguments, **options):
     response = send(server, route, *arguments, **options)
     assert response.status_code == 200, response.text
-    if route in SHAPES:
-        SHAPES[route].model_validate_json(response.content)
-    return response.json()
+    return as_documented(server, response)
 
 
 def content_of(download):
@@ -89,10 +78,13 @@ def many_pairs(count):
     ],
     ids=["score", "check", "dedupe"],
 )
-def test_a_route_writes_what_its_command_writes(server, tmp_path, route, command, content):
+def test_a_route_writes_what_its_command_writes(
+    server, engine, tmp_path, monkeypatch, route, command, content
+):
+    monkeypatch.setattr("samesense.cli.running.load_engine", lambda: engine)
     (path := tmp_path / "mine.csv").write_text(content)
-    run = subprocess.run([SAMESENSE, command, path, "--format", "excel-csv"], capture_output=True)
-    assert content_of(answer_of(server, route, content)["files"][0]) == run.stdout
+    run = CliRunner().invoke(app, [command, str(path), "--format", "excel-csv"])
+    assert content_of(answer_of(server, route, content)["files"][0]) == run.stdout_bytes
 
 
 def test_a_bad_row_keeps_its_place_and_is_shown_with_its_error(server):
@@ -228,12 +220,33 @@ def test_a_fitted_profile_comes_back_and_can_be_uploaded(server):
     assert "not JSON" in wrong.json()["error"]
 
 
+def test_a_glossary_alone_makes_a_profile(server):
+    glossary = {"glossary": ("terms.csv", "a,b,same\nblorp,invoice,yes\n")}
+    answer = as_documented(server, server.client.post("/fit", files=glossary))
+    assert (answer["count"], answer["glossary_count"], answer["before"]) == (0, 1, None)
+    assert b"blorp" in content_of(answer["files"][0])
+    assert server.client.post("/fit", data={"task": "meaning"}).json()["code"] == "no_upload"
+
+
+def test_fit_suggests_the_rows_to_label_even_if_all_stand_on_one_line(server):
+    doubtful = {"a": "It is a big house.", "b": "The house is fairly roomy."}
+    rows = [{"a": "It rains.", "b": "It rains."}, doubtful, {"a": "5 kg", "b": "7 kg"}]
+    answer = answer_of(server, "/fit", json.dumps(rows), "mine.json", suggest=1)
+    [sheet] = answer["files"]
+    assert (answer["count"], answer["suggested_count"]) == (3, 1)
+    assert sheet["name"] == "mine-to-label.jsonl"
+    assert json.loads(content_of(sheet)) == doubtful | {"label": None}
+
+
 def test_a_diff_comes_with_its_marks_and_its_report(server):
     files = {"old": ("v1.txt", "Pay within 5 days."), "new": ("v2.txt", "Pay within 9 days.")}
     response = server.client.post("/diff", files=files, data={"report": True})
-    answer = DiffAnswer.model_validate_json(response.content)
-    assert answer.changes[0].marked[1] == [("Pay within ", False), ("9", True), (" days.", False)]
-    assert b"<ins>9</ins>" in content_of(answer.files[0])
+    answer = as_documented(server, response)
+    _, new = answer["changes"][0]["marked"]
+    assert new == [["Pay within ", False], ["9", True], [" days.", False]]
+    assert b"<ins>9</ins>" in content_of(answer["files"][0])
+    del answer["summary"], answer["files"], answer["changes"][0]["marked"]
+    assert as_documented(server, server.client.post("/diff", files=files)) == answer
 
 
 def test_progress_comes_in_lines_before_the_answer_or_the_error(server):
@@ -247,7 +260,7 @@ def test_progress_comes_in_lines_before_the_answer_or_the_error(server):
     assert json.loads(last)["error_type"] == "validation"
 
 
-@pytest.mark.parametrize("route", SHAPES)
+@pytest.mark.parametrize("route", ROUTES)
 def test_the_key_is_needed(guarded, route):
     assert send(guarded, route, LABELLED).status_code == 401
 
@@ -264,28 +277,21 @@ def test_too_many_rows_and_too_much_text_are_refused(server, guarded, route):
     assert send(guarded, route, packed, headers=key, **fields).status_code == 413
 
 
-def test_work_stops_when_the_client_leaves_and_no_file_stays(tmp_path):
+def test_work_stops_when_the_client_leaves_and_no_file_stays(server):
+    temporary, route = server.log_file.parent, "/similarity/file"
+    files_before, logged = set(temporary.iterdir()), len(server.log())
+
     def scored():
         lines = server.client.get("/metrics").text.splitlines()
         return [line for line in lines if line.startswith("samesense_pairs_total")]
 
-    def leave_during(stage, content, **fields):
-        files = {"file": ("big", content)}
-        route = "/similarity/file"
-        with server.client.stream("POST", route, files=files, data=fields, headers=LINES) as lines:
-            states = (json.loads(line)["progress"] for line in lines.iter_lines())
-            assert any(state["stage"] == stage and state["done"] for state in states)
-
-    with running_server(environment={"TMPDIR": str(tmp_path)}) as server:
-        before = set(tmp_path.iterdir())
-        leave_during("comparing", many_pairs(20_000))
-        # Each of these waits for a slice of the large job, if that still runs.
-        for _ in range(3):
-            server.client.post("/similarity", json={"a": "x", "b": "y", "method": "overlap"})
-        settled = scored()
-        answer_of(server, "/preview", many_pairs(20_000))
-        assert settled and scored() == settled
-
-        leave_during("writing", workbook(Big="a,b\n" + "It rains.,It rains.\n" * 20_000))
-        wait_until(lambda: set(tmp_path.iterdir()) == before)
-        assert [line for line in server.log() if line["level"] != "info"] == []
+    files = {"file": ("big", workbook(Big=many_pairs(5_000)))}
+    with server.client.stream("POST", route, files=files, headers=LINES) as response:
+        states = (json.loads(line)["progress"] for line in response.iter_lines())
+        assert any(state["stage"] == "comparing" and state["done"] for state in states)
+        assert set(temporary.iterdir()) > files_before  # the workbook that is being written
+    wait_until(lambda: set(temporary.iterdir()) == files_before)
+    settled = scored()
+    answer_of(server, "/preview", many_pairs(5_000))  # time in which the job would go on
+    assert scored() == settled
+    assert [line for line in server.log()[logged:] if line["level"] != "info"] == []

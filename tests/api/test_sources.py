@@ -1,9 +1,7 @@
 import base64
 
 import pytest
-
-from samesense.api.check import CheckAnswer
-from samesense.api.sheets import SheetAnswer
+from documented import as_documented
 
 OPEN, PRICE = "The pool is open from 7 am to 9 pm.", "A swim costs £6 for adults."
 INVENTED = "Pensioners get 12 free towels on Tuesdays."
@@ -12,21 +10,25 @@ SHEET = f'reference,answer,contexts,ok\n{PRICE},{ANSWER},"{[OPEN, PRICE]}",yes\n
 
 
 def post(server, route, **fields):
-    return server.client.post(route, files={"file": ("x.csv", SHEET)}, data=fields).json()
+    response = server.client.post(route, files={"file": ("x.csv", SHEET)}, data=fields)
+    return as_documented(server, response)
+
+
+def check(server, **fields):
+    return as_documented(server, server.client.post("/check", json={"answer": ANSWER, **fields}))
 
 
 def test_claims_come_with_their_evidence(server):
-    answer = server.client.post("/check", json={"answer": ANSWER, "sources": ["", PRICE]}).json()
-    check = CheckAnswer(**answer)
-    assert not check.passed and not check.unchecked
-    claims = [(claim.span.text, claim.supported) for claim in check.claims]
+    found = check(server, sources=["", PRICE])
+    assert not found["passed"] and not found["unchecked"]
+    claims = [(claim["span"]["text"], claim["supported"]) for claim in found["claims"]]
     assert claims == [(PRICE, True), (INVENTED, False)]
-    assert [(each.source, each.span.text) for each in check.claims[0].evidence] == [(1, PRICE)]
+    [evidence] = found["claims"][0]["evidence"]
+    assert (evidence["source"], evidence["span"]["text"]) == (1, PRICE)
 
 
 def test_references_alone_leave_the_rest_unchecked(server):
-    answer = server.client.post("/check", json={"answer": ANSWER, "references": PRICE}).json()
-    assert [span.text for span in CheckAnswer(**answer).unchecked] == [INVENTED]
+    assert [span["text"] for span in check(server, references=PRICE)["unchecked"]] == [INVENTED]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +62,7 @@ def test_the_limit_is_published(server):
 )
 def test_a_sheet_is_checked_against_its_sources(server, fields, outcome, column):
     answer = post(server, "/check/file", **fields)
-    assert SheetAnswer(**answer).rows[0].outcome == outcome
+    assert answer["rows"][0]["outcome"] == outcome
     header = base64.b64decode(answer["files"][0]["base64"]).decode().splitlines()[0]
     assert header.endswith(f"sure,{column}")
 

@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from samesense import Engine
 from samesense.cli.commands import app
 from samesense.cli.comparison_view import render
 from samesense.core.result import Comparison, Difference, Kind, Link, Relation, Verdict
@@ -25,7 +24,7 @@ def plain_terminal(monkeypatch):
 
 @pytest.fixture
 def compare(engine, monkeypatch):
-    monkeypatch.setattr(Engine, "load", lambda: engine)
+    monkeypatch.setattr("samesense.cli.running.load_engine", lambda: engine)
     return lambda *arguments: CliRunner().invoke(
         app, ["compare", *arguments], catch_exceptions=False
     )
@@ -41,7 +40,7 @@ def conflict(a, b, in_a, in_b):
         Link((left,), (), Relation.UNMATCHED, 0.0),
     )
     differences = (Difference(Kind.NUMBER, left, right),)
-    return Comparison(3.0, Verdict.CONFLICT, differences, links, method="hybrid")
+    return Comparison(3.0, Verdict.CONFLICT, differences=differences, links=links, method="hybrid")
 
 
 def test_json_is_the_answer_of_the_routes(compare, server):
@@ -69,7 +68,8 @@ def test_the_view_says_whether_it_is_sure(compare):
     assert re.search(r"Same +no \(probability 0.00\), sure", compare(A, B).stdout)
     doubtful = compare("It is a big house.", "The house is fairly roomy.").stdout
     assert re.search(r"Same +\w+ \(probability [\d.]+\), not sure", doubtful)
-    assert "sure" not in compare(A, B, "-m", "overlap").stdout
+    shown = compare(A, B, "-m", "overlap").stdout
+    assert "Score" in shown and "sure" not in shown
 
 
 def test_a_blank_text_shows_its_warning(compare):

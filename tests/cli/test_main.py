@@ -68,13 +68,19 @@ def test_no_arguments_lists_the_commands():
     assert [line.split()[0] for line in listing.splitlines()] == COMMANDS
 
 
-@pytest.mark.parametrize("command", ["", *COMMANDS])
-def test_help_imports_nothing_heavy(command):
-    result = run(*command.split(), "--help", python=("-X", "importtime", "-m", "samesense"))
-    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
-    assert result.returncode == 0
-    assert "typer" in imported
-    assert not imported & HEAVY
+def test_no_help_imports_anything_heavy():
+    program = f"""
+import sys
+import samesense.cli.main
+from samesense.cli.commands import run
+for command in {["", *COMMANDS]}:
+    assert run([*command.split(), "--help"]) == 0
+print(*sys.modules, file=sys.stderr)
+"""
+    result = run(python=("-c", program))
+    assert result.stdout.count("Usage: samesense") == 1 + len(COMMANDS)
+    imported = set(result.stderr.split())
+    assert "typer" in imported and not imported & HEAVY
 
 
 @pytest.mark.parametrize(

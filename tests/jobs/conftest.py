@@ -3,8 +3,7 @@ import uuid
 import psycopg
 import pytest
 from postgres import running_postgres
-
-from samesense import Engine
+from sharing import on_same_models
 
 
 @pytest.fixture(scope="session")
@@ -33,8 +32,7 @@ def engine_on(engine):
     """Another engine, as in another worker. It shares the loaded models to save time."""
 
     def make(database, **settings):
-        other = Engine(engine.settings.model_copy(update={"database": str(database), **settings}))
-        other.resources, other.cache, other.lock = engine.resources, engine.cache, engine.lock
-        return other
+        changes = {"database": str(database), **settings}
+        return on_same_models(engine, engine.settings.model_copy(update=changes))
 
     return make

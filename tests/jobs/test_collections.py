@@ -12,9 +12,10 @@ from urllib.parse import quote
 
 import httpx
 import pytest
+from documented import as_documented
 from server import running_server, wait_until
+from sharing import service_in_process
 
-from samesense.api.collections import MatchAnswer
 from samesense.errors import InvalidInputError, NotFoundError, UnavailableError
 from samesense.jobs.cache import open_store, store
 
@@ -163,13 +164,13 @@ def test_a_disk_that_takes_no_more_loses_nothing_and_recovers(engine_on, tmp_pat
 def test_the_route_takes_a_minimum_and_answers_as_documented(server):
     def match(text, **options):
         response = server.client.post("/collections/orders/match", json={"text": text, **options})
-        return MatchAnswer.model_validate_json(response.content)
+        return as_documented(server, response)
 
     item = {"id": 2, "text": "Where is my order?"}
     server.client.put("/collections/orders/items", json={"items": [item]})
-    assert (match(LOOSE).match, match(LOOSE).candidates[0].sure) == (None, False)
-    assert match(LOOSE, min_probability=0.5).match.id == 2
-    assert "English" in match("Où est ma commande, s'il vous plaît?").warnings[0]
+    assert (match(LOOSE)["match"], match(LOOSE)["candidates"][0]["sure"]) == (None, False)
+    assert match(LOOSE, min_probability=0.5)["match"]["id"] == 2
+    assert "English" in match("Où est ma commande, s'il vous plaît?")["warnings"][0]
     server.client.delete("/collections/orders")
 
 
@@ -189,8 +190,11 @@ def test_the_routes(server):
 
 
 @pytest.mark.slow
-def test_no_answered_write_is_lost_when_one_of_two_servers_is_killed(database):
-    with running_server(database=database) as doomed, running_server(database=database) as lasting:
+def test_no_answered_write_is_lost_when_one_of_two_servers_is_killed(engine, database):
+    with (
+        running_server(database=database) as doomed,
+        service_in_process(engine, database=database) as lasting,
+    ):
         answered, numbers, killed = [], itertools.count(), threading.Event()
 
         def client(server):
@@ -219,14 +223,14 @@ def test_no_answered_write_is_lost_when_one_of_two_servers_is_killed(database):
     assert stored >= set(answered) and 24 < len(answered) < 96
 
 
-def test_a_lost_database_is_a_503_and_only_for_the_collections(postgres, postgres_url):
-    with running_server(database=postgres_url) as server:
+def test_a_lost_database_is_a_503_and_only_for_the_collections(engine, postgres, postgres_url):
+    with service_in_process(engine, database=postgres_url) as server:
         client = server.client
         client.put("/collections/faq/items", json={"items": [{"id": 1, "text": CANCEL}]})
         postgres.stop()
         try:
             lost = client.post("/collections/faq/match", json={"text": ASKED})
-            assert lost.status_code == 503 and "PostgreSQL" in lost.json()["error"]
+            assert (lost.status_code, lost.json()["code"]) == (503, "postgres_failed")
             assert client.post("/similarity", json={"a": "x", "b": "y"}).status_code == 200
         finally:
             postgres.start()

@@ -3,14 +3,14 @@ import random
 
 import numpy as np
 import pytest
+from documented import as_documented
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from samesense.api.collections import DuplicatesAnswer
 from samesense.errors import InvalidInputError
 from samesense.jobs import search
+from samesense.jobs.context import JobContext
 from samesense.jobs.dedupe import groups as duplicates
-from samesense.jobs.mapping import on_engine
 from samesense.judge.policy import Decision
 from samesense.judge.profile import DEFAULT
 
@@ -64,8 +64,8 @@ def test_each_duplicate_is_one_of_the_text_that_is_kept(engine, texts, block):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(duplicates, "BLOCK", block)
         groups = engine.duplicates(texts)
-    places = [place for keep, own in members(groups).items() for place in (keep, *own)]
-    assert len(places) == len(set(places))
+    indexes = [index for keep, own in members(groups).items() for index in (keep, *own)]
+    assert len(indexes) == len(set(indexes))
     for group in groups:
         for index, probability in group.duplicates:
             direct = engine.compare(
@@ -86,15 +86,16 @@ def test_a_group_is_reached_through_a_member_and_only_a_sure_yes_joins_it():
     def groups(angles, decisions):
         def entry(text):
             turn = math.radians(int(text))
-            vector = np.zeros(search.WIDTH, np.int8)
+            vector = np.zeros(search.DIMENSIONS, np.int8)
             vector[:2] = 127 * math.cos(turn), 127 * math.sin(turn)
-            return search.Entry(vector, 0, ())
+            return search.SearchEntry(vector, 0, ())
 
-        def mapper(work, batches):
-            answer = entry if work.func is search.embed else lambda pair: decisions.get(pair, no)
-            return ([answer(item) for item in batch] for batch in batches)
+        class Scripted(JobContext):
+            def map(self, work, batches):
+                result = entry if work.func is search.embed else lambda x: decisions.get(x, no)
+                return ([result(item) for item in batch] for batch in batches)
 
-        found = duplicates.find_groups(angles, mapper, DEFAULT)
+        found = duplicates.find_groups(angles, DEFAULT, Scripted(engine=None))
         return members(found), [(each.index, each.of) for each in found.possible]
 
     assert groups(["0", "35", "70"], {("0", "35"): sure, ("0", "70"): sure}) == ({0: [1, 2]}, [])
@@ -108,11 +109,13 @@ def test_a_group_is_reached_through_a_member_and_only_a_sure_yes_joins_it():
 def test_ten_thousand_copies_are_embedded_once_and_never_judged(engine):
     batches = []
 
-    def recording(work, given):
-        batches.extend(given := list(given))
-        return on_engine(engine)(work, given)
+    class Recording(JobContext):
+        def map(self, work, given):
+            given = list(given)
+            batches.extend(given)
+            return super().map(work, given)
 
-    [group] = duplicates.find_groups(["The site is down."] * 10_000, recording, DEFAULT)
+    [group] = duplicates.find_groups(["The site is down."] * 10_000, DEFAULT, Recording(engine))
     assert len(group.duplicates) == 9_999 and batches == [["The site is down."]]
 
 
@@ -126,7 +129,7 @@ def test_texts_from_one_template_find_their_own_twin_and_no_other(engine):
 
 def test_against_another_list_only_that_list_counts(engine):
     known, new = TEXTS[:2] * 2, [TEXTS[4], TEXTS[2], TEXTS[4], TEXTS[1]]
-    groups = duplicates.find_groups(known + new, on_engine(engine), DEFAULT, known=4)
+    groups = duplicates.find_groups(known + new, DEFAULT, JobContext(engine), known=4)
     assert members(groups) == {0: [5], 1: [7]}
 
 
@@ -168,9 +171,10 @@ def test_a_minimum_that_is_no_probability_is_refused(engine, value):
 @pytest.mark.parametrize(("options", "possible"), [({}, [1]), ({"min_probability": 0.5}, [])])
 def test_the_route_answers_as_the_library_does(server, engine, options, possible):
     texts = [ORDER, LOOSE, FRENCH, "where is my order"]
-    answer = server.client.post("/duplicates", json={"texts": texts, **options}).json()
+    response = server.client.post("/duplicates", json={"texts": texts, **options})
+    answer = as_documented(server, response)
     assert answer == engine.duplicates(texts, **options).to_dict()
-    assert [each.index for each in DuplicatesAnswer(**answer).possible] == possible
+    assert [each["index"] for each in answer["possible"]] == possible
 
 
 def test_the_route_has_a_limit(server):

@@ -8,7 +8,8 @@ import pytest
 from typer.testing import CliRunner
 
 from samesense.cli.commands import app
-from samesense.jobs import score as results
+from samesense.cli.running import TerminalContext
+from samesense.core.context import Stage
 
 FILES = Path(__file__).parent.parent / "cases" / "files"
 ANSWERS = """question,reference,answer,correct
@@ -42,8 +43,7 @@ FRENCH = "Où est donc la gare de cette ville?"
 @pytest.fixture
 def run(engine, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for module in ("running", "evaluate", "fit", "dedupe"):  # the models load only once
-        monkeypatch.setattr(f"samesense.cli.{module}.load_engine", lambda: engine)
+    monkeypatch.setattr("samesense.cli.running.load_engine", lambda: engine)
     Path("answers.csv").write_text(ANSWERS)
     Path("tickets.csv").write_text(TICKETS)
     Path("doubtful.csv").write_text(DOUBTFUL)
@@ -58,14 +58,17 @@ def column(result, name):
 
 
 @contextmanager
-def interrupted(monkeypatch, stops_at):
-    def values_or_stop(outcome, output_format, values=results.check_values):
-        if stops_at(outcome):
+def interrupted(monkeypatch, after_rows):
+    """Ctrl+C comes once so many rows have been compared."""
+    advance = TerminalContext.advance
+
+    def advance_or_stop(context, done):
+        if context.progress.stage is Stage.COMPARING and done > after_rows:
             raise KeyboardInterrupt
-        return values(outcome, output_format)
+        advance(context, done)
 
     with monkeypatch.context() as patch:
-        patch.setattr(results, "check_values", values_or_stop)
+        patch.setattr(TerminalContext, "advance", advance_or_stop)
         yield
 
 
@@ -91,7 +94,7 @@ def test_check_counts_what_is_not_sure_and_takes_the_users_line(run):
     ("options", "second"), [((), "true"), (("--min-probability", 0.99), "false")]
 )
 def test_a_check_resumes_only_with_the_same_minimum(run, monkeypatch, options, second):
-    with interrupted(monkeypatch, lambda outcome: not outcome.passed):
+    with interrupted(monkeypatch, after_rows=2):
         assert "give the same command again" in run("check", "doubtful.csv", "-o", "out.csv").stderr
     result = run("check", "doubtful.csv", "-o", "out.csv", *options)
     assert ("going on after the 2 rows" in result.stderr) == (not options)
@@ -124,7 +127,7 @@ def test_check_takes_only_the_references_or_only_the_sources(run):
 
 
 def test_a_check_of_sources_resumes(run, monkeypatch):
-    with interrupted(monkeypatch, lambda outcome: not outcome.claims):
+    with interrupted(monkeypatch, after_rows=2):
         run("check", "ragas.jsonl", "-o", "out.jsonl")
     result = run("check", "ragas.jsonl", "-o", "out.jsonl")
     assert "going on after the 2 rows" in result.stderr and "line 2: no source" in result.stderr
@@ -154,7 +157,8 @@ def test_a_minimum_that_is_no_probability_is_refused_before_any_output(run, comm
 )
 def test_the_users_own_column_of_that_name_loses_nothing(run, command, name, ours):
     Path("own.csv").write_text(f"reference,answer,{name}\n14 days,14 days,mine\n")
-    result = run(command, "own.csv", *["--column", "answer"] * (command == "dedupe"))
+    options = ["--column", "answer"] if command == "dedupe" else []
+    result = run(command, "own.csv", *options)
     assert (column(result, name), column(result, f"samesense_{name}")) == (["mine"], [ours])
 
 

@@ -2,7 +2,6 @@
 
 import json
 import random
-import re
 import subprocess
 from pathlib import Path
 
@@ -10,12 +9,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from server import SAMESENSE, running_server
+from server import SAMESENSE
+from sharing import service_in_process
 
 from samesense.core.options import Task
 from samesense.errors import InvalidInputError
-from samesense.jobs.fit import Case, Observation, fit
-from samesense.jobs.fit.fitting import _folds
+from samesense.jobs.fit import Case, CaseAssessments, fit
+from samesense.jobs.fit.folds import split_into_folds
 from samesense.jobs.fit.promise import passes_needed, safe_threshold, shortfall
 from samesense.judge.policy import Assessment, decide
 from samesense.judge.profile import Profile
@@ -52,10 +52,10 @@ def glossary(engine):
 
 def colour_blind(seed, count):
     """A shop for which another colour is the same product, and another thing is not."""
-    chance = random.Random(seed)
+    generator = random.Random(seed)
     for number in range(count):
-        brand = f"{chance.choice(['Nordic', 'Urban', 'Classic'])} {seed * 1000 + number}"
-        (x, y), (thing, other) = chance.sample(COLOURS, 2), chance.sample(THINGS, 2)
+        brand = f"{generator.choice(['Nordic', 'Urban', 'Classic'])} {seed * 1000 + number}"
+        (x, y), (thing, other) = generator.sample(COLOURS, 2), generator.sample(THINGS, 2)
         same = bool(number % 2)
         yield f"{brand} {x} {thing}", f"{brand} {y} {thing if same else other}", same
 
@@ -119,18 +119,22 @@ def test_where_fitting_does_not_help_the_default_stays_and_wrong_labels_show(eng
     rows += [(f"I sold the {t}.", f"We need a new {t} soon.", t == "rug") for t in THINGS]
     result = engine.fit(rows)
     assert (result.profile.weights, result.profile.promise) == (None, None)
-    assert [place for place, _ in result.doubtful] == [len(THINGS) + THINGS.index("rug")]
-    assert "default's weights" in result.notes[0] and result.after == result.before
+    assert [index for index, _ in result.doubtful] == [len(THINGS) + THINGS.index("rug")]
+    assert result.notes[0].code == "fitting_does_not_help" and result.after == result.before
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
-def test_fitting_helps_or_does_nothing(engine, seed):
-    chance = random.Random(seed)
-    rows = [(a, b, same != (chance.random() < 0.4)) for a, b, same in colour_blind(seed, 60)]
-    result = engine.fit(rows, "duplicate")
-    gain = result.after.balanced_accuracy - result.before.balanced_accuracy
-    assert gain > 0 if result.profile.weights else result.after == result.before
+def test_fitting_on_noisy_labels_does_no_harm_on_new_rows(engine, seed):
+    def accuracy(profile):
+        rows = list(colour_blind(9, 40))
+        pairs = [row[:2] for row in rows]
+        results = engine.compare_many(pairs, task="duplicate", profile=profile, explain=False)
+        return np.mean([result.same == row[2] for result, row in zip(results, rows, strict=True)])
+
+    generator = random.Random(seed)
+    noisy = [(a, b, same != (generator.random() < 0.4)) for a, b, same in colour_blind(seed, 60)]
+    assert accuracy(engine.fit(noisy, "duplicate").profile) >= accuracy(None)
 
 
 def test_before_is_without_the_glossary_too(engine):
@@ -143,13 +147,16 @@ def test_before_is_without_the_glossary_too(engine):
 
 def fit_on(passes, wrong_every, max_error):
     """1,000 labels without the judge. The passes get ever less sure, and some are wrong."""
-    assessment = [
+    assessments = [
         Assessment(6 - 5 * n / passes if n < passes else -4, None, False) for n in range(1000)
     ]
     labels = [n < passes and n % wrong_every > 0 for n in range(1000)]
     cases = [Case(f"a {n}", f"b {n}", label) for n, label in enumerate(labels)]
     return fit(
-        cases, list(map(Observation, assessment, assessment)), Profile(Task.DUPLICATE), max_error
+        cases,
+        list(map(CaseAssessments, assessments, assessments)),
+        Profile(Task.DUPLICATE),
+        max_error,
     )
 
 
@@ -158,13 +165,13 @@ def test_a_promise_that_the_labels_prove_is_made():
 
 
 def test_after_counts_what_the_promise_refuses():
-    assessment = [Assessment(6 - n / 100, None, False) for n in range(1000)]
+    assessments = [Assessment(6 - n / 100, None, False) for n in range(1000)]
     labels = [n < 400 or (n < 600 and n % 2 == 0) for n in range(1000)]
     cases = [Case(f"a {n}", f"b {n}", label) for n, label in enumerate(labels)]
     result = fit(
-        cases, list(map(Observation, assessment, assessment)), Profile(Task.DUPLICATE), 0.05
+        cases, list(map(CaseAssessments, assessments, assessments)), Profile(Task.DUPLICATE), 0.05
     )
-    passed = np.array([decide(each, Task.DUPLICATE, result.profile).same for each in assessment])
+    passed = np.array([decide(each, Task.DUPLICATE, result.profile).same for each in assessments])
     assert result.after[1:] == ((passed & ~np.array(labels)).sum(), (~passed & labels).sum())
     assert result.after.wrongly_passed < result.before.wrongly_passed
 
@@ -185,8 +192,7 @@ def test_a_promise_that_cannot_be_made_fails_with_its_reason(passes, wrong_every
 @given(st.lists(st.booleans(), min_size=1, max_size=300), st.sampled_from([0.01, 0.15, 0.5, 0.9]))
 def test_the_advice_is_always_for_more_labels_than_there_are(right, max_error):
     reason = shortfall(np.linspace(1, 0.5, len(right)), np.array(right), max_error, 1000)
-    for advised in re.findall(r"([\d,]+) rows", reason):
-        assert int(advised.replace(",", "")) > 1000
+    assert reason.code == "passes_wrong_too_often" or reason.params["advised"] > 1000
 
 
 def test_more_labels_are_not_advised_when_the_few_passes_are_plainly_wrong():
@@ -216,19 +222,21 @@ def test_without_its_promise_the_command_and_the_route_give_no_profile(server, t
 @given(st.lists(st.tuples(st.integers(0, 90), st.integers(0, 90)), min_size=2, max_size=25))
 def test_a_text_never_stands_in_two_folds(pairs):
     cases = [Case(f"text {a}", f"text {b}") for a, b in pairs]
-    folds, warnings = _folds(cases, are_answers=False)
+    folds, notes = split_into_folds(cases, are_answers=False)
     seen = {}
     for case, fold in zip(cases, folds, strict=True):
-        assert warnings or all(seen.setdefault(text, fold) == fold for text in case[:2])
+        assert notes or all(seen.setdefault(text, fold) == fold for text in case[:2])
 
 
 @pytest.mark.slow
 def test_the_promise_is_broken_at_most_once_in_twenty_times():
     """A pair of probability p is wrong with chance 1 - p, so a threshold t errs by (1 - t) / 2."""
-    chance, thresholds = np.random.default_rng(0), []
+    generator, thresholds = np.random.default_rng(0), []
     for _ in range(400):
-        chances = chance.uniform(0.5, 1, 2000)
-        thresholds.append(safe_threshold(chances, chance.random(2000) < chances, 0.1) or 1)
+        probabilities = generator.uniform(0.5, 1, 2000)
+        thresholds.append(
+            safe_threshold(probabilities, generator.random(2000) < probabilities, 0.1) or 1
+        )
     errors = (1 - np.array(thresholds)) / 2
     assert (errors > 0.1).mean() <= 0.05 and np.median(errors) > 0.06
     assert (passes_needed(0.05, 0), passes_needed(0.05, 1)) == (59, 93)
@@ -287,12 +295,12 @@ def test_a_broken_file_is_named(tmp_path, content, message):
 
 
 @pytest.mark.slow
-def test_requests_name_the_profiles_of_one_folder(glossary, tmp_path):
+def test_requests_name_the_profiles_of_one_folder(engine, glossary, tmp_path):
     (folder := tmp_path / "profiles").mkdir()
     for path in (folder / "clinic.json", tmp_path / "outside.json"):
         glossary.save(path)
     pair, named = {"a": SHORT, "b": LONG}, {"profile": "clinic"}
-    with running_server(profiles=folder) as server:
+    with service_in_process(engine, profiles=folder) as server:
 
         def post(route, body):
             return server.client.post(route, json=body)

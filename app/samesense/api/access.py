@@ -1,4 +1,4 @@
-"""The optional key."""
+"""Refuses requests that lack the key, on a server that has `SAMESENSE_API_KEY`."""
 
 import base64
 import hashlib
@@ -11,11 +11,16 @@ from samesense.errors import UnauthorizedError
 
 
 def needs_key(method: str, path: str) -> bool:
-    """The page, the docs, /info and /health stay open: a browser must load them to ask for it."""
+    """Whether a route needs the key.
+
+    The page, the docs, /info and /health do not, since a browser must load them to ask for it.
+    """
     return method not in ("GET", "HEAD") or path.rstrip("/").endswith(("/metrics", "/collections"))
 
 
 class RequireKey:
+    """Middleware that checks the header Authorization."""
+
     def __init__(self, app: ASGIApp, key: str) -> None:
         self.app = app
         self._digest = _digest(key.encode())
@@ -24,16 +29,13 @@ class RequireKey:
         if scope["type"] == "http" and needs_key(scope["method"], scope["path"]):
             offered = _offered_key(dict(scope["headers"]).get(b"authorization", b""))
             if not (offered and hmac.compare_digest(_digest(offered), self._digest)):
-                refusal = UnauthorizedError(
-                    "The key is missing or wrong. Send the header Authorization: Bearer KEY."
-                )
-                await error_response(refusal)(scope, receive, send)
+                await error_response(UnauthorizedError("wrong_key"))(scope, receive, send)
                 return
         await self.app(scope, receive, send)
 
 
 def _digest(key: bytes) -> bytes:
-    """Digests are of one length, so the time taken does not tell the key's."""
+    """Keys are compared by their digests, so that the time taken does not reveal their length."""
     return hashlib.sha256(key).digest()
 
 

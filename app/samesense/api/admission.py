@@ -18,12 +18,16 @@ from samesense.errors import (
     UnavailableError,
 )
 
-SMALL_BODY_BYTES = 64 * 1024  # large bodies cannot crowd these out
-VALUES_PER_PAIR = 25
+SMALL_BODY_BYTES = 64 * 1024  # such a body gets in however many bytes are queued
+VALUES_PER_PAIR = 25  # of JSON, with room for the extra fields of a table's row
 
 
 class Admission:
-    """A request holds its bytes as they come, and a place from its body's end to its answer."""
+    """Middleware that reads each body, and refuses it if the queue has no room.
+
+    A body counts against the queue's bytes as it arrives. Once it is complete, the request also
+    counts against the queue's length, until it is answered.
+    """
 
     def __init__(self, app: ASGIApp, settings: ServerSettings) -> None:
         self.app = app
@@ -42,7 +46,7 @@ class Admission:
             await self._read(receive, body)
             if not headers.get(b"content-type", b"").lower().startswith(b"multipart/"):
                 self._check_json_size(body)
-            with self._place():
+            with self._in_queue():
                 await self._run_while_wanted(scope, bytes(body), receive, send)
         except SameSenseError as refusal:
             await error_response(refusal)(scope, receive, send)
@@ -52,25 +56,22 @@ class Admission:
             self._bytes -= len(body)
 
     def _check_room(self, size: int, held: int) -> None:
+        """Raises unless a body of that size fits. `held` of its bytes are already counted."""
         settings = self._settings
         if size > settings.max_body_bytes:
-            raise TooLargeError(
-                f"The body is over the limit of {settings.max_body_bytes:,} bytes. "
-                "Send it in parts, or raise SAMESENSE_MAX_BODY_BYTES."
-            )
+            raise TooLargeError("body_too_large", limit=settings.max_body_bytes)
         others = self._bytes - held
-        crowded = size > SMALL_BODY_BYTES and others and others + size > settings.max_queue_bytes
-        if crowded or self._requests >= settings.max_queue_requests:
-            raise OverloadedError("The queue is full. Try again in a second, or add workers.")
+        is_large = size > SMALL_BODY_BYTES
+        lacks_room = is_large and others > 0 and others + size > settings.max_queue_bytes
+        if lacks_room or self._requests >= settings.max_queue_requests:
+            raise OverloadedError("queue_full")
 
     def _check_json_size(self, body: bytearray) -> None:
-        """16 MB of `[],` would hold the event loop for seconds and take 400 MB to parse."""
+        """Raises for too many values: 16 MB of `[],` takes seconds and 400 MB to parse."""
         pairs = max(self._settings.max_evaluate_pairs, self._settings.max_batch_pairs)
-        if _has_more_values(body, most := VALUES_PER_PAIR * pairs):
-            raise InvalidInputError(
-                f"The body has over {most:,} JSON values, or is nested too deeply. "
-                "Send fewer pairs, with only the fields that /docs lists."
-            )
+        most = VALUES_PER_PAIR * pairs
+        if _has_more_values(body, most):
+            raise InvalidInputError("too_many_json_values", limit=most)
 
     async def _read(self, receive: Receive, body: bytearray) -> None:
         seconds = self._settings.upload_seconds
@@ -87,13 +88,10 @@ class Admission:
                     if not message.get("more_body"):
                         return
         except TimeoutError:
-            raise InvalidInputError(
-                f"The body did not arrive within {seconds} s. "
-                "Send it again, or raise SAMESENSE_UPLOAD_SECONDS."
-            ) from None
+            raise InvalidInputError("body_too_slow", seconds=seconds) from None
 
     @contextmanager
-    def _place(self) -> Iterator[None]:
+    def _in_queue(self) -> Iterator[None]:
         self._requests += 1
         metrics.QUEUE_DEPTH.inc()
         try:
@@ -105,6 +103,7 @@ class Admission:
     async def _run_while_wanted(
         self, scope: Scope, body: bytes, receive: Receive, send: Send
     ) -> None:
+        """Passes the request on, and cancels it if its client disconnects."""
         unread: list[Message] = [{"type": "http.request", "body": body}]
 
         async def replay() -> Message:
@@ -120,15 +119,13 @@ class Admission:
             await work
         except asyncio.CancelledError:
             if not watcher.done():  # cancelled from outside, by a shutdown that ran out of time
-                raise UnavailableError(
-                    "The service had to stop before this was done. Send it again."
-                ) from None
+                raise UnavailableError("service_stopped") from None
         finally:
             watcher.cancel()
 
 
 def _has_more_values(json: bytearray, most: int) -> bool:
-    """Counts, without parsing, the marks outside strings that come before a value."""
+    """Whether the JSON has over `most` values, by its commas and brackets outside strings."""
 
     def count(text: bytes | bytearray) -> int:
         return sum(text.count(mark) for mark in b",[{")

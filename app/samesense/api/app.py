@@ -25,7 +25,7 @@ from samesense.api import (
 from samesense.api.access import RequireKey, needs_key
 from samesense.api.admission import Admission
 from samesense.api.hosts import RequireKnownHost, is_loopback
-from samesense.api.observation import Observation
+from samesense.api.observation import ObserveRequests
 from samesense.api.profiles import Profiles
 from samesense.api.refusals import add_error_handlers
 from samesense.api.scheduler import Scheduler
@@ -54,16 +54,14 @@ DESCRIPTION = (
 )
 
 
-def create_app(settings: ServerSettings) -> FastAPI:
-    """Loads every model first, so an app that exists can score."""
-    engine = Engine.load(settings)
-    engine.warm_up()
+def create_app(settings: ServerSettings, engine: Engine) -> FastAPI:
+    """The service, on an engine that has the same settings."""
     # Starlette would spool an upload over 1 MB to disk, and users' texts are never stored.
     MultiPartParser.spool_max_size = settings.max_body_bytes
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Service]]:
-        scheduler = Scheduler(engine)
+        scheduler = Scheduler(engine, settings.max_queue_requests)
         metrics.WORKERS.inc()
         yield {"service": Service(settings, scheduler, Profiles(settings.profiles))}
         metrics.WORKERS.dec()
@@ -87,14 +85,14 @@ def create_app(settings: ServerSettings) -> FastAPI:
     document = app.openapi()
 
     on_loopback = is_loopback(settings.host)
-    # Each wraps those before it.
+    # Each middleware wraps those before it, so a request meets the last one first.
     app.add_middleware(Admission, settings)
     if settings.api_key:
         app.add_middleware(RequireKey, settings.api_key.get_secret_value())
         _document_key(document)
     elif (on_loopback or settings.allowed_hosts) and ANY_HOST not in settings.allowed_hosts:
         app.add_middleware(RequireKnownHost, settings.allowed_hosts, on_loopback=on_loopback)
-    app.add_middleware(Observation, frozenset({"/", "/docs", *document["paths"]}))
+    app.add_middleware(ObserveRequests, frozenset({"/", "/docs", *document["paths"]}))
     app.add_middleware(ChooseWording)
     return app
 

@@ -29,7 +29,7 @@ class ItemToStore(OptionsModel):
     data: Any = None
     """Any JSON, such as the cached answer."""
     expires_in: float | None = Field(default=None, gt=0, strict=True)
-    """In seconds."""
+    """The seconds after which the item is deleted."""
 
 
 class PutRequest(OptionsModel):
@@ -47,7 +47,7 @@ class MatchRequest(Body):
 
     text: str
     limit: int = Field(default=USUAL_LIMIT, ge=0, le=LARGEST_LIMIT)
-    """Of `candidates`."""
+    """How many `candidates` to return."""
     min_probability: MinProbability = None
 
 
@@ -115,6 +115,6 @@ async def delete_item(name: Name, id: IdInUrl, request: Request) -> None:
 
 @router.delete("/collections/{name}", status_code=204, summary="Delete a collection")
 async def delete_collection(name: Name, request: Request) -> None:
-    """With all its items."""
+    """Its items are deleted with it."""
     scheduler = service_of(request).scheduler
     await scheduler.with_database(scheduler.engine.collection(name).drop)

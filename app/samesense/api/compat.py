@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from samesense.api.responses import documented_errors, json_response
 from samesense.api.schemas import EXAMPLE_PAIR, Body, MinProbability, example
 from samesense.api.service import Service, service_of
+from samesense.core.messages import Message
 from samesense.core.options import DEFAULT_METHOD, MethodName, WordSimilarity
 from samesense.core.serialising import Share
 from samesense.errors import InvalidInputError, SameSenseError
@@ -34,7 +35,7 @@ Text = Annotated[str, BeforeValidator(_number_as_text)]
 
 
 class ToolRequest(Body):
-    """Tools add fields of their own, such as `options`, and more with each release."""
+    """The body that another tool sends. Unknown fields are ignored, since tools add their own."""
 
     model_config = ConfigDict(extra="ignore")
 
@@ -109,7 +110,7 @@ class PromptfooResult(BaseModel):
 
 @dataclass
 class OptionsInUrl:
-    """These tools let their user set a URL, but not the body."""
+    """The options as query parameters, since these tools let users set a URL but not the body."""
 
     method: MethodName | None = None
     word_similarity: WordSimilarity | None = None
@@ -134,12 +135,11 @@ async def huggingface(body: HuggingFaceRequest, in_url: InUrl, request: Request)
     service = service_of(request)
     pairs = [(body.inputs.source_sentence, sentence) for sentence in body.inputs.sentences]
     service.check_count(len(pairs), "pairs", "max_batch_pairs")
+    outcomes = await service.scheduler.each(in_url.work(body, service), pairs)
     shares = []
-    for index, outcome in enumerate(
-        await service.scheduler.each(in_url.work(body, service), pairs)
-    ):
+    for index, outcome in enumerate(outcomes):
         if isinstance(outcome, SameSenseError):  # a list of numbers has no room for an error
-            raise outcome.at(f"source_sentence (a) with sentences[{index}] (b)")
+            raise outcome.at(Message("sentence_of_request", index=index))
         shares.append(round(outcome.score / TOP_SCORE, 6))
     return json_response(shares)
 

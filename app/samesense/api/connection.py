@@ -12,28 +12,34 @@ import h11
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from samesense.api.failures import failure_content
+from samesense.errors import TooLargeError
+
 DISCARD_SECONDS = 30
 SILENCE_SECONDS = 5
 MAX_HEADER_BYTES = 64 * 1024
-HEADERS_TOO_LARGE = {
-    "error": f"The URL and headers are over {MAX_HEADER_BYTES:,} bytes. Send texts in the body.",
-    "error_type": "too_large",
-}
 
 
-class Connection(H11Protocol):
-    """h11, because httptools limits no header, and drops the body after `Upgrade: h2c`."""
+class HttpProtocol(H11Protocol):
+    """uvicorn's h11 protocol, with our own refusal for headers that are too large.
+
+    Its faster httptools sets no limit on headers, and drops the body after `Upgrade: h2c`.
+    """
 
     def data_received(self, data: bytes) -> None:
+        """Throws away whatever follows a malformed request."""
         if self.conn.their_state is not h11.ERROR:
             super().data_received(data)
 
     def send_400_response(self, msg: str) -> None:
+        """Answers 431 instead if the fault is the size of the headers."""
         unparsed, _ = self.conn.trailing_data
         if self.conn.our_state is not h11.IDLE or len(unparsed) <= MAX_HEADER_BYTES:
             super().send_400_response(msg)
             return
-        body = json.dumps(HEADERS_TOO_LARGE)
+        body = json.dumps(
+            failure_content(TooLargeError("headers_too_large", limit=MAX_HEADER_BYTES))
+        )
         self.transport.write(
             "HTTP/1.1 431 Request Header Fields Too Large\r\ncontent-type: application/json\r\n"
             f"connection: close\r\ncontent-length: {len(body)}\r\n\r\n{body}".encode()
@@ -45,7 +51,7 @@ class Connection(H11Protocol):
 
 
 class DiscardUnreadBody:
-    """Sends an early answer at once, but ends it only when the request has ended."""
+    """Middleware that sends an early answer at once, but ends it only after the request."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app

@@ -12,6 +12,7 @@ from samesense.api.responses import content_of, documented_errors, json_response
 from samesense.api.running import run_job
 from samesense.api.schemas import one_message
 from samesense.api.service import service_of
+from samesense.core.messages import Message
 from samesense.jobs.context import JobContext
 from samesense.jobs.diff import Change, Diff
 from samesense.jobs.diff import job as diff_job
@@ -19,9 +20,7 @@ from samesense.jobs.diff.report import marked, render_diff, summary
 
 router = APIRouter(tags=["Documents"], responses=documented_errors())
 
-Upload = Annotated[
-    UploadFile, one_message("Upload two files, as with `curl -F old=@v1.docx -F new=@v2.docx`")
-]
+Upload = Annotated[UploadFile, one_message(Message("documents_not_uploaded"))]
 
 
 class DiffForm(ProfileForm):

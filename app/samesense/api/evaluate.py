@@ -12,11 +12,10 @@ from samesense.api.responses import documented_errors, json_response
 from samesense.api.running import run_job
 from samesense.api.schemas import Body, example, one_message
 from samesense.api.service import service_of
-from samesense.engine import pair_task
+from samesense.core.messages import Message
 from samesense.jobs.context import JobContext
 from samesense.jobs.evaluate import job as evaluate_job
-from samesense.jobs.evaluate.answer import Answer
-from samesense.jobs.evaluate.significance import Gap
+from samesense.jobs.evaluate.figures import MethodFigures, MethodGap
 from samesense.jobs.options import CompareOptions, EvaluateOptions, GradingOptions
 from samesense.tables.gold import from_rows
 
@@ -39,7 +38,7 @@ class GoldPair(BaseModel):
     b: str
     gold: Annotated[
         StrictBool | StrictFloat | StrictStr,
-        one_message("Give a number, true or false, yes or no, or a verdict's name"),
+        one_message(Message("bad_gold_type")),
     ]
     dataset: str | None = None
 
@@ -62,7 +61,7 @@ class EvaluateForm(EvaluateOptions, ProfileForm, SheetForm):
     """Adds `files`: the scored sheet and a report."""
 
 
-class OneMethod(Answer):
+class OneMethod(MethodFigures):
     """The figures for one method."""
 
     files: NotRequired[list[Download]]
@@ -71,23 +70,23 @@ class OneMethod(Answer):
 class SeveralMethods(TypedDict):
     """The figures for each method, and whether their differences are more than chance."""
 
-    methods: dict[str, Answer]
-    gaps: list[Gap]
+    methods: dict[str, MethodFigures]
+    gaps: list[MethodGap]
     files: NotRequired[list[Download]]
 
 
-@router.post("/evaluate", response_model=Answer, summary="Grade a method on labelled pairs")
+@router.post("/evaluate", response_model=MethodFigures, summary="Grade a method on labelled pairs")
 async def evaluate(body: EvaluateRequest, request: Request) -> Response:
     """Gold may be graded on any scale, yes/no, or verdict names. An undefined figure is null."""
     service = service_of(request)
     service.check_count(len(body.pairs), "pairs", "max_evaluate_pairs")
     profile = service.profiles.get(body.profile)
     fields = body.model_dump(include=set(EvaluateOptions.model_fields))
-    fields |= {"method": [body.method], "task": pair_task(body.task, profile)}
+    options = EvaluateOptions.of(**fields | {"method": [body.method]})
 
     def job(context: JobContext) -> Response:
         gold = from_rows((pair.a, pair.b, pair.gold, pair.dataset) for pair in body.pairs)
-        result = evaluate_job.run(gold, EvaluateOptions(**fields), profile, context)
+        result = evaluate_job.run(gold, options, profile, context)
         return json_response(result.to_dict())
 
     return await run_job(request, job)

@@ -9,6 +9,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from samesense.api.schemas import one_message
 from samesense.api.service import Service
+from samesense.core.messages import Message
 from samesense.core.options import OptionsModel
 from samesense.core.wording import printable
 from samesense.errors import InvalidInputError
@@ -18,9 +19,7 @@ from samesense.tables.lists import as_points
 
 LARGEST_PROFILE = 2 * 1024 * 1024  # a full glossary takes about half of it
 
-OtherUpload = Annotated[
-    UploadFile | SkipJsonSchema[None], one_message("Upload a file, as with `curl -F NAME=@FILE`")
-]
+OtherUpload = Annotated[UploadFile | SkipJsonSchema[None], one_message(Message("not_an_upload"))]
 Points = Annotated[
     tuple[str, ...],
     BeforeValidator(lambda texts: [point for text in texts for point in as_points(text)]),
@@ -58,11 +57,13 @@ class Form(OptionsModel):
     @model_validator(mode="before")
     @classmethod
     def _drop_blanks(cls, form: dict[str, Any]) -> dict[str, Any]:
-        return {
-            name: [v for v in value if not _is_blank(v)] if isinstance(value, list) else value
-            for name, value in form.items()
-            if not _is_blank(value)
-        }
+        filled = {}
+        for name, value in form.items():
+            if isinstance(value, list):
+                filled[name] = [item for item in value if not _is_blank(item)]
+            elif not _is_blank(value):
+                filled[name] = value
+        return filled
 
 
 class ProfileForm(Form):
@@ -71,7 +72,7 @@ class ProfileForm(Form):
     profile: str | None = None
     """A file in the folder `SAMESENSE_PROFILES`, without `.json`."""
     profile_file: OtherUpload = None
-    """Or a profile as an upload."""
+    """A profile as an upload, in place of a named one."""
 
     async def load_profile(self, service: Service) -> Profile:
         """The uploaded profile, the named one, or the default."""
@@ -82,16 +83,13 @@ class ProfileForm(Form):
         content = await self.profile_file.read(LARGEST_PROFILE + 1)
         if len(content) > LARGEST_PROFILE:
             raise InvalidInputError("profile_too_large", limit=LARGEST_PROFILE)
-        return await service.scheduler.beside(lambda: Profile._parse(content))
+        return await service.scheduler.without_engine(lambda: Profile._parse(content))
 
 
 class SheetForm(Form):
     """A form with a sheet, uploaded or pasted."""
 
-    file: Annotated[
-        UploadFile | SkipJsonSchema[None],
-        one_message("Upload a file under the name file, as with `curl -F file=@pairs.csv`"),
-    ] = None
+    file: Annotated[UploadFile | SkipJsonSchema[None], one_message(Message("no_upload"))] = None
     """CSV, TSV, JSON, JSON Lines or xlsx."""
     text: str | None = None
 

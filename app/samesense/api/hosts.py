@@ -11,13 +11,15 @@ from urllib.parse import urlsplit
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from samesense.api.responses import content_of, json_response
+from samesense.api.responses import error_response
 from samesense.errors import UnauthorizedError
 
 FORBIDDEN = 403
 
 
 class RequireKnownHost:
+    """Middleware that refuses a request whose Host or Origin is not this server's."""
+
     def __init__(self, app: ASGIApp, names: Collection[str], *, on_loopback: bool) -> None:
         self.app = app
         self._names = names
@@ -25,15 +27,13 @@ class RequireKnownHost:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http" and (header := self._foreign_header(Headers(scope=scope))):
-            refusal = UnauthorizedError(
-                f"This server has no key, and the request's {header} is not one of its hosts. "
-                "Use localhost, or add that host to SAMESENSE_ALLOWED_HOSTS."
-            )
-            await json_response(content_of(refusal), FORBIDDEN)(scope, receive, send)
+            refusal = UnauthorizedError("foreign_host", header=header)
+            await error_response(refusal, FORBIDDEN)(scope, receive, send)
             return
         await self.app(scope, receive, send)
 
     def _foreign_header(self, headers: Headers) -> str | None:
+        """The name of the header that shows another site, if one does."""
         # Only an HTTP/1.0 client, such as a proxy's health check, can leave the header out.
         host = _hostname("//" + headers.get("host", "localhost"))
         # An address cannot be rebound, and orchestrators reach a container by its address.
@@ -66,7 +66,7 @@ def _is_address(host: str) -> bool:
 
 
 def _hostname(url: str) -> str:
-    """In lower case and without the port. It is empty for a malformed URL, and for `null`."""
+    """A URL's host in lower case, without the port. Empty for a malformed URL, and for `null`."""
     try:
         return (urlsplit(url).hostname or "").removesuffix(".")
     except ValueError:

@@ -1,4 +1,4 @@
-"""One JSON object a line, on standard error. Users' texts never enter it."""
+"""The server's log: one JSON object a line, on standard error. Users' texts never enter it."""
 
 import json
 import logging
@@ -11,9 +11,10 @@ request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 
 class JsonFormatter(logging.Formatter):
-    """Takes further fields from `extra={"fields": {...}}`."""
+    """Writes a record as JSON, with any further fields from `extra={"fields": {...}}`."""
 
     def format(self, record: logging.LogRecord) -> str:
+        """The record's line."""
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),
@@ -23,11 +24,11 @@ class JsonFormatter(logging.Formatter):
         if current := request_id.get():
             line["request_id"] = current
         if record.exc_info and (error := record.exc_info[1]):
-            # Its type and place only: an exception's message might quote a user's text.
+            # Its type and location only: an exception's message might quote a user's text.
             line["exception"] = type(error).__name__
             frames = traceback.extract_tb(error.__traceback__)
-            places = (f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
-            line["stack"] = " > ".join(places)
+            locations = (f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+            line["stack"] = " > ".join(locations)
         return json.dumps(line | getattr(record, "fields", {}))
 
 
@@ -39,6 +40,7 @@ def _message(record: logging.LogRecord) -> str:
 
 
 def configure_logging(level: str) -> None:
+    """Sends all logging to standard error as JSON. `level` applies to our own lines."""
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter())
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)

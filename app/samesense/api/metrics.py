@@ -33,6 +33,7 @@ CACHE_MISSES = Counter("samesense_cache_misses", "Texts that were analysed.", re
 
 
 def render() -> bytes:
+    """All the metrics in Prometheus' text format."""
     if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
         return generate_latest(REGISTRY)
     every_worker = CollectorRegistry()

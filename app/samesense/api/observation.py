@@ -1,4 +1,4 @@
-"""Gives each request an id, a log line and its place in the metrics."""
+"""Gives each request an id, a log line and a count in the metrics."""
 
 import logging
 import os
@@ -16,10 +16,13 @@ logger = logging.getLogger(__name__)
 
 USABLE_ID = re.compile(rb"[\w.:-]{1,64}")
 CLIENT_LEFT = 499  # nginx's status for it
-POLLED_ROUTES = ("/health", "/metrics")
+INTERNAL_ERROR = 500
+POLLED_ROUTES = ("/health", "/metrics")  # logged only when they fail
 
 
-class Observation:
+class ObserveRequests:
+    """Middleware that records each request, and answers 500 if a route fails unexpectedly."""
+
     def __init__(self, app: ASGIApp, routes: frozenset[str]) -> None:
         self.app = app
         self._routes = routes
@@ -55,29 +58,24 @@ class Observation:
             await self.app(scope, receive, send_with_id)
         except Exception:
             logger.exception("A request failed unexpectedly.")
-            if status == CLIENT_LEFT:
-                await _internal_error(request_id.decode())(scope, receive, send_with_id)
+            if status == CLIENT_LEFT:  # nothing has been sent yet
+                error = UnavailableError("internal_error", request_id=request_id.decode())
+                await error_response(error, INTERNAL_ERROR)(scope, receive, send_with_id)
         finally:
             self._record(scope, status, time.perf_counter() - started)
             logs.request_id.reset(token)
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
-        # An unknown path is the user's text, and as a label it would grow without bound.
-        named = (
-            route for pattern, route in self._templates.items() if pattern.match(scope["path"])
-        )
-        route = scope["path"] if scope["path"] in self._routes else next(named, "other")
+        route = self._route_of(scope["path"])
         metrics.REQUESTS.labels(route, status).inc()
         metrics.LATENCY.labels(route).observe(seconds)
         if status != 200 or route not in POLLED_ROUTES:
             fields = {"route": route, "status": status, "ms": round(seconds * 1000, 1)}
             logger.info("request", extra={"fields": fields})
 
-
-def _internal_error(request_id: str) -> ASGIApp:
-    """A bug of ours. It keeps the error shape, and the status that says so."""
-    response = error_response(
-        UnavailableError(f"The service failed. Report it with the log of request {request_id}.")
-    )
-    response.status_code = 500
-    return response
+    def _route_of(self, path: str) -> str:
+        """The route's template, or "other". A path may hold a user's text, and has no bounds."""
+        if path in self._routes:
+            return path
+        matching = (route for pattern, route in self._templates.items() if pattern.match(path))
+        return next(matching, "other")

@@ -36,11 +36,13 @@ router = APIRouter(include_in_schema=False)
 
 @router.api_route("/", methods=["GET", "HEAD"])
 async def page() -> Response:
+    """The page itself."""
     return await static_file("index.html")
 
 
 @router.api_route("/static/{name}", methods=["GET", "HEAD"])
 async def static_file(name: str) -> Response:
+    """One of the page's scripts, styles or images."""
     if name not in FILES:
         raise HTTPException(404)
     return Response(FILES[name], headers=HEADERS, media_type=MEDIA_TYPES[Path(name).suffix])

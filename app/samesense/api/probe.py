@@ -7,6 +7,7 @@ from samesense.api.settings import ServerSettings
 
 
 def is_healthy(port: int) -> bool:
+    """Whether /health on that port of this machine answers 200."""
     connection = HTTPConnection("127.0.0.1", port, timeout=5)  # unlike urllib, ignores HTTP_PROXY
     try:
         connection.request("GET", "/health")

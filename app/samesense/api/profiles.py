@@ -3,29 +3,28 @@
 from functools import lru_cache
 from pathlib import Path
 
-from samesense.core.wording import quoted
 from samesense.errors import NotFoundError
 from samesense.judge.profile import DEFAULT, Profile
 
 
 class Profiles:
+    """The folder `SAMESENSE_PROFILES`. A file that is added or changed there is used at once."""
+
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
 
     def names(self) -> list[str]:
+        """The profiles' names, sorted."""
         return sorted(self._files())
 
     def get(self, name: str | None) -> Profile:
-        """A name is looked up among the folder's files, and never made into a path."""
+        """The profile of that name, or the default for None. A name is never made into a path."""
         if name is None:
             return DEFAULT
         if not (path := self._files().get(name)):
-            fix = (
-                "See /info for the names"
-                if self._folder
-                else "Set SAMESENSE_PROFILES to its folder"
-            )
-            raise NotFoundError(f"There is no profile {quoted(name)}. {fix}.")
+            if self._folder:
+                raise NotFoundError("no_such_profile", name=name)
+            raise NotFoundError("no_profiles_folder", name=name)
         status = path.stat()
         return _load(path, status.st_mtime_ns, status.st_size)
 
@@ -36,4 +35,5 @@ class Profiles:
 
 @lru_cache(64)
 def _load(path: Path, *_version: int) -> Profile:
+    """`_version` is only part of the cache's key, so that a changed file is read again."""
     return Profile.load(path)

@@ -7,6 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from samesense.api.responses import error_response
+from samesense.api.schemas import FieldError
 from samesense.core.messages import Message, joined
 from samesense.core.options import own_error
 from samesense.errors import InvalidInputError, SameSenseError
@@ -36,8 +37,7 @@ def add_error_handlers(app: FastAPI) -> None:
             refusal = InvalidInputError("no_such_http_method")
         else:
             return error_response(InvalidInputError(_describe_unreadable(error)))
-        response = error_response(refusal)
-        response.status_code = error.status_code
+        response = error_response(refusal, error.status_code)
         response.headers.update(error.headers or {})
         return response
 
@@ -53,10 +53,10 @@ def _describe_unreadable(error: HTTPException) -> Message:
 
 
 def _describe(problem: dict[str, Any]) -> Message:
-    """Never echoes a value, which may be huge, private or not even valid Unicode."""
-    if error := own_error(problem):
-        return error.message
+    """One of pydantic's problems in our words, without the value, which may be huge or private."""
     field = _path(problem["loc"][1:])
+    if error := own_error(problem):
+        return error.message.at(field) if isinstance(error, FieldError) else error.message
     if problem["type"] == "json_invalid":
         return Message("body_not_json", reason=problem["ctx"]["error"], offset=problem["loc"][1])
     if not field and isinstance(problem.get("input"), bytes):
@@ -67,11 +67,10 @@ def _describe(problem: dict[str, Any]) -> Message:
         return Message("missing_field", name=field)
     if problem["type"] == "extra_forbidden":
         return Message("unknown_field", name=field)
-    reason = problem["msg"].removeprefix("Value error, ").rstrip(".")
-    return Message("bad_option", name=field, problem=reason)
+    return Message("bad_option", name=field, problem=problem["msg"])
 
 
 def _path(steps: tuple[int | str, ...]) -> str:
-    """A field's place in the body, such as `pairs[3].a`."""
+    """A field's path in the body, such as `pairs[3].a`."""
     parts = (f"[{step}]" if isinstance(step, int) else f".{step[:LONGEST_NAME]}" for step in steps)
     return "".join(parts).removeprefix(".")

@@ -2,25 +2,18 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, make_dataclass
+from dataclasses import make_dataclass
 from functools import cache
-from typing import Any, Literal
+from typing import Any
 
 from fastapi import Response
 
 from samesense.api.downloads import Download
+from samesense.api.failures import STATUS, Failure, failure_content
 from samesense.api.wording import reworded
 from samesense.core.serialising import Serialisable, adapter
 from samesense.errors import SameSenseError
 
-STATUS = {
-    "unauthorized": 401,
-    "not_found": 404,
-    "too_large": 413,
-    "validation": 422,
-    "overloaded": 429,
-    "unavailable": 503,
-}
 HEADERS = {
     401: {"WWW-Authenticate": "Bearer"},
     429: {"Retry-After": "1"},
@@ -37,21 +30,8 @@ MEANINGS = {
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 
 
-@dataclass(frozen=True)
-class Failure(Serialisable):
-    """The shape of every error."""
-
-    error: str
-    """What is wrong and what to do."""
-    error_type: Literal[
-        "unauthorized", "not_found", "too_large", "validation", "overloaded", "unavailable"
-    ]
-    code: str
-    """A stable name for the fault, such as `text_too_long`."""
-
-
 def json_response(content: Any, status: int = 200) -> Response:
-    """Skips FastAPI's second validation; the tests hold answers to the documented schemas."""
+    """The content as JSON. It skips FastAPI's validation, which the tests do instead."""
     # A lone surrogate, in an echoed id say, goes back as the JSON escape that it came as.
     body = _encode(reworded(content)).encode("utf-8", "backslashreplace")
     return Response(body, status, HEADERS.get(status), "application/json")
@@ -60,7 +40,7 @@ def json_response(content: Any, status: int = 200) -> Response:
 def content_of(result: Serialisable | SameSenseError, shape: type | None = None) -> dict[str, Any]:
     """A result's fields, or only those of its base class `shape`. Messages keep their codes."""
     if isinstance(result, SameSenseError):
-        return {"error": result.message, "error_type": result.error_type, "code": result.code}
+        return failure_content(result)
     shape = shape or type(result)
     content: dict[str, Any] = adapter(shape).dump_python(result)
     return content
@@ -77,9 +57,9 @@ def batch_response(ids: Sequence[object], outcomes: Sequence[Any], shape: type) 
     return json_response({"results": [{"id": id} | content_of(each, shape) for id, each in both]})
 
 
-def error_response(error: SameSenseError) -> Response:
-    """An error under the status of its type."""
-    return json_response(content_of(error), STATUS[error.error_type])
+def error_response(error: SameSenseError, status: int | None = None) -> Response:
+    """An error as JSON, by default under the status of its type."""
+    return json_response(failure_content(error), status or STATUS[error.error_type])
 
 
 def documented_errors(*statuses: int) -> dict[int | str, dict[str, Any]]:
@@ -99,7 +79,10 @@ def with_files(result: type) -> type:
 def batch_of(result: type) -> type:
     """The shape of `batch_response`."""
     items = _with_id(result) | _with_id(Failure)
-    return _extended(Serialisable, f"{result.__name__}Batch", results=list[items])  # type: ignore[valid-type]
+    fields = [("results", list[items])]  # type: ignore[valid-type]
+    shape = make_dataclass(f"{result.__name__}Batch", fields, bases=(Serialisable,))
+    shape.__doc__ = "Each item's result or error, in input order."
+    return shape
 
 
 @cache
@@ -108,10 +91,10 @@ def _with_id(result: type) -> type:
 
 
 def _extended(base: type, suffix: str, **fields: object) -> type:
-    name = suffix if base is Serialisable else base.__name__ + suffix
-    is_frozen = base is Serialisable or base.__dataclass_params__.frozen  # type: ignore[attr-defined]
+    """A subclass of a result's dataclass, with more fields."""
+    is_frozen = base.__dataclass_params__.frozen  # type: ignore[attr-defined]
     shape = make_dataclass(
-        name, list(fields.items()), bases=(base,), kw_only=True, frozen=is_frozen
+        base.__name__ + suffix, list(fields.items()), bases=(base,), kw_only=True, frozen=is_frozen
     )
-    shape.__doc__ = None if base is Serialisable else base.__doc__
+    shape.__doc__ = base.__doc__
     return shape

@@ -1,14 +1,19 @@
 """Shares one engine between all the requests of a worker.
 
-Small requests that wait together are merged into one batch, and none is ever held back to fill
-one. All else runs on other threads, and gives way to them at its checkpoints.
+There are four kinds of work, each with threads of its own:
+
+- Small requests go to one thread. Those that wait together are merged into one batch, and none is
+  ever held back to fill one. All other work gives way to them at its checkpoints.
+- Large requests are cut into batches, which queue one at a time.
+- A table job, such as scoring a sheet, sends each of its batches as a request of those two kinds.
+- A long job, such as a diff, uses the engine itself. Few run at once.
 """
 
 import asyncio
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import partial
@@ -17,7 +22,7 @@ from typing import Any, TypeVar
 from more_itertools import constrained_batches
 
 from samesense.api import metrics
-from samesense.core.context import Context, checkpoint
+from samesense.core.context import Cancelled, Context, checkpoint
 from samesense.engine import BATCH_CHARS
 from samesense.errors import SameSenseError
 from samesense.jobs.check.job import Checking
@@ -30,8 +35,8 @@ MERGED_CHARS = 16_000
 CHARS_PER_PAIR = 20  # even empty texts cost something
 LARGE_BATCHES_AT_ONCE = 4  # each holds its analyses in memory while it waits for the lock
 LONG_JOBS_AT_ONCE = 2
-TABLE_JOBS_AT_ONCE = 64  # most of them only wait for a batch
-READERS_AT_ONCE = 2  # of those jobs: reading a file holds the GIL, and unpacks it in memory
+READERS_AT_ONCE = 2  # of the table jobs: reading a file holds the GIL, and unpacks it in memory
+SIDE_THREADS, DATABASE_THREADS = 2, 8
 
 Result = TypeVar("Result")
 BatchWork = Comparing | Checking
@@ -49,9 +54,9 @@ class SmallRequest:
 
 
 class Scheduler:
-    """Create and call it on the event loop."""
+    """Runs the requests' work on threads. Create and call it on the event loop."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, most_requests: int) -> None:
         self.engine = engine
         self.loop = asyncio.get_running_loop()
         self.reader_slots = threading.Semaphore(READERS_AT_ONCE)
@@ -60,10 +65,11 @@ class Scheduler:
         self._closed = False
         self._cache_counts = engine.cache.hits, engine.cache.misses
         self._batch_threads = ThreadPoolExecutor(LARGE_BATCHES_AT_ONCE, "batch")
-        self._table_threads = ThreadPoolExecutor(TABLE_JOBS_AT_ONCE, "table")
+        # A thread for each request that can get in, so that no sheet waits for others to end.
+        self._table_threads = ThreadPoolExecutor(most_requests, "table")
         self._long_threads = ThreadPoolExecutor(LONG_JOBS_AT_ONCE, "long")
-        self._side_threads = ThreadPoolExecutor(2, "beside")
-        self._database_threads = ThreadPoolExecutor(8, "database")
+        self._side_threads = ThreadPoolExecutor(SIDE_THREADS, "side")
+        self._database_threads = ThreadPoolExecutor(DATABASE_THREADS, "database")
         self._thread = threading.Thread(target=self._serve_small, name="engine", daemon=True)
         self._thread.start()
 
@@ -97,7 +103,7 @@ class Scheduler:
         return await request.answer
 
     def new_context(self, *, is_long: bool) -> JobContext:
-        """For a job that `run` will call. A long one uses the engine itself, and a table queues."""
+        """The context to give `run`, for a long job or else for a table job."""
         if is_long:
             return JobContext(self.engine, self.engine.lock, is_long=True)
         return TableContext(self)
@@ -111,7 +117,7 @@ class Scheduler:
         """Calls `work` on threads of its own, so that a lost database holds up nothing else."""
         return await self._on_thread(self._database_threads, work, Context(self.engine.lock))
 
-    async def beside(self, work: Callable[[], Result]) -> Result:
+    async def without_engine(self, work: Callable[[], Result]) -> Result:
         """Calls slow work that needs no engine, away from the event loop."""
         return await self._on_thread(self._side_threads, work, Context())
 
@@ -141,7 +147,7 @@ class Scheduler:
 
     def _serve_small(self) -> None:
         while self._wait_for_small():
-            with self.engine.lock:  # first, so that those who come meanwhile join the batch
+            with self.engine.lock:  # taken first, so that later requests can still join the batch
                 if requests := self._take_small():
                     self._score_small(requests)
 
@@ -206,6 +212,7 @@ class TableContext(JobContext):
     def run(self, work: Callable[[], Result]) -> Result:
         """Calls `work` once one of the readers' slots is free."""
         with self._scheduler.reader_slots:
+            self.checkpoint()  # its client may have left while it waited
             return super().run(work)
 
     def map(self, work: Work, batches: Iterable[list[Any]]) -> Iterator[list[Any]]:
@@ -221,6 +228,8 @@ class TableContext(JobContext):
             scheduler.reader_slots.release()
             try:
                 outcomes = self._batch.result()
+            except CancelledError:
+                raise Cancelled from None
             finally:
                 scheduler.reader_slots.acquire()
             yield outcomes
@@ -238,7 +247,7 @@ def _size(item: Sequence[object]) -> int:
     """
     texts = [text for part in item for text in (part if isinstance(part, list | tuple) else [part])]
     lengths = [len(text) for text in texts if isinstance(text, str)]  # the engine refuses the rest
-    first, others = sum(lengths[:1]), lengths[1:]
+    first, *others = lengths or [0]
     return max(1, len(others)) * (CHARS_PER_PAIR + first) + sum(others)
 
 

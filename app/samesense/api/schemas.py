@@ -4,20 +4,26 @@ from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, WrapValidator, model_validator
 
+from samesense.core.messages import Message
 from samesense.core.options import OptionsModel
+from samesense.errors import InvalidInputError
 
 MOST_FIELDS = 200
 EXAMPLE_PAIR = {"a": "Refunds take 5 days.", "b": "A refund takes 15 days."}
 
 
-def one_message(message: str) -> WrapValidator:
-    """Replaces the messages that pydantic would give for each member of a union."""
+class FieldError(InvalidInputError):
+    """A field has the wrong type. The refusal opens with its path, such as `pairs[3].id`."""
+
+
+def one_message(message: Message) -> WrapValidator:
+    """For a field whose type is a union: one message, where pydantic gives one for each member."""
 
     def validate(value: Any, handler: Any) -> Any:
         try:
             return handler(value)
         except ValueError:
-            raise ValueError(message) from None
+            raise FieldError(message) from None
 
     return WrapValidator(validate)
 
@@ -29,7 +35,7 @@ def example(**fields: Any) -> ConfigDict:
 
 ItemId = Annotated[
     Annotated[str, Field(strict=True)] | Annotated[int, Field(strict=True)],
-    one_message("Give a string or a whole number"),
+    one_message(Message("bad_id")),
 ]
 MinProbability = Annotated[
     float | None,
@@ -48,5 +54,5 @@ class Body(OptionsModel):
     def _has_few_fields(cls, body: Any) -> Any:
         """Each unknown field is an error of its own, and a million of those take seconds."""
         if isinstance(body, dict) and len(body) > MOST_FIELDS:
-            raise ValueError("too many fields")
+            raise InvalidInputError("body_not_an_object")
         return body

@@ -22,6 +22,8 @@ LogLevel = Annotated[Literal["info", "warning", "error"], BeforeValidator(str.lo
 
 
 class ServerSettings(Settings):
+    """The address, the workers, who may connect, and the limits on the queue."""
+
     host: str = "127.0.0.1"
     port: int = Field(default=DEFAULT_PORT, ge=0, le=65535)
     workers: PositiveInt = 1

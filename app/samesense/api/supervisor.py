@@ -22,7 +22,8 @@ from prometheus_client.multiprocess import mark_process_dead
 from starlette.responses import JSONResponse
 from uvicorn.supervisors.multiprocess import SIGNALS, Multiprocess
 
-from samesense.api.connection import MAX_HEADER_BYTES, Connection, DiscardUnreadBody
+from samesense.api.connection import MAX_HEADER_BYTES, DiscardUnreadBody, HttpProtocol
+from samesense.api.failures import failure_content
 from samesense.api.settings import ServerSettings
 from samesense.api.worker import load_app
 from samesense.errors import InvalidInputError, UnavailableError
@@ -43,7 +44,7 @@ THREAD_CAPS = (
     "RAYON_NUM_THREADS",
 )
 HTTP: dict[str, Any] = {
-    "http": Connection,
+    "http": HttpProtocol,
     "h11_max_incomplete_event_size": MAX_HEADER_BYTES,
     "ws": "none",
     "log_config": None,
@@ -52,13 +53,15 @@ HTTP: dict[str, Any] = {
     "server_header": False,
 }
 LOADING = JSONResponse(
-    {"error": "The models are loading. Try again in a few seconds.", "error_type": "unavailable"},
+    failure_content(UnavailableError("models_loading")),
     503,
     {"Retry-After": "1", "Connection": "close"},
 )
 
 
 class Supervisor(Multiprocess):
+    """Runs the workers on one listening socket. Its public methods override uvicorn's."""
+
     def __init__(self, settings: ServerSettings, listener: socket.socket) -> None:
         self._settings = settings
         self._listener = listener
@@ -76,7 +79,7 @@ class Supervisor(Multiprocess):
             timeout_graceful_shutdown=settings.shutdown_seconds,
             **HTTP,
         )
-        # uvicorn takes these too, and would restart the workers when the terminal closes.
+        # uvicorn would handle the other signals too, and restart the workers on a hang-up.
         others = SIGNALS.keys() - {signal.SIGINT, signal.SIGTERM}
         handlers = {number: signal.getsignal(number) for number in others}
         super().__init__(config, [listener])
@@ -84,7 +87,10 @@ class Supervisor(Multiprocess):
             signal.signal(number, handler)
 
     def init_processes(self) -> None:
-        """Opens the service when all have loaded, or the first would get a client's whole pool."""
+        """Starts the workers, and opens the service once all of them have loaded.
+
+        Otherwise the first to be ready would get all the connections of a client's pool.
+        """
         try:
             with _answering_503(self._listener):
                 super().init_processes()
@@ -99,19 +105,20 @@ class Supervisor(Multiprocess):
             self._kill_all()
 
     def _await_one_worker(self) -> bool:
-        """False if a signal came first."""
+        """Waits until one more worker has loaded. Returns False if a signal came first."""
         while not self.should_exit.is_set():
             ended = [each.exitcode for each in self.processes if each.exitcode is not None]
             if self._loading_workers.poll(POLL_SECONDS):
                 if failure := self._loading_workers.recv():
-                    raise UnavailableError(failure)
+                    raise failure
                 return True
             self.handle_signals()
             if ended and not self.should_exit.is_set():
-                raise UnavailableError(f"A worker ended with status {ended[0]} while loading.")
+                raise UnavailableError("worker_ended_while_loading", status=ended[0])
         return False
 
     def keep_subprocess_alive(self) -> None:
+        """Replaces the workers that died or hung, and logs each."""
         before = set(self.processes)
         super().keep_subprocess_alive()
         for gone in before - set(self.processes):
@@ -120,11 +127,13 @@ class Supervisor(Multiprocess):
             logger.error("A worker died or hung. Starting another.", extra={"fields": fields})
 
     def terminate_all(self) -> None:
+        """Stops accepting connections, and asks the workers to finish."""
         logger.info("Finishing the requests in flight.")
         self._listener.close()
         super().terminate_all()
 
     def join_all(self) -> None:
+        """Waits for the workers to finish, and kills those that take too long."""
         deadline = time.monotonic() + self._settings.shutdown_seconds + EXIT_SECONDS
         while (
             any(each.exitcode is None for each in self.processes)
@@ -165,10 +174,9 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family)
     except (OSError, TypeError) as error:
-        reason = str(error).partition(" (while")[0].rpartition("] ")[2]
-        raise InvalidInputError(
-            f"Cannot listen on {host} port {port}: {reason}. Choose another --host or --port."
-        ) from None
+        cause = error.__context__ or error  # `create_server` adds the address to the first error
+        reason = getattr(cause, "strerror", None) or str(cause)
+        raise InvalidInputError("cannot_listen", host=host, port=port, reason=reason) from None
 
 
 def supervise(settings: ServerSettings) -> None:

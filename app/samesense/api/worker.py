@@ -19,33 +19,37 @@ from samesense.errors import SameSenseError
 logger = logging.getLogger(__name__)
 
 # The event loop must win the GIL back from the engine thread after every read and write.
-GIL_TURN_SECONDS = 0.001
+SWITCH_INTERVAL_SECONDS = 0.001
 # Scoring makes many short-lived objects and few cycles.
 ALLOCATIONS_PER_COLLECTION = 20_000
 
 
 def load_app(settings: ServerSettings, parent: Connection) -> ASGIApp:
-    """Sends the parent a failure's message, or None, and waits until the parent opens the service.
+    """Loads the models, reports to the parent, and waits until the parent opens the service.
 
-    The parent's one message is never read, so a later worker finds the service open.
+    The report is the error, or None. The parent answers once, and nobody takes its answer from the
+    pipe, so a worker that starts later sees that the service is already open.
     """
     configure_logging(settings.log_level)
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     gc.disable()  # loading makes a million objects, and all of them stay
     try:
         from samesense.api.app import create_app
+        from samesense.library import Engine
 
-        app = create_app(settings)
+        engine = Engine.load(settings)
+        engine.warm_up()
+        app = create_app(settings, engine)
     except SameSenseError as error:
         if parent.poll():
             logger.error("%s", error)
         else:
-            parent.send(str(error))
+            parent.send(error)
         sys.exit(1)
     gc.freeze()
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     gc.enable()
-    sys.setswitchinterval(GIL_TURN_SECONDS)
+    sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
     logger.info("A worker is ready.", extra={"fields": {"worker": os.getpid()}})
     if not parent.poll():
         parent.send(None)

@@ -9,6 +9,7 @@ from samesense.cli.destination import Destination
 from samesense.cli.flags import with_flags
 from samesense.cli.options import Format, OutputPath, ProfilePath, SchedulerAddress
 from samesense.cli.terminal import tell
+from samesense.core.messages import Message
 from samesense.core.wording import counted, quoted
 from samesense.errors import InvalidInputError
 from samesense.files.source import open_source
@@ -62,18 +63,18 @@ def check(
     if result.error_count:
         raise InvalidInputError("some_rows_not_checked", rows=result.error_count)
     if min_pass_rate is not None and result.pass_rate < min_pass_rate:
-        tell(f"The pass rate is below the {min_pass_rate:.1%} that was asked for.")
+        tell(Message("pass_rate_too_low", wanted=min_pass_rate))
         raise typer.Exit(1)
 
 
 def _summarise(name: str, result: "CheckResult") -> None:
     not_sure = f"{result.not_sure_count:,} not sure"
     if result.not_sure_count:
-        passed = result.passed_not_sure_count
-        not_sure += f" ({passed:,} passed, {result.not_sure_count - passed:,} failed)"
+        passed, failed = result.passed_not_sure_count, result.failed_not_sure_count
+        not_sure += f" ({passed:,} passed, {failed:,} failed)"
     used = ", ".join(f"{quoted(column)} as the {role}" for role, column in result.columns.items())
     tell(
-        f"{name}: {result.outcomes['passed']:,} of {counted(result.count, 'answer')} passed "
+        f"{name}: {result.passed_count:,} of {counted(result.count, 'answer')} passed "
         f"({result.pass_rate:.1%}). {not_sure}. Read {used}."
     )
     if "sources" in result.columns:

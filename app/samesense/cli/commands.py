@@ -50,7 +50,7 @@ def _samesense(
 
 
 def run(arguments: list[str]) -> int:
-    """Returns the exit status. Typer's own runner would spread a usage error over several lines."""
+    """Runs a command line and returns its exit status. A usage error takes one line."""
     command = typer.main.get_command(app)
     try:
         with command.make_context("samesense", arguments or ["--help"]) as context:
@@ -58,7 +58,7 @@ def run(arguments: list[str]) -> int:
     except typer.Exit as stop:
         return stop.exit_code
     except typer.TyperException as error:
-        place = getattr(getattr(error, "ctx", None), "command_path", "samesense")
-        report_error(f"{error.format_message()} (see `{place} --help`)")
+        command_path = getattr(getattr(error, "ctx", None), "command_path", "samesense")
+        report_error(f"{error.format_message()} (see `{command_path} --help`)")
         return error.exit_code
     return 0

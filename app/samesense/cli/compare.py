@@ -12,6 +12,7 @@ import typer
 from samesense.cli.flags import with_flags
 from samesense.cli.options import AsJson, ProfilePath
 from samesense.cli.terminal import report_error
+from samesense.core.messages import Message
 from samesense.errors import InvalidInputError
 from samesense.jobs.options import CompareOptions
 
@@ -39,10 +40,8 @@ def compare(
     _check_decoded("a", a)
     _check_decoded("b", b)
     if all(map(os.path.isfile, (a, b))):
-        report_error(
-            "These are the names of files, and only the names were compared. "
-            f"For their contents, run: {shlex.join(['samesense', 'diff', a, b])}"
-        )
+        command = shlex.join(["samesense", "diff", a, b])
+        report_error(Message("compared_file_names", command=command))
     links = align or (options.explain and not as_json)
     comparison = load_engine().compare(a, b, links=links, profile=profile, **options.model_dump())
     if as_json:

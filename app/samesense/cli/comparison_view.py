@@ -35,7 +35,7 @@ DIFFERENCE_STYLE = "bold underline red"
 
 
 def render(a: str, b: str, comparison: Comparison, *, details: bool = False) -> str:
-    """Coloured if standard output is a terminal, and wrapped to its width."""
+    """The comparison as text: coloured if standard output is a terminal, and wrapped to fit."""
     console = Console(highlight=False)
     with console.capture() as capture:
         for section in _sections(a, b, comparison, details):
@@ -59,7 +59,8 @@ def _sections(a: str, b: str, comparison: Comparison, details: bool) -> Iterator
         yield _titled("Differences", _table(rows))
     if comparison.rewordings:
         rows = [
-            (Text("harmless", "green"), Text(printable(r.message))) for r in comparison.rewordings
+            (Text("harmless", "green"), Text(printable(each.message)))
+            for each in comparison.rewordings
         ]
         yield _titled("Rewordings", _table(rows))
     if comparison.links:
@@ -89,7 +90,7 @@ def _summary(comparison: Comparison) -> Table:
 
 
 def _marked(text: str, spans: Iterable[Span | None]) -> Text:
-    """Cut first and escaped after, since escaping moves the offsets."""
+    """The text with the spans highlighted. It is cut first, since escaping moves the offsets."""
     marked, done = Text(), 0
     for span in sorted(filter(None, spans), key=lambda span: span.start):
         start, end = max(done, span.start), max(done, span.end)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, TextIO, cast
 
 from samesense.cli.terminal import printable_lines, tell
+from samesense.core.messages import Message
 from samesense.errors import InvalidInputError
 from samesense.files.paths import (
     STANDARD_STREAM,
@@ -34,7 +35,7 @@ NOT_WRITTEN = (".xls", ".xlsm", ".ods", ".parquet")
 
 @dataclass(frozen=True)
 class Destination:
-    """A command's `TableOutput`."""
+    """Where a command's rows go, and in what format. It is a `TableOutput`."""
 
     path: Path | None  # None for standard output
     format: OutputFormat
@@ -57,7 +58,7 @@ class Destination:
         return self.path is None and sys.stdout.isatty()
 
     def format_for(self, layout: Layout) -> OutputFormat:
-        """The one that the flags chose, whatever the input's is."""
+        """The format that the flags chose, whatever the input's is."""
         return self.format
 
     @contextmanager
@@ -86,7 +87,7 @@ class Destination:
                 yield RowSink(write, journal)
             except KeyboardInterrupt:
                 if journal and journal.count:
-                    tell(f"{self.path}: to go on from here, give the same command again.")
+                    tell(Message("can_resume").at(self.path))
                 raise
 
 
@@ -101,7 +102,7 @@ def optional_file(
 
 
 class _SafeTerminal(io.RawIOBase):
-    """Shows control characters, which the terminal would obey."""
+    """Writes control characters as escape codes, so that the terminal does not obey them."""
 
     def __init__(self, file: BinaryIO) -> None:
         self.file = file

@@ -45,18 +45,18 @@ def evaluate_alignment(
         found = list(context.track(alignment.align_pairs(pairs, context.engine.resources, chunks)))
         if file:
             file.write(alignment_files.format_wa(found))
-    answer = alignment.report(pairs, found, gold_chunks=gold_chunks)
-    print(json.dumps(answer, indent=2) if as_json else _table(answer))
+    figures = alignment.report(pairs, found, gold_chunks=gold_chunks)
+    print(json.dumps(figures, indent=2) if as_json else _table(figures))
 
 
-def _table(answer: dict[str, Any]) -> str:
-    source = "with gold chunks" if answer["gold_chunks"] else "from raw text"
+def _table(figures: dict[str, Any]) -> str:
+    source = "with gold chunks" if figures["gold_chunks"] else "from raw text"
     lines = [
-        f"{counted(answer['count'], 'pair')}, {source}",
+        f"{counted(figures['count'], 'pair')}, {source}",
         "",
         f"{'':12}F       Precision  Recall",
     ]
     for name, title in TITLES.items():
-        lines.append("{:12}{f1:<8.4f}{precision:<11.4f}{recall:.4f}".format(title, **answer[name]))
-    lines += ["", *(f"Warning: {warning}" for warning in answer["warnings"]), answer["signature"]]
+        lines.append("{:12}{f1:<8.4f}{precision:<11.4f}{recall:.4f}".format(title, **figures[name]))
+    lines += ["", *(f"Warning: {warning}" for warning in figures["warnings"]), figures["signature"]]
     return "\n".join(lines)

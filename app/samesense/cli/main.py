@@ -6,6 +6,7 @@ import sys
 from typing import NoReturn
 
 from samesense.cli.terminal import report_error
+from samesense.core.messages import Message
 from samesense.errors import SameSenseError
 
 FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141  # the last two as a shell reports those signals
@@ -19,6 +20,7 @@ BLAS_THREADS = (
 
 
 def main() -> NoReturn:
+    """Runs the command that `sys.argv` names, and exits."""
     try:
         _prepare_process()
         # Imported here, so that an early Ctrl-C is caught too.
@@ -30,7 +32,7 @@ def main() -> NoReturn:
         _discard_output()
         status = PIPE_CLOSED
     except KeyboardInterrupt:
-        status = _fail("Interrupted.", INTERRUPTED)
+        status = _fail(Message("interrupted"), INTERRUPTED)
     except Exception as error:
         if os.environ.get("SAMESENSE_TRACEBACK"):
             raise
@@ -54,10 +56,7 @@ def _explain(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         place = f"{error.filename}: " if error.filename else ""
         return f"{place}{error.strerror}."
-    return (
-        f"Unexpected {type(error).__name__}: {error}. Run again with SAMESENSE_TRACEBACK=1, "
-        "and report it as a bug."
-    )
+    return Message("unexpected_error", type=type(error).__name__, detail=str(error))
 
 
 def _fail(message: str, status: int) -> int:

@@ -54,7 +54,7 @@ def score(
             context.label = None if destination.is_screen else path.name
             with open_source(path) as source:
                 result = run(source, options, loaded, destination, context)
-            pairs = counted(result.count - result.error_count, "pair")
+            pairs = counted(result.done_count, "pair")
             a, b = quoted(result.columns["a"]), quoted(result.columns["b"])
             tell(f"{path.name}: scored {pairs}, comparing {a} with {b}.")
             failed += result.error_count
@@ -68,8 +68,8 @@ def _semeval_destinations(
     """An STS.output file in `output` for each STS.input file in `folder`."""
     if not (inputs := semeval.files_in(folder, semeval.INPUT)):
         raise InvalidInputError("folder_has_nothing_to_score", folder=folder)
-    is_folder = output and output != STANDARD_STREAM and not output.is_file()
-    if not (output and is_folder) or chosen not in (None, OutputFormat.SEMEVAL):
+    is_other_format = chosen not in (None, OutputFormat.SEMEVAL)
+    if output is None or output == STANDARD_STREAM or output.is_file() or is_other_format:
         raise InvalidInputError("semeval_needs_output_folder")
     output.mkdir(parents=True, exist_ok=True)
     return {

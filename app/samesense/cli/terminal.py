@@ -16,11 +16,12 @@ def printable(text: str) -> str:
 
 
 def printable_lines(text: str) -> str:
-    """The same for a table, which keeps its tabs and line breaks."""
+    """As `printable`, but for a table, which keeps its tabs and line breaks."""
     return UNSAFE.sub(lambda found: found[0] if found[0] in "\t\n" else ascii(found[0])[1:-1], text)
 
 
 def report_error(message: str) -> None:
+    """Prints one line on standard error, opened by the program's name."""
     print(f"samesense: {printable(message)}", file=sys.stderr)
 
 

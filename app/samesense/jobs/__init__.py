@@ -1,1 +1,1 @@
-"""What users come for. Each job is built on the engine."""
+"""The jobs, such as scoring a sheet or finding duplicates. Routes and commands both call these."""

@@ -1,4 +1,4 @@
-"""Pages that need no script and no network. Users' text is escaped wherever it stands."""
+"""HTML reports that need no script and no network. Every value in them is escaped."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 
 def render_page(template: str, **values: object) -> str:
+    """Fills in a template of the folder `templates`."""
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,

@@ -35,8 +35,7 @@ def _check_precision(precision: float | None) -> float | None:
     return precision
 
 
-def check_max_error(max_error: float | None) -> float | None:
-    """Returns the value, and raises unless it is a share that can be promised or is left out."""
+def _check_max_error(max_error: float | None) -> float | None:
     if max_error is not None and not SMALLEST_MAX_ERROR <= max_error < 1:
         raise InvalidInputError("bad_max_error", value=max_error)
     return max_error
@@ -116,7 +115,7 @@ class FitOptions(LabelOptions):
 
     task: Annotated[Task, Flag("TASK", list_choices=True)] = Task.MEANING
     """The question that the labels answer."""
-    max_error: Annotated[float | None, AfterValidator(check_max_error), Flag("SHARE")] = None
+    max_error: Annotated[float | None, AfterValidator(_check_max_error), Flag("SHARE")] = None
     """Promise that at most this share of passes is wrong, or fail."""
     suggest: Annotated[int | None, Field(ge=1), Flag("N")] = None
     """Fit nothing, and write the N rows that are most worth labelling."""

@@ -15,7 +15,7 @@ from samesense.tables.pairs import open_pairs
 from samesense.tables.records import cell_text
 from samesense.tables.rows import Rows
 from samesense.tables.sheet import Sheet, SheetReader, open_sheet, sheet_names
-from samesense.tables.texts import open_texts
+from samesense.tables.texts import only_column, open_texts
 
 ROWS_SHOWN = 5
 LONGEST_CELL = 200
@@ -51,6 +51,7 @@ class Preview(Serialisable):
 
 def run(source: Source, options: PreviewOptions, context: Context) -> Preview:
     """As much as can be read. A fault of the file is the result's `problem`, and is not raised."""
+    only_column(options.column, "column")  # a wrong option is the caller's fault, and is raised
     preview = Preview()
     with suppress(InvalidInputError):  # the job's reader meets the same fault below
         preview.sheets = sheet_names(source)
@@ -92,6 +93,7 @@ def _open_without_references(source: Source, options: PreviewOptions) -> Rows[An
 
 
 def _open_any_columns(source: Source, options: PreviewOptions) -> Sheet | None:
+    """The sheet with no columns chosen, so that its rows can be shown all the same."""
     reader = SheetReader("rows", lambda _: 0, lambda sheet: sheet, options.holds != "pairs")
     with suppress(InvalidInputError):
         return open_sheet(source, options, reader)

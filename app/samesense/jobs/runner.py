@@ -66,6 +66,11 @@ class TableResult(Serialisable):
     """The first 100 of each outcome, and of those that are not sure."""
 
     @property
+    def done_count(self) -> int:
+        """The rows that got a result."""
+        return self.count - self.error_count
+
+    @property
     def error_count(self) -> int:
         """The rows that could not be worked on."""
         return self.outcomes[ERROR]
@@ -163,7 +168,7 @@ def _outcomes(
     job: TableJob[Row], rows: Iterable[Row], known: Mapping[Hashable, Any]
 ) -> Iterator[tuple[Row, Any]]:
     """Every row in order with its outcome. A bad row's is an error that names its line."""
-    waiting: deque[Sequence[Row]] = deque()
+    waiting: deque[Sequence[Row]] = deque()  # `context.map` may read several batches ahead
 
     def needs_work(row: Row) -> bool:
         return not row.problem and job.item(row) not in known
@@ -173,7 +178,8 @@ def _outcomes(
             waiting.append(batch)
             yield [job.item(row) for row in batch if needs_work(row)]
 
-    for outcomes in map(iter, job.context.map(job.work, batches())):
+    for results in job.context.map(job.work, batches()):
+        outcomes = iter(results)
         for row in waiting.popleft():
             if row.problem:
                 outcome = InvalidInputError(row.problem)

@@ -6,6 +6,7 @@ from typing import Any
 
 from samesense.core.messages import joined, line
 from samesense.core.options import MethodName
+from samesense.core.result import Comparison
 from samesense.engine import Comparer, Outcome, Pair, check_options, pair_task
 from samesense.errors import SameSenseError
 from samesense.files.source import Source
@@ -59,6 +60,7 @@ class Comparing:
         return self.method.value
 
     def __call__(self, engine: Comparer, pairs: list[Pair]) -> list[Outcome]:
+        """Each pair's result or error."""
         return engine.compare_each(pairs, **vars(self))
 
 
@@ -76,12 +78,12 @@ def run(
     """
     work = Comparing.of(options, profile)
     rows = open_pairs(source, options)
-    job = _Scoring(rows, work, output.format_for(rows.layout), context)
+    job = _ScoringRows(rows, work, output.format_for(rows.layout), context)
     run_table(job, options, output, known)
     return job.result
 
 
-class _Scoring(TableJob[PairRow]):
+class _ScoringRows(TableJob[PairRow]):
     sample = ("a", "b")
     added_columns = ADDED_COLUMNS
 
@@ -111,5 +113,6 @@ class _Scoring(TableJob[PairRow]):
             self.warn(ERROR, joined(values["error"]))
             return
         self.count(row, values["verdict"] or "scored", values, outcome)
-        for warning in getattr(outcome, "warnings", ()):
-            self.warn("warning", joined(warning).at(line(row.line)))
+        if isinstance(outcome, Comparison):
+            for warning in outcome.warnings:
+                self.warn("warning", joined(warning).at(line(row.line)))

@@ -1,4 +1,8 @@
-"""What de-duplication and collections share: finding a few candidates, and judging them."""
+"""What de-duplication and collections share: finding a few similar texts, and judging them.
+
+A text is found in two ways: by its embedding, and by its keys. The keys are hashes of its rare
+words and its numbers, which embeddings blur: "order 770123" lies close to every other order.
+"""
 
 import hashlib
 import re
@@ -17,74 +21,90 @@ from samesense.errors import SameSenseError
 from samesense.judge.policy import Decision, decide_in_search
 from samesense.judge.profile import Profile
 
-Bytes = NDArray[np.int8]
+ByteVectors = NDArray[np.int8]  # one embedding or several, scaled to a byte for each dimension
 
-WIDTH = 384
-# Few duplicates have a lower cosine, unless a rare word or a code ties them.
-LOWEST_SIMILARITY = 0.6
-KEY_BONUS, CODES_BONUS = 0.1, 0.2
-NEAREST = 10  # texts that each search by vector returns
+DIMENSIONS = 384
+LARGEST_BYTE = 127
+NEAREST = 10  # texts that each search by embedding returns
+KEY_BONUS, NUMBERS_BONUS = 0.1, 0.2  # added to the cosine
 COMMON_FROM = 20  # a key that so many texts have tells nothing
 MOST_KEYS = 32  # of a text
-TERM = re.compile(r"[^\W_]+")
-CODE_PART = re.compile(r"\d+")
+SHORTEST_KEY = 3  # characters
+WORD = re.compile(r"[^\W_]+")
+DIGITS = re.compile(r"\d+")
+VETOED = Decision(same=False, probability=0.0, sure=True)
 
 
-class Entry(NamedTuple):
-    """How a text is found."""
+class SearchEntry(NamedTuple):
+    """What a search knows of a text. Collections store it, so see `store.ENCODING` on a change."""
 
-    vector: Bytes
-    codes: int  # a hash of all its runs of digits, or 0
-    keys: tuple[int, ...]  # hashes of those, and of each rare word and code
+    vector: ByteVectors
+    numbers: int  # one hash of all its numbers, or 0 if it has none
+    keys: tuple[int, ...]  # `numbers`, and the hash of each long number and rare word
 
 
-def embed(engine: Comparer, texts: Sequence[str], profile: Profile) -> list[Entry]:
-    """The texts must not be blank."""
+def embed(engine: Comparer, texts: Sequence[str], profile: Profile) -> list[SearchEntry]:
+    """The search entry of each text. None of them may be blank."""
     prepared = [prepare(text, profile.glossary).text for text in texts]
     entries = []
-    for original, embedding in zip(prepared, engine.embed(prepared), strict=True):
-        text = fold(original).text
-        terms = dict.fromkeys(TERM.findall(text.lower()))
-        rare = [term for term in terms if len(term) > 2 and not engine.is_common_word(term)]
-        numbers = sorted({run.lstrip("0") for run in CODE_PART.findall(text)})
-        codes = _hash(" ".join(["#", *numbers])) if numbers else 0
-        keys = [*map(_hash, [*(n for n in numbers if len(n) > 2), *rare][:MOST_KEYS]), codes]
-        vector = np.round(embedding * (127 / np.abs(embedding).max())).astype(np.int8)
-        entries.append(Entry(vector, codes, tuple(dict.fromkeys(filter(None, keys)))))
+    for text, embedding in zip(prepared, engine.embed(prepared), strict=True):
+        vector = np.round(embedding * (LARGEST_BYTE / np.abs(embedding).max())).astype(np.int8)
+        entries.append(SearchEntry(vector, *_hashes(engine, fold(text).text)))
     return entries
 
 
-def likeness(
-    entry: Entry, vectors: Bytes, codes: ArrayLike, by_key: Sequence[bool]
+def similarities(
+    entry: SearchEntry, vectors: ByteVectors, numbers: ArrayLike, shares_key: Sequence[bool]
 ) -> NDArray[np.float32]:
-    """The cosine, raised by what vectors blur: a shared rare word, and the very same numbers."""
+    """The cosine with each other text, plus a bonus for a shared key and for the same numbers."""
     own, others = entry.vector.astype(np.float32), vectors.astype(np.float32)
     cosines = others @ own / np.sqrt(np.einsum("ij,ij->i", others, others) * (own @ own))
-    same_codes = (np.array(codes) == entry.codes) & (entry.codes != 0)
-    return np.asarray(cosines + KEY_BONUS * np.array(by_key) + CODES_BONUS * same_codes)
+    same_numbers = (np.array(numbers) == entry.numbers) & (entry.numbers != 0)
+    key_bonus = np.where(shares_key, KEY_BONUS, 0)
+    return np.asarray(cosines + key_bonus + np.where(same_numbers, NUMBERS_BONUS, 0))
 
 
 def judge_pairs(engine: Comparer, pairs: Sequence[Pair], profile: Profile) -> list[Decision]:
     """For each pair that a search has found, whether it is a duplicate."""
-    task = None if profile.task is Task.DUPLICATE else Task.DUPLICATE
-    profile = profile if profile.task is Task.DUPLICATE else profile.glossary_only()
-    answers = []
-    for outcome in engine.compare_each(pairs, task=task, profile=profile, explain=False):
+    if profile.task is not Task.DUPLICATE:
+        profile = profile.glossary_only()
+    decisions = []
+    for outcome in engine.compare_each(pairs, task=Task.DUPLICATE, profile=profile, explain=False):
         if isinstance(outcome, SameSenseError):
             raise outcome
-        answers.append(decide_in_search(outcome, profile))
-    return answers
+        decisions.append(decide_in_search(outcome, profile))
+    return decisions
 
 
 def judge_unless_vetoed(
     engine: Comparer, pairs: Sequence[Pair], profile: Profile
 ) -> list[Decision]:
-    """As `judge_pairs`, but a veto spares the model its work, and gives a probability of 0."""
-    numbered = [pair for pair in pairs if all(map(CODE_PART.search, pair))]
-    vetoed = set(compress(numbered, engine.vetoed(numbered, profile.glossary)))
-    waiting = [pair for pair in pairs if pair not in vetoed]
-    answers = dict(zip(waiting, judge_pairs(engine, waiting, profile), strict=True))
-    return [answers.get(pair, Decision(False, 0.0, True)) for pair in pairs]
+    """As `judge_pairs`, but faster on lists in which many texts differ only in a number.
+
+    Such a pair is vetoed before the judge sees it, and gets a probability of 0.
+    """
+    with_numbers = [pair for pair in pairs if all(map(DIGITS.search, pair))]
+    vetoed = set(compress(with_numbers, engine.vetoed(with_numbers, profile.glossary)))
+    others = [pair for pair in pairs if pair not in vetoed]
+    decisions = dict(zip(others, judge_pairs(engine, others, profile), strict=True))
+    return [decisions.get(pair, VETOED) for pair in pairs]
+
+
+def _hashes(engine: Comparer, text: str) -> tuple[int, tuple[int, ...]]:
+    """A text's `SearchEntry.numbers` and `SearchEntry.keys`."""
+    numbers = sorted({digits.lstrip("0") for digits in DIGITS.findall(text)})
+    long_numbers = [number for number in numbers if len(number) >= SHORTEST_KEY]
+    rare_words = [
+        word
+        for word in dict.fromkeys(WORD.findall(text.lower()))
+        if len(word) >= SHORTEST_KEY and not engine.is_common_word(word)
+    ]
+    keys = [_hash(key) for key in [*long_numbers, *rare_words][:MOST_KEYS]]
+    all_numbers = 0
+    if numbers:
+        all_numbers = _hash(" ".join(["#", *numbers]))
+        keys.append(all_numbers)
+    return all_numbers, tuple(dict.fromkeys(keys))
 
 
 def _hash(key: str) -> int:

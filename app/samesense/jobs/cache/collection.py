@@ -18,14 +18,15 @@ from samesense.core.serialising import Serialisable, Share, as_object
 from samesense.engine import Comparer, ProfileChoice, as_profile
 from samesense.errors import InvalidInputError, UnavailableError
 from samesense.jobs import search
-from samesense.jobs.cache.store import Row, Store
-from samesense.judge.policy import Decision, should_act
-from samesense.judge.profile import DEFAULT
+from samesense.jobs.cache.store import Store, StoredItem
+from samesense.judge.policy import should_act
+from samesense.judge.profile import DEFAULT, Profile
 
 LONGEST_NAME, LONGEST_ID = 200, 500  # characters
-# How deep JSON can be read depends on the Python and its stack, and every reader must manage.
+# Python's limit on nested JSON depends on its version, and every worker must read what is stored.
 DEEPEST_DATA = 100
-USUAL_LIMIT, LARGEST_LIMIT = 3, 20
+LONGEST_LIFE_SECONDS = 1e12
+USUAL_LIMIT, LARGEST_LIMIT = 3, 20  # candidates
 MOST_SPELLINGS = 4  # of a text under a glossary
 TEXTS_AT_ONCE = 32  # other callers get the engine in between
 
@@ -33,6 +34,8 @@ ItemId = str | int
 
 
 class NewItem(NamedTuple):
+    """An item to store."""
+
     id: ItemId
     text: str
     data: Any = None  # any JSON, such as the cached answer
@@ -47,7 +50,7 @@ class FoundItem(NamedTuple):
     text: str
     data: Any
     probability: Share
-    sure: bool  # of the yes or the no that the probability gives
+    sure: bool  # whether the yes or the no can be acted on
 
 
 @dataclass(frozen=True)
@@ -64,57 +67,44 @@ class Lookup(Serialisable):
         return self.match is not None
 
 
-def _rank(decision: Decision, min_probability: float | None) -> tuple[bool, float]:
-    """Items that may be served keep their order: among them, similarity picks the better one."""
-    return (False, 0.0) if should_act(decision, min_probability) else (True, -decision.probability)
-
-
-def _is_too_deep(data: Any) -> bool:
-    level = [data]
-    for _ in range(DEEPEST_DATA + 1):
-        parents = [node for node in level if isinstance(node, dict | list | tuple)]
-        level = [x for node in parents for x in (node.values() if isinstance(node, dict) else node)]
-    return bool(parents)
-
-
 def open_store(database: str) -> Store:
-    """Touches nothing until a collection is used."""
-    if not database.startswith(("postgresql://", "postgres://")):
-        from samesense.jobs.cache.sqlite import SqliteStore
+    """The store for a file's path or a PostgreSQL URL. Nothing is touched until it is used."""
+    if database.startswith(("postgresql://", "postgres://")):
+        try:
+            from samesense.jobs.cache.postgres import PostgresStore
+        except ImportError:
+            raise UnavailableError("postgres_driver_missing") from None
+        return PostgresStore(database)
+    if "://" in database:
+        raise UnavailableError("unknown_database")
+    from samesense.jobs.cache.sqlite import SqliteStore
 
-        if "://" in database:
-            raise UnavailableError(
-                "SAMESENSE_DATABASE must be a file's path or a postgresql:// URL."
-            )
-        return SqliteStore(Path(database))
-    try:
-        from samesense.jobs.cache.postgres import PostgresStore
-    except ImportError:
-        raise UnavailableError(
-            'PostgreSQL needs its driver. In the SameSense folder, run: pip install ".[postgres]"'
-        ) from None
-    return PostgresStore(database)
+    return SqliteStore(Path(database))
 
 
 class Collection:
+    """A named set of stored texts, each with an id and any data."""
+
     def __init__(self, engine: Comparer, store: Store, name: str) -> None:
         self._engine, self._store, self.name = engine, store, name
-        self._check_label(name, "A collection's name", LONGEST_NAME)
+        self._check_name(name, Message("name_of_collection"), LONGEST_NAME)
 
     def put(self, id: ItemId, text: str, data: Any = None, expires_in: float | None = None) -> int:
         """Stores one item in place of any with its id, and returns how many there now are."""
         return self.put_many([NewItem(id, text, data, expires_in)])
 
     def put_many(self, items: Iterable[tuple[Any, ...]]) -> int:
-        """Each item is the arguments of `put`. They are stored all or none."""
+        """Stores all the items or, on an error, none. Each item is the arguments of `put`."""
         new = [NewItem(*item) for item in items]
-        contents = [self._content(item, f"items[{place}]") for place, item in enumerate(new)]
+        for index, item in enumerate(new):
+            self._check_item(item, f"items[{index}]")
         entries = self._embed([item.text for item in new])
         now = time.time()
-        rows = [
-            Row(str(item.id).encode(), content, item.expires_in and now + item.expires_in, entry)
-            for item, content, entry in zip(new, contents, entries, strict=True)
-        ]
+        rows = []
+        for item, entry in zip(new, entries, strict=True):
+            content = json.dumps([item.id, item.text, item.data]).encode()
+            expires = now + item.expires_in if item.expires_in else None
+            rows.append(StoredItem(str(item.id).encode(), content, expires, entry))
         return self._store.put(self.name, rows, self._engine.settings.max_collection_items)
 
     def match(
@@ -131,80 +121,93 @@ class Collection:
         """
         profile = as_profile(profile)
         check_min_probability(min_probability)
-        if problem := self._engine.text_problem(text, "The text"):
+        if problem := self._engine.text_problem(text, Message("the_text")):
             raise InvalidInputError(problem)
         if not isinstance(limit, int) or not 0 <= limit <= LARGEST_LIMIT:
-            raise InvalidInputError(f"The limit must be a whole number up to {LARGEST_LIMIT}.")
-        # Items are stored without a glossary, so the text is looked up in each of its spellings.
-        spellings = [] if is_blank(text) else profile.glossary.spellings(text)[:MOST_SPELLINGS]
-        entries = self._embed(spellings)
-        candidates = self._store.candidates(self.name, entries, self._embed_stored)
+            raise InvalidInputError("bad_candidate_limit", largest=LARGEST_LIMIT)
+        items = self._most_similar(text, profile, max(limit, USUAL_LIMIT))
         warnings = (Message("not_english_in_search"),) if is_foreign(text) else ()
-        if not candidates:
+        if not items:
             return Lookup(None, (), warnings)
-        contents, vectors, codes, by_key = zip(*candidates, strict=True)
-        alike = np.max(
-            [search.likeness(e, np.array(vectors), codes, by_key) for e in entries], axis=0
-        )
-        best = np.argsort(-alike, kind="stable")[: max(limit, USUAL_LIMIT)]
-        items = [json.loads(contents[place]) for place in best]
-        answers = search.judge_pairs(self._engine, [(text, item[1]) for item in items], profile)
-        judged = sorted(
-            zip(answers, items, strict=True), key=lambda each: _rank(each[0], min_probability)
-        )
-        found = [
-            FoundItem(item[0], item[1], item[2], decision.probability, decision.sure)
-            for decision, item in judged
-        ]
-        is_hit = should_act(judged[0][0], min_probability)
-        return Lookup(found[0] if is_hit else None, tuple(found[:limit]), warnings)
+        decisions = search.judge_pairs(self._engine, [(text, item.text) for item in items], profile)
+        matches: list[FoundItem] = []
+        others: list[FoundItem] = []
+        for item, decision in zip(items, decisions, strict=True):
+            found = FoundItem(item.id, item.text, item.data, decision.probability, decision.sure)
+            if should_act(decision, min_probability):
+                matches.append(found)
+            else:
+                others.append(found)
+        # The matches keep their order: among them, similarity picks the better one.
+        ranked = matches + sorted(others, key=lambda found: -found.probability)
+        return Lookup(matches[0] if matches else None, tuple(ranked[:limit]), warnings)
 
     def delete(self, id: ItemId) -> None:
-        """An item that is not there is no error."""
-        self._check_label(str(id), "An id", LONGEST_ID)
+        """Deletes an item. One that is not there is no error."""
+        self._check_name(str(id), Message("id_of_item"), LONGEST_ID)
         self._store.delete(self.name, str(id).encode())
 
     def drop(self) -> None:
         """Deletes the collection with all its items."""
         self._store.delete(self.name)
 
-    def _embed(self, texts: list[str]) -> list[search.Entry]:
+    def _most_similar(self, text: str, profile: Profile, count: int) -> list[NewItem]:
+        # Items are stored without a glossary, so the text is looked up in each of its spellings.
+        spellings = [] if is_blank(text) else profile.glossary.spellings(text)[:MOST_SPELLINGS]
+        entries = self._embed(spellings)
+        candidates = self._store.candidates(self.name, entries, self._embed_stored)
+        if not candidates:
+            return []
+        contents, vectors, numbers, shares_key = zip(*candidates, strict=True)
+        by_spelling = [
+            search.similarities(entry, np.array(vectors), numbers, shares_key) for entry in entries
+        ]
+        best = np.argsort(-np.max(by_spelling, axis=0), kind="stable")[:count]
+        return [_read_content(contents[index]) for index in best]
+
+    def _embed(self, texts: list[str]) -> list[search.SearchEntry]:
         batches = chunked(texts, TEXTS_AT_ONCE)
         return [entry for batch in batches for entry in search.embed(self._engine, batch, DEFAULT)]
 
-    def _embed_stored(self, contents: list[bytes]) -> list[search.Entry]:
-        return self._embed([json.loads(content)[1] for content in contents])
+    def _embed_stored(self, contents: list[bytes]) -> list[search.SearchEntry]:
+        return self._embed([_read_content(content).text for content in contents])
 
-    def _content(self, item: NewItem, place: str) -> bytes:
-        is_number = type(item.id) is int
-        self._check_label(str(item.id) if is_number else item.id, f"{place}.id", LONGEST_ID)
+    def _check_item(self, item: NewItem, place: str) -> None:
+        id_as_text = str(item.id) if type(item.id) is int else item.id
+        self._check_name(id_as_text, f"{place}.id", LONGEST_ID)
         if problem := self._engine.text_problem(item.text, f"{place}.text"):
             raise InvalidInputError(problem)
         if is_blank(item.text):
-            raise InvalidInputError(f"{place}.text is blank. Give a text.")
+            raise InvalidInputError("item_text_blank", item=place)
         seconds = item.expires_in
-        if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < 1e12):
-            raise InvalidInputError(f"{place}.expires_in must be a number of seconds above 0.")
+        is_duration = isinstance(seconds, int | float) and 0 < seconds < LONGEST_LIFE_SECONDS
+        if seconds is not None and not is_duration:
+            raise InvalidInputError("bad_expiry", item=place)
         try:
             data = json.dumps(item.data, allow_nan=False, ensure_ascii=False)
         except (TypeError, ValueError, RecursionError):
-            raise InvalidInputError(
-                f"{place}.data is not JSON. Give plain data, without NaN."
-            ) from None
+            raise InvalidInputError("data_not_json", item=place) from None
         size, limit = len(data.encode(errors="replace")), self._engine.settings.max_data_bytes
         if size > limit:
-            raise InvalidInputError(
-                f"{place}.data has {size:,} bytes, and the limit is {limit:,}. "
-                "Store a key to it, or raise SAMESENSE_MAX_DATA_BYTES."
-            )
-        if _is_too_deep(item.data):
-            raise InvalidInputError(
-                f"{place}.data is nested over {DEEPEST_DATA} levels deep. Store it as a string."
-            )
-        return json.dumps([item.id, item.text, item.data]).encode()
+            raise InvalidInputError("data_too_large", item=place, size=size, limit=limit)
+        if _is_deeper(item.data, DEEPEST_DATA):
+            raise InvalidInputError("data_too_deep", item=place, deepest=DEEPEST_DATA)
 
-    def _check_label(self, label: object, what: str, longest: int) -> None:
-        if not isinstance(label, str) or not 0 < len(label) <= longest:
-            raise InvalidInputError(f"{what} must be a text of 1 to {longest} characters.")
-        if problem := self._engine.text_problem(label, what):
+    def _check_name(self, value: object, name: str, longest: int) -> None:
+        """Raises unless the value can be a collection's name or an id. `name` opens the message."""
+        if not isinstance(value, str) or not 0 < len(value) <= longest:
+            raise InvalidInputError("bad_name_or_id", name=name, longest=longest)
+        if problem := self._engine.text_problem(value, name):
             raise InvalidInputError(problem)
+
+
+def _read_content(content: bytes) -> NewItem:
+    return NewItem(*json.loads(content))
+
+
+def _is_deeper(data: Any, levels: int) -> bool:
+    """Whether lists and dicts are nested in the data more than so many levels deep."""
+    if not isinstance(data, dict | list | tuple):
+        return False
+    children = data.values() if isinstance(data, dict) else data
+    return levels == 0 or any(_is_deeper(child, levels - 1) for child in children)

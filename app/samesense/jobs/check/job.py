@@ -35,6 +35,7 @@ class Checking:
     name = "check"  # what metrics and evaluations call this work
 
     def __call__(self, engine: Comparer, cases: list[AnswerCase]) -> list[Check | SameSenseError]:
+        """Each answer's check or error."""
         return check_each(engine, cases, self.profile, self.min_probability)
 
 
@@ -43,13 +44,19 @@ class CheckResult(TableResult):
     """What came of a sheet's answers."""
 
     passed_not_sure_count: Annotated[int, INTERNAL] = 0
+    failed_not_sure_count: Annotated[int, INTERNAL] = 0
     unsupported_count: Annotated[int, INTERNAL] = 0  # answers with an unsupported claim
     without_sources_count: Annotated[int, INTERNAL] = 0
 
     @property
+    def passed_count(self) -> int:
+        """The answers that passed."""
+        return self.outcomes[PASSED]
+
+    @property
     def pass_rate(self) -> float:
         """The share of all rows that passed."""
-        return self.outcomes[PASSED] / self.count
+        return self.passed_count / self.count
 
 
 def run(
@@ -65,12 +72,12 @@ def run(
     `known` has the outcomes of cases that the caller has already checked.
     """
     rows = open_answers(source, options)
-    job = _Marking(rows, options, profile, output.format_for(rows.layout), context)
+    job = _CheckingRows(rows, options, profile, output.format_for(rows.layout), context)
     run_table(job, options, output, known)
     return job.result
 
 
-class _Marking(TableJob[AnswerRow]):
+class _CheckingRows(TableJob[AnswerRow]):
     result: CheckResult
     sample = AnswerCase("a", "a")
 
@@ -109,10 +116,14 @@ class _Marking(TableJob[AnswerRow]):
         if values["passed"] is None:
             self.count(row, ERROR, values, outcome)
             self.warn(ERROR, joined(values["reason"]))
+        elif values["passed"]:
+            self.count(row, PASSED, values, outcome)
+            if not values["sure"]:
+                self.result.passed_not_sure_count += 1
         else:
-            self.count(row, PASSED if values["passed"] else FAILED, values, outcome)
-        if values["passed"] and not values["sure"]:
-            self.result.passed_not_sure_count += 1
+            self.count(row, FAILED, values, outcome)
+            if not values["sure"]:
+                self.result.failed_not_sure_count += 1
         if not (row.sources or row.problem):
             self.result.without_sources_count += 1
         if sentences := values.get("unsupported"):  # `reason` may be about the reference instead

@@ -1,4 +1,8 @@
-"""The groups of duplicates in a list."""
+"""Groups the duplicates in a list of texts.
+
+The texts are taken in order. Each one joins the group of an earlier text that is kept, if the judge
+calls the two duplicates, and is otherwise kept itself. Only a few similar texts are ever judged.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -6,9 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
 from more_itertools import chunked
-from usearch.index import Index
 
 from samesense.analysis.english import is_foreign
 from samesense.analysis.folding import is_blank
@@ -17,30 +19,37 @@ from samesense.core.messages import Message
 from samesense.core.options import check_min_probability
 from samesense.core.serialising import Serialisable, Share, as_object
 from samesense.core.wording import listed
-from samesense.engine import Pair
 from samesense.jobs import search
 from samesense.jobs.context import JobContext
-from samesense.jobs.search import COMMON_FROM, LOWEST_SIMILARITY, NEAREST, WIDTH, Entry
+from samesense.jobs.dedupe.candidates import (
+    LOWEST_SIMILARITY,
+    CandidateIndex,
+    Candidates,
+    SimilarText,
+)
 from samesense.judge.policy import Decision, should_act
 from samesense.judge.profile import Profile
 
 BLOCK = 2_048  # texts that are embedded, searched and judged together
 TEXTS_PER_BATCH, PAIRS_PER_BATCH = 256, 96
-# The best candidate is always judged. It is seldom wrong where a weaker one would be right.
-SIMILARITY_OF_RANK = (LOWEST_SIMILARITY, 0.75, 0.8)
-IDENTICAL = Decision(same=True, probability=0.9999, sure=True)
+# What a text's first, second and third candidate need in order to be judged. Lower-ranked
+# candidates are skipped unless they are close: they are rarely the duplicate.
+SIMILARITY_BY_RANK = (LOWEST_SIMILARITY, 0.75, 0.8)
+IDENTICAL_PROBABILITY = 0.9999
+
+IndexPair = tuple[int, int]  # an earlier text and a later one
 
 
 @as_object
 class Duplicate(NamedTuple):
     """A text that repeats the one that its group keeps."""
 
-    index: int  # type: ignore[assignment]  # the contract's name hides tuple.index
+    index: int  # type: ignore[assignment]  # the public name hides tuple.index
     probability: Share
 
 
 @as_object
-class Possible(NamedTuple):
+class PossibleDuplicate(NamedTuple):
     """A text that is kept, though it may be a duplicate of an earlier one that is kept."""
 
     index: int  # type: ignore[assignment]
@@ -49,8 +58,8 @@ class Possible(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Group(Serialisable):
-    """Each duplicate is a duplicate of the text that is kept, so a group is never a chain."""
+class DuplicateGroup(Serialisable):
+    """A text to keep, and its duplicates. Each repeats that text, so a group is never a chain."""
 
     keep: int
     duplicates: tuple[Duplicate, ...]
@@ -60,27 +69,27 @@ class Group(Serialisable):
 class DuplicatesSummary(Serialisable):
     """A list's duplicates, by their indexes. `/duplicates` answers with this."""
 
-    groups: tuple[Group, ...]
+    groups: tuple[DuplicateGroup, ...]
     """Those that are sure, or reach `min_probability`."""
-    possible: tuple[Possible, ...]
+    possible: tuple[PossibleDuplicate, ...]
     """Kept, but worth a look."""
     warnings: tuple[str, ...]
 
 
-class Duplicates(list[Group]):
-    """The groups, and beside them what a person should look at."""
+class Duplicates(list[DuplicateGroup]):
+    """A list of the groups, which also has the possible duplicates and the warnings."""
 
-    possible: tuple[Possible, ...] = ()
+    possible: tuple[PossibleDuplicate, ...] = ()
     not_english: tuple[int, ...] = ()  # the indexes of such texts
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """In words, naming the texts by their indexes."""
+        """Names the texts that do not look like English, by their indexes."""
         where = listed([f"texts[{index}]" for index in self.not_english])
         return (Message("not_english_in_search").at(where),) if where else ()
 
     def summary(self) -> DuplicatesSummary:
-        """The same as one object."""
+        """The groups, the possible duplicates and the warnings as one object."""
         return DuplicatesSummary(tuple(self), self.possible, self.warnings)
 
     def to_dict(self) -> dict[str, Any]:
@@ -97,27 +106,35 @@ def find_groups(
 ) -> Duplicates:
     """Groups the sure duplicates or, with `min_probability`, those that reach it.
 
-    With `known`, only the texts after so many are looked up, and only among those first ones.
+    With `known`, the first so many texts are another list. They are all kept, and each later text
+    is looked up among them only.
     """
     check_min_probability(min_probability)
     context.begin(Stage.COMPARING, len(texts))
-    finder = _Finder(texts, profile, context, min_probability, known)
-    for first in range(0, len(texts), BLOCK):
-        finder.add(range(first, min(first + BLOCK, len(texts))))
+    grouper = _Grouper(texts, profile, context, min_probability, known)
+    for start in range(0, len(texts), BLOCK):
+        grouper.add(range(start, min(start + BLOCK, len(texts))))
     members = defaultdict(list)
-    for index, (keep, decision) in sorted(finder.found.items()):
-        members[keep].append(Duplicate(index, decision.probability))
-    found = Duplicates(Group(keep, tuple(members[keep])) for keep in sorted(members))
-    found.possible = tuple(
-        Possible(index, other, decision.probability)
-        for index, (other, decision) in sorted(finder.possible.items())
+    for index, (kept, probability) in sorted(grouper.duplicates.items()):
+        members[kept].append(Duplicate(index, probability))
+    groups = Duplicates(DuplicateGroup(kept, tuple(members[kept])) for kept in sorted(members))
+    groups.possible = tuple(
+        PossibleDuplicate(index, kept, probability)
+        for index, (kept, probability) in sorted(grouper.possible.items())
     )
-    found.not_english = tuple(sorted(finder.not_english))
-    return found
+    groups.not_english = tuple(sorted(grouper.not_english))
+    return groups
 
 
-class _Finder:
-    """Goes through the texts in order. Each joins an earlier text that is kept, or is kept."""
+class _Original(NamedTuple):
+    """The kept text that another one repeats, or may repeat."""
+
+    kept: int
+    probability: float
+
+
+class _Grouper:
+    """Decides on the texts, a block at a time. It names each text by its index."""
 
     def __init__(
         self,
@@ -128,114 +145,95 @@ class _Finder:
         known: int,
     ) -> None:
         self._texts, self._profile, self._context = texts, profile, context
-        self._known, self._done = known, 0
-        self._min_probability = min_probability
-        self.found: dict[int, tuple[int, Decision]] = {}  # for a duplicate, the text that is kept
-        self.possible: dict[int, tuple[int, Decision]] = {}  # likewise, for a yes not acted on
-        self.not_english: set[int] = set()
+        self._min_probability, self._known = min_probability, known
+        self._index = CandidateIndex(len(texts))
         self._first_copy: dict[str, int] = {}
-        self._vectors = np.zeros((len(texts), WIDTH), np.int8)
-        self._codes = np.zeros(len(texts), np.int64)
-        self._index = Index(ndim=WIDTH, metric="cos", dtype="i8", expansion_add=64)
-        self._with_key: dict[int, tuple[int, ...]] = {}
+        self._done = 0  # for the progress
+        self.duplicates: dict[int, _Original] = {}
+        self.possible: dict[int, _Original] = {}
+        self.not_english: set[int] = set()
 
     def add(self, block: range) -> None:
-        firsts = {
-            place: self._first_copy.setdefault(self._texts[place].strip(), place)
-            for place in block
-            if not is_blank(self._texts[place])
+        """Decides on the next texts. Of identical ones, only the first is embedded and judged."""
+        first_copies = {
+            index: self._first_copy.setdefault(self._texts[index].strip(), index)
+            for index in block
+            if not is_blank(self._texts[index])
         }
-        new = [place for place, first in firsts.items() if first == place]
-        self.not_english.update(place for place in new if is_foreign(self._texts[place]))
-        embedded = self._run(search.embed, [self._texts[place] for place in new], TEXTS_PER_BATCH)
-        entries: dict[int, Entry] = dict(zip(new, embedded, strict=True))
-        for place, entry in entries.items():
-            self._vectors[place], self._codes[place] = entry.vector, entry.codes
-        if self._known:  # each text of the other list is kept, and none of ours is a candidate
-            self._remember([place for place in new if place < self._known])
-        self._settle(dict(self._candidates(entries)), block)
-        if not self._known:
-            self._remember(new)
-        for place, first in firsts.items():
-            if first in self.not_english:
-                self.not_english.add(place)
-            if first in self.found:
-                self.found[place] = self.found[first]
-            elif first < place and (not self._known or first < self._known <= place):
-                self.found[place] = first, IDENTICAL
-            elif first in self.possible:
-                self.possible[place] = self.possible[first]
+        new = [index for index, first in first_copies.items() if first == index]
+        self.not_english.update(index for index in new if is_foreign(self._texts[index]))
+        self._judge(self._candidates(new))
+        for index, first in first_copies.items():
+            if first != index:
+                self._add_copy(index, first)
         self._done = block.stop
         self._context.advance(self._done)
 
-    def _remember(self, places: list[int]) -> None:
-        if places:  # with one thread, the same texts always give the same index
-            self._index.add(np.array(places), self._vectors[places], threads=1)
+    def _candidates(self, indexes: list[int]) -> Candidates:
+        embedded = self._run(search.embed, [self._texts[i] for i in indexes], TEXTS_PER_BATCH)
+        entries = dict(zip(indexes, embedded, strict=True))
+        if not self._known:
+            return self._index.look_up_and_add(entries)
+        self._index.add({i: entry for i, entry in entries.items() if i < self._known})
+        return self._index.look_up({i: entry for i, entry in entries.items() if i >= self._known})
 
-    def _candidates(
-        self, entries: dict[int, Entry]
-    ) -> Iterator[tuple[int, list[tuple[int, float]]]]:
-        """For each text the earlier ones that are like it, likest first."""
-        places = np.array(list(entries), np.int64)
-        vectors = self._vectors[places].astype(np.float32)
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        for row, (place, entry) in enumerate(entries.items()):
-            sharing = [self._with_key.get(key, ()) for key in entry.keys]
-            if not self._known or place < self._known:
-                for key, earlier in zip(entry.keys, sharing, strict=True):
-                    self._with_key[key] = (*earlier, place)[:COMMON_FROM]
-            if place < self._known:
-                continue
-            by_key = {other for others in sharing if len(others) < COMMON_FROM for other in others}
-            near = set(by_key)
-            if len(self._index):
-                near.update(self._index.search(entry.vector, NEAREST, threads=1).keys.tolist())
-            if not self._known:  # the texts of this block are not in the index yet
-                near.update(
-                    places[np.argsort(-(vectors[:row] @ vectors[row]))[: 3 * NEAREST]].tolist()
-                )
-            if others := sorted(near):
-                shared = [other in by_key for other in others]
-                alike = search.likeness(entry, self._vectors[others], self._codes[others], shared)
-                ranked = sorted(zip(others, alike.tolist(), strict=True), key=lambda each: -each[1])
-                yield place, [each for each in ranked if each[1] >= LOWEST_SIMILARITY]
+    def _add_copy(self, index: int, first: int) -> None:
+        """Decides on a text that is identical to an earlier one."""
+        if first in self.not_english:
+            self.not_english.add(index)
+        is_across_lists = first < self._known <= index
+        if first in self.duplicates:
+            self.duplicates[index] = self.duplicates[first]
+        elif is_across_lists or not self._known:
+            self.duplicates[index] = _Original(first, IDENTICAL_PROBABILITY)
+        elif first in self.possible:
+            self.possible[index] = self.possible[first]
 
-    def _settle(self, candidates: dict[int, list[tuple[int, float]]], block: range) -> None:
-        """In rounds, since one answer decides whether a text is still a candidate for the next."""
-        answers: dict[tuple[int, int], Decision] = {}
+    def _judge(self, candidates: Candidates) -> None:
+        """Decides on each text, in rounds that each send the judge one large set of pairs.
+
+        A decision can change which texts are kept, and so the candidates of later texts. Therefore
+        each round decides on all of them again, until no further pair needs to be judged.
+        """
+        decisions: dict[IndexPair, Decision] = {}
         while True:
-            wanted = []
-            for place, ranked in candidates.items():
-                self.found.pop(place, None)
-                self.possible.pop(place, None)
-                kept: dict[int, float] = {}  # a group ranks by its likest member
-                for other, alike in ranked:
-                    kept.setdefault(self.found[other][0] if other in self.found else other, alike)
-                for (other, alike), lowest in zip(kept.items(), SIMILARITY_OF_RANK, strict=False):
-                    if alike < lowest:
-                        break
-                    if (other, place) not in answers:
-                        wanted.append((other, place))
-                        break
-                    decision = answers[other, place]
-                    if should_act(decision, self._min_probability):
-                        self.found[place] = other, decision
-                        self.possible.pop(place, None)
-                        break
-                    if decision.same:
-                        self.possible.setdefault(place, (other, decision))
+            needed = (self._decide(index, each, decisions) for index, each in candidates.items())
+            wanted = [pair for pair in needed if pair]
             if not wanted:
                 return
-            pairs: list[Pair] = [(self._texts[x], self._texts[y]) for x, y in wanted]
-            decisions = self._run(search.judge_unless_vetoed, pairs, PAIRS_PER_BATCH)
-            for count, (pair, decision) in enumerate(zip(wanted, decisions, strict=True)):
-                answers[pair] = decision
-                if len(answers) == count + 1:  # the first round is most of the work
-                    self._done = max(block.start, pair[1] - 1)
+            pairs = [(self._texts[earlier], self._texts[later]) for earlier, later in wanted]
+            judged = self._run(search.judge_unless_vetoed, pairs, PAIRS_PER_BATCH)
+            for (earlier, later), decision in zip(wanted, judged, strict=True):
+                decisions[earlier, later] = decision
+                self._done = max(self._done, later - 1)  # the first round is most of the work
+
+    def _decide(
+        self, index: int, similar: list[SimilarText], decisions: dict[IndexPair, Decision]
+    ) -> IndexPair | None:
+        """Decides on a text as far as `decisions` allows, and returns the pair to judge next."""
+        self.duplicates.pop(index, None)
+        self.possible.pop(index, None)
+        groups: dict[int, float] = {}  # by the kept text: the similarity of its closest member
+        for other, similarity in similar:
+            kept = self.duplicates[other].kept if other in self.duplicates else other
+            groups.setdefault(kept, similarity)
+        for (kept, similarity), lowest in zip(groups.items(), SIMILARITY_BY_RANK, strict=False):
+            if similarity < lowest:
+                break
+            if (kept, index) not in decisions:
+                return kept, index
+            decision = decisions[kept, index]
+            if should_act(decision, self._min_probability):
+                self.duplicates[index] = _Original(kept, decision.probability)
+                self.possible.pop(index, None)
+                break
+            if decision.same:
+                self.possible.setdefault(index, _Original(kept, decision.probability))
+        return None
 
     def _run(self, work: Callable[..., list[Any]], items: list[Any], size: int) -> Iterator[Any]:
-        for results in self._context.map(
-            partial(work, profile=self._profile), chunked(items, size)
-        ):
+        """Yields each item's result, and reports the progress after each batch."""
+        batches = chunked(items, size)
+        for results in self._context.map(partial(work, profile=self._profile), batches):
             yield from results
             self._context.advance(self._done)

@@ -38,15 +38,17 @@ class _TextList:
 
     @classmethod
     def read(cls, rows: Rows[TextRow], context: JobContext) -> "_TextList":
+        """Reads all the rows, and notes the problem of each bad one."""
         found = cls(rows)
         context.begin(Stage.READING, rows.count(context))
         for row in context.track(rows):
-            if problem := row.problem or context.engine.text_problem(row.text, "The text"):
+            if problem := row.problem or context.engine.text_problem(row.text, Message("the_text")):
                 found.problems.append(joined(problem).at(line(row.line)))
             found.texts.append(NumberedText(row.line, "" if problem else row.text))
         return found
 
     def warnings(self) -> list[Message]:
+        """Those about the whole sheet, and one for all its bad rows."""
         warnings = [joined(warning) for warning in self.rows.warnings]
         if self.problems:
             count, shown = len(self.problems), self.problems[:MOST_PROBLEMS]
@@ -94,7 +96,8 @@ def run(
             sink.write(row.cells, values)
 
     for each in lists:
-        foreign = [texts[i].line for i in groups.not_english if (i >= known) == (each is own)]
+        indexes = range(known, len(texts)) if each is own else range(known)
+        foreign = [texts[index].line for index in groups.not_english if index in indexes]
         if foreign:
             warn(each, Message("not_english_in_search").at(Message("lines", numbers=foreign)))
     return DedupeResult(

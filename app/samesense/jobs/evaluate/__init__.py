@@ -1,1 +1,1 @@
-"""Reading labelled files, and grading scores against them."""
+"""Grades a method's results against labels that people gave, which are called the gold."""

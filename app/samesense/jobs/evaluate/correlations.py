@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samesense.core.wording import listed, quoted
-from samesense.jobs.evaluate.answer import DatasetFigures
-from samesense.jobs.evaluate.scored import Scored
+from samesense.core.messages import Message
+from samesense.jobs.evaluate.figures import DatasetFigures
+from samesense.jobs.evaluate.scored import ScoredPairs
 from samesense.jobs.evaluate.statistics import (
     Floats,
     figure,
@@ -19,38 +19,41 @@ from samesense.jobs.evaluate.statistics import (
 
 
 class Correlations(NamedTuple):
+    """How well the scores follow the gold. SemEval calls the aggregates ALL, ALLnorm, Mean."""
+
     overall: DatasetFigures
     datasets: dict[str, DatasetFigures]
-    all_normalized: float | None
-    weighted_mean: float | None
-    warnings: list[str]
+    all_normalized: float | None  # after a linear fit within each dataset
+    weighted_mean: float | None  # of the datasets' Pearson correlations, by their sizes
+    warnings: list[Message]
 
 
-def correlate(scored: Scored) -> Correlations:
+def correlate(scored: ScoredPairs) -> Correlations:
+    """The correlations, with a warning for each that is undefined."""
     members: dict[str, list[int]] = defaultdict(list)
     for index, pair in enumerate(scored.pairs):
         members[pair.dataset].append(index)
     datasets: dict[str, DatasetFigures] = {}
-    undefined: dict[str, list[str]] = defaultdict(list)
+    undefined: dict[Message, list[str]] = defaultdict(list)  # the datasets, by the cause
     fitted = np.empty(len(scored))
-    for name, indices in members.items():
-        scores, gold = scored.scores[indices], scored.gold[indices]
+    for name, indexes in members.items():
+        scores, gold = scored.scores[indexes], scored.gold[indexes]
         datasets[name] = _figures(scores, gold)
-        fitted[indices] = _least_squares(scores, gold)
+        fitted[indexes] = _least_squares(scores, gold)
         if datasets[name]["pearson"] is None:
-            undefined[_why_undefined(scores, gold)].append(quoted(name))
+            undefined[_why_undefined(scores, gold)].append(name)
 
     overall = _figures(scored.scores, scored.gold)
     if overall["pearson"] is None:
         why = _why_undefined(scored.scores, scored.gold)
-        return Correlations(overall, datasets, None, None, [f"No correlation is defined: {why}."])
+        return Correlations(overall, datasets, None, None, [Message("no_correlation", why=why)])
     warnings = [
-        f"No weighted mean, and no correlation for dataset {listed(names)}: {why}."
+        Message("no_correlation_for_datasets", datasets=names, why=why)
         for why, names in undefined.items()
     ]
     normalized = measure(pearson(fitted, scored.gold), len(scored))
     if normalized is None:
-        warnings.append("No normalized correlation: the scores explain none of the gold.")
+        warnings.append(Message("no_normalized_correlation"))
     weighted = sum(part["count"] * (part["pearson"] or 0) for part in datasets.values())
     mean = None if undefined else figure(weighted / len(scored))
     return Correlations(overall, datasets, normalized, mean, warnings)
@@ -64,13 +67,14 @@ def _figures(scores: Floats, gold: Floats) -> DatasetFigures:
 
 
 def _least_squares(scores: Floats, gold: Floats) -> Floats:
+    """The gold as the best straight line predicts it from the scores."""
     centred = scores - scores.mean()
     spread = 0 if is_constant(scores) else (centred * centred).sum()
     slope = (centred * (gold - gold.mean())).sum() / spread if spread else 0
     return np.asarray(gold.mean() + slope * centred)
 
 
-def _why_undefined(scores: Floats, gold: Floats) -> str:
+def _why_undefined(scores: Floats, gold: Floats) -> Message:
     if len(scores) < 2:
-        return "it takes at least two pairs"
-    return "all predicted scores are equal" if is_constant(scores) else "all gold values are equal"
+        return Message("fewer_than_two_pairs")
+    return Message("all_scores_equal") if is_constant(scores) else Message("all_gold_equal")

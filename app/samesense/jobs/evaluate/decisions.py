@@ -1,9 +1,9 @@
-"""Yes/no gold: what the method's own answer gets wrong, and which rule serves best."""
+"""For yes/no gold: how often a method is sure, whether it beats chance, and its calibration."""
 
 import numpy as np
 
-from samesense.jobs.evaluate.answer import Mistakes, Reliability, Rule, SureFigures
-from samesense.jobs.evaluate.scored import Scored
+from samesense.jobs.evaluate.figures import Reliability, RuleFigures, SureFigures
+from samesense.jobs.evaluate.scored import ScoredPairs
 from samesense.jobs.evaluate.statistics import (
     Flags,
     Floats,
@@ -11,22 +11,17 @@ from samesense.jobs.evaluate.statistics import (
     bootstrap,
     interval,
     measure,
+    rarer_count,
     share,
 )
 
 BINS = 10
-LEAST_GAIN = 0.02  # by which a threshold must beat `same`, since it has to be kept up to date
+CHANCE_ACCURACY = 0.5
+FEWEST_FOR_INTERVAL = 10  # pairs of each label
+LEAST_GAIN = 0.02  # by which a threshold must beat `same`, since a user has to maintain it
 
 
-def mistakes(passed: Flags, yes: Flags) -> Mistakes:
-    return {
-        "wrongly_passed": int((passed & ~yes).sum()),
-        "wrongly_failed": int((~passed & yes).sum()),
-        "balanced_accuracy": measure(balanced_accuracy(passed, yes), len(yes)),
-    }
-
-
-def sure_figures(scored: Scored) -> SureFigures | None:
+def sure_figures(scored: ScoredPairs) -> SureFigures | None:
     """How often the method was sure, and how often it was then right."""
     if scored.same is None:
         return None
@@ -44,37 +39,52 @@ def sure_figures(scored: Scored) -> SureFigures | None:
     }
 
 
-def best_rule(rules: list[Rule]) -> Rule | None:
-    def worth(rule: Rule) -> float:
-        return (rule["balanced_accuracy"] or 0) + LEAST_GAIN * (rule["threshold"] is None)
+def best_rule(rules: list[RuleFigures]) -> RuleFigures | None:
+    """The rule to recommend, or None if none beats chance."""
 
-    return max((rule for rule in rules if rule["beats_chance"]), key=worth, default=None)
+    def merit(rule: RuleFigures) -> float:
+        accuracy = rule["balanced_accuracy"] or 0
+        return accuracy + LEAST_GAIN if rule["threshold"] is None else accuracy
+
+    return max((rule for rule in rules if rule["beats_chance"]), key=merit, default=None)
 
 
 def beats_chance(passed: Flags, yes: Flags) -> bool:
-    """Where there are enough pairs to tell, the whole 95% interval must lie above one half."""
-    statistic = balanced_accuracy(passed, yes)
-    ends = interval(bootstrap(statistic, len(yes))) if min(yes.sum(), (~yes).sum()) >= 10 else None
-    return (ends[0] if ends else measure(statistic, len(yes)) or 0) > 0.5
+    """Whether the balanced accuracy is above one half: with enough pairs, its whole interval."""
+    accuracy = balanced_accuracy(passed, yes)
+    if rarer_count(yes) >= FEWEST_FOR_INTERVAL and (
+        ends := interval(bootstrap(accuracy, len(yes)))
+    ):
+        return ends[0] > CHANCE_ACCURACY
+    return (measure(accuracy, len(yes)) or 0) > CHANCE_ACCURACY
 
 
-def reliability(scored: Scored) -> Reliability | None:
-    chances, yes = scored.probabilities, scored.yes
-    if chances is None or yes.all() or not yes.any():
+def reliability(scored: ScoredPairs) -> Reliability | None:
+    """The method's calibration. It needs probabilities, and pairs of both labels."""
+    if scored.probabilities is None or not rarer_count(scored.yes):
         return None
-    return calibration_gaps(chances, yes)
+    return calibration_gaps(scored.probabilities, scored.yes)
 
 
-def calibration_gaps(chances: Floats, yes: Flags) -> Reliability:
-    """Probability against the share of yes. Yes and no weigh the same, as they do in the judge."""
+def calibration_gaps(probabilities: Floats, yes: Flags) -> Reliability:
+    """In ten bins, the mean probability beside the share of yes.
+
+    Yes and no weigh the same in all, as they did when the judge was calibrated.
+    """
     weights = np.where(yes, 0.5 / yes.sum(), 0.5 / (~yes).sum())
-    places = np.minimum((chances * BINS).astype(int), BINS - 1)
-    mass, said, true = (np.bincount(places, weights * x, BINS) for x in (1, chances, yes))
-    counts = np.bincount(places, minlength=BINS)
+    bins = np.minimum((probabilities * BINS).astype(int), BINS - 1)
+    counts = np.bincount(bins, minlength=BINS)
+    total = np.bincount(bins, weights, BINS)
+    predicted = np.bincount(bins, weights * probabilities, BINS)
+    observed = np.bincount(bins, weights * yes, BINS)
     return {
-        "calibration_error": round(float(np.abs(said - true).sum()), 4),
+        "calibration_error": round(float(np.abs(predicted - observed).sum()), 4),
         "points": [
-            [round(float(said[i] / mass[i]), 4), round(float(true[i] / mass[i]), 4), int(counts[i])]
-            for i in np.flatnonzero(counts)
+            [
+                round(float(predicted[index] / total[index]), 4),
+                round(float(observed[index] / total[index]), 4),
+                int(counts[index]),
+            ]
+            for index in np.flatnonzero(counts)
         ],
     }

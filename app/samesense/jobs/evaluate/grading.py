@@ -6,27 +6,30 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from samesense.core.messages import Message, joined
 from samesense.core.result import Comparison
-from samesense.core.wording import counted, listed
 from samesense.errors import InvalidInputError, SameSenseError
 from samesense.jobs.evaluate import statistics
-from samesense.jobs.evaluate.answer import Answer
 from samesense.jobs.evaluate.confusion import confusion_table, verdict_figures
 from samesense.jobs.evaluate.correlations import correlate
-from samesense.jobs.evaluate.scored import Scored
+from samesense.jobs.evaluate.figures import MethodFigures
+from samesense.jobs.evaluate.scored import ScoredPairs
 from samesense.jobs.evaluate.thresholds import binary_figures
 from samesense.jobs.evaluate.worst import plot, worst_pairs
 from samesense.tables.gold import GoldKind, GoldSet
 
-SMALL_SAMPLE = 30
+SMALL_SAMPLE = 30  # with fewer pairs, the figures are rough
+FEWEST_OF_A_LABEL = 10
 MOST_PAIR_WARNINGS = 20
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    answer: Answer
-    scored: Scored
-    passed: statistics.Flags | None  # by the first rule, with gold that is not graded
+    """One method's figures, and the results that they were computed from."""
+
+    answer: MethodFigures
+    scored: ScoredPairs
+    passed: statistics.Flags | None  # by the first of `binary.rules`; None for graded gold
 
 
 def grade(
@@ -37,12 +40,15 @@ def grade(
     precision: float | None = None,
     worst: int = 10,
 ) -> Evaluation:
-    """`outcomes` has one entry for each pair. `precision` asks for a threshold that reaches it."""
+    """Grades `outcomes`, which has a result or an error for each of the gold's pairs.
+
+    `precision` asks for a threshold that reaches it, and `worst` for so many of the worst pairs.
+    """
     check_precision(gold, precision)
     scored = _without_failures(gold, outcomes)
     correlations = correlate(scored)
     error = float(np.abs(scored.scores - scored.gold).mean())
-    answer: Answer = {
+    figures: MethodFigures = {
         "count": len(scored),
         "skipped": gold.skipped + len(gold.pairs) - len(scored),
         "gold": gold.kind.value,
@@ -62,34 +68,35 @@ def grade(
     }
     passed = None
     if gold.kind is not GoldKind.GRADED:
-        answer["binary"], passed, warnings = binary_figures(scored, precision)
-        answer["warnings"] += warnings
+        figures["binary"], passed, warnings = binary_figures(scored, precision)
+        figures["warnings"] += warnings
     if gold.kind is GoldKind.VERDICT:
-        _add_verdicts(answer, scored)
-    answer["worst"] = worst_pairs(scored, passed, worst)
-    answer["warnings"] += _sample_warnings(scored)
-    return Evaluation(answer, scored, passed)
+        _add_verdicts(figures, scored)
+    figures["worst"] = worst_pairs(scored, passed, worst)
+    figures["warnings"] += _sample_warnings(scored)
+    return Evaluation(figures, scored, passed)
 
 
 def check_precision(gold: GoldSet, precision: float | None) -> None:
     """Raises if a precision is asked for and the labels are not yes or no."""
     if precision is not None and gold.kind is GoldKind.GRADED:
-        raise InvalidInputError(
-            "A requested precision needs yes/no or verdict gold, and this gold is graded. "
-            "Leave it out, or choose another gold column."
-        )
+        raise InvalidInputError("precision_needs_yes_or_no")
 
 
-def _without_failures(gold: GoldSet, outcomes: Sequence[Comparison | SameSenseError]) -> Scored:
+def _without_failures(
+    gold: GoldSet, outcomes: Sequence[Comparison | SameSenseError]
+) -> ScoredPairs:
     both = zip(gold.pairs, outcomes, strict=True)
     kept = [(pair, outcome) for pair, outcome in both if isinstance(outcome, Comparison)]
     if not kept:
-        raise InvalidInputError(f"No pair could be scored. {gold.pairs[0].place}: {outcomes[0]}")
+        first = outcomes[0]
+        assert isinstance(first, SameSenseError)
+        raise InvalidInputError("no_pair_scored", problem=first.message.at(gold.pairs[0].place))
     pairs, results = zip(*kept, strict=True)
-    return Scored(gold.kind, pairs, results)
+    return ScoredPairs(gold.kind, pairs, results)
 
 
-def _intervals(scored: Scored) -> dict[str, list[float] | None]:
+def _intervals(scored: ScoredPairs) -> dict[str, list[float] | None]:
     measures = {
         "pearson": statistics.pearson(scored.scores, scored.gold),
         "spearman": statistics.spearman(scored.scores, scored.gold),
@@ -102,39 +109,39 @@ def _intervals(scored: Scored) -> dict[str, list[float] | None]:
     }
 
 
-def _add_verdicts(answer: Answer, scored: Scored) -> None:
+def _add_verdicts(figures: MethodFigures, scored: ScoredPairs) -> None:
     if scored.called_equivalent is None:
-        answer["confusion"] = answer["verdicts"] = None
-        answer["warnings"].append(
-            f"No confusion table: {answer['method']} gives no verdicts. Use hybrid for one."
-        )
+        figures["confusion"] = figures["verdicts"] = None
+        figures["warnings"].append(Message("no_confusion_table", method=figures["method"]))
         return
-    answer["confusion"] = table = confusion_table(scored)
-    answer["verdicts"] = figures = verdict_figures(scored, table, scored.called_equivalent)
-    if absent := [verdict for verdict, recall in figures["recall"].items() if recall is None]:
-        answer["warnings"].append(f"No recall for {listed(absent)}: no pair has that gold.")
+    figures["confusion"] = table = confusion_table(scored)
+    figures["verdicts"] = verdicts = verdict_figures(scored, table, scored.called_equivalent)
+    if absent := [verdict for verdict, recall in verdicts["recall"].items() if recall is None]:
+        figures["warnings"].append(Message("no_recall", verdicts=absent))
 
 
-def _pair_warnings(gold: GoldSet, outcomes: Sequence[Comparison | SameSenseError]) -> list[str]:
-    places: dict[str, list[str]] = defaultdict(list)
+def _pair_warnings(gold: GoldSet, outcomes: Sequence[Comparison | SameSenseError]) -> list[Message]:
+    """Each distinct warning once, opened by the places of all the pairs that it is about."""
+    places: dict[Message, list[str]] = defaultdict(list)
     for pair, outcome in zip(gold.pairs, outcomes, strict=True):
-        failed = isinstance(outcome, SameSenseError)
-        for message in [f"Left out. {outcome}"] if failed else getattr(outcome, "warnings", ()):
-            places[message].append(pair.place)
-    warnings = [f"{listed(where)}: {message}" for message, where in places.items()]
-    if (rest := len(warnings) - MOST_PAIR_WARNINGS) > 0:
-        warnings[MOST_PAIR_WARNINGS:] = [f"{counted(rest, 'more warning')} about single pairs."]
-    return warnings
+        if isinstance(outcome, SameSenseError):
+            places[Message("pair_left_out", problem=outcome.message)].append(pair.place)
+        else:
+            for warning in outcome.warnings:
+                places[joined(warning)].append(pair.place)
+    warnings = [
+        warning.at(Message("pair_places", where=where)) for warning, where in places.items()
+    ]
+    shown, rest = warnings[:MOST_PAIR_WARNINGS], warnings[MOST_PAIR_WARNINGS:]
+    return [*shown, Message("more_pair_warnings", count=len(rest))] if rest else shown
 
 
-def _sample_warnings(scored: Scored) -> list[str]:
+def _sample_warnings(scored: ScoredPairs) -> list[Message]:
+    if len(scored) < statistics.FEWEST_TO_RESAMPLE:
+        return [Message("sample_too_small_for_intervals", pairs=len(scored))]
     if len(scored) < SMALL_SAMPLE:
-        no_intervals = len(scored) < statistics.FEWEST_TO_RESAMPLE
-        return [
-            f"The sample is tiny ({counted(len(scored), 'pair')}), so the figures are rough"
-            f"{' and have no intervals' if no_intervals else ''}. Label 100 pairs or more."
-        ]
-    rarer = int(min(scored.yes.sum(), (~scored.yes).sum()))
-    if scored.kind is not GoldKind.GRADED and 0 < rarer < SMALL_SAMPLE / 3:
-        return [f"The rarer label has only {counted(rarer, 'pair')}, so the figures are rough."]
+        return [Message("sample_is_tiny", pairs=len(scored))]
+    rarer = statistics.rarer_count(scored.yes)
+    if scored.kind is not GoldKind.GRADED and 0 < rarer < FEWEST_OF_A_LABEL:
+        return [Message("label_is_rare", pairs=rarer)]
     return []

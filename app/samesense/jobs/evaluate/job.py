@@ -9,18 +9,19 @@ from more_itertools import chunked, flatten
 
 from samesense.core.context import Stage
 from samesense.core.options import DEFAULT_METHOD, Task
-from samesense.errors import InvalidInputError
+from samesense.core.result import Comparison
+from samesense.errors import InvalidInputError, SameSenseError
 from samesense.files.paths import STANDARD_STREAM
 from samesense.files.source import Source
 from samesense.jobs import score
 from samesense.jobs.check import job as check
-from samesense.jobs.check.result import AnswerCase
+from samesense.jobs.check.result import AnswerCase, Check
 from samesense.jobs.context import JobContext
-from samesense.jobs.evaluate.answer import Answer
+from samesense.jobs.evaluate.figures import MethodFigures, MethodGap
 from samesense.jobs.evaluate.grading import Evaluation, check_precision, grade
 from samesense.jobs.evaluate.report import render_report
-from samesense.jobs.evaluate.scored import as_graded
-from samesense.jobs.evaluate.significance import Gap, gaps
+from samesense.jobs.evaluate.scored import CheckedAnswer
+from samesense.jobs.evaluate.significance import gaps
 from samesense.jobs.evaluate.worst import worst_pairs
 from samesense.jobs.options import CheckOptions, CompareOptions, EvaluateOptions, ScoreOptions
 from samesense.jobs.runner import BATCH_ROWS
@@ -41,7 +42,7 @@ MISTAKE_COLUMNS = (
     "sure",
 )
 
-Work = score.Comparing | check.Checking
+BatchWork = score.Comparing | check.Checking
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,8 @@ class EvaluateResult:
     evaluations: dict[str, Evaluation]  # by the name of the method or the saved run
 
     @property
-    def figures(self) -> dict[str, Answer]:
-        """Each method's figures, as `/evaluate` answers them."""
+    def figures(self) -> dict[str, MethodFigures]:
+        """Each method's figures, as `/evaluate` returns them."""
         return {name: each.answer for name, each in self.evaluations.items()}
 
     @property
@@ -62,7 +63,7 @@ class EvaluateResult:
         return any(each.scored.of_answers for each in self.evaluations.values())
 
     @cached_property
-    def gaps(self) -> list[Gap]:
+    def gaps(self) -> list[MethodGap]:
         """Whether the differences between the methods are more than chance."""
         return gaps({name: each.scored for name, each in self.evaluations.items()})
 
@@ -92,20 +93,21 @@ def run(
     `mistakes` gets every wrong row. `scored` gets the whole sheet with the first method's results,
     rows without a label included; it needs `files` to be one `Source`.
     """
-    are_answers = (options.task or profile.task) is Task.ANSWER
+    # A `GoldSet` already holds pairs, whatever the profile's task is.
+    are_answers = (options.task or profile.task) is Task.ANSWER and not isinstance(files, GoldSet)
     works = _works(options, profile, are_answers)
     data = _read(files, options, are_answers, context)
     check_precision(data.gold, options.precision)
     if mistakes and data.gold.kind is GoldKind.GRADED:
         raise InvalidInputError("mistakes_need_yes_or_no")
-    if data.runs and not options.method:
+    if data.runs and not options.method:  # only the saved runs were asked for
         works = []
 
     items = [_item(pair) for pair in data.gold.pairs]
     outcomes = {work: _outcomes(work, items, context) for work in works}
     context.begin(Stage.WRITING)
     results = {
-        work.name: ([as_graded(found[item]) for item in items], _signature(work, context))
+        work.name: ([_as_comparison(found[item]) for item in items], _signature(work, context))
         for work, found in outcomes.items()
     }
     for name, saved in data.runs.items():
@@ -122,7 +124,7 @@ def run(
     return EvaluateResult(_title(files), evaluations)
 
 
-def _works(options: EvaluateOptions, profile: Profile, are_answers: bool) -> list[Work]:
+def _works(options: EvaluateOptions, profile: Profile, are_answers: bool) -> list[BatchWork]:
     methods = list(dict.fromkeys(options.method)) or [DEFAULT_METHOD]
     if are_answers:
         if methods != [DEFAULT_METHOD] or options.word_similarity:
@@ -154,14 +156,18 @@ def _item(pair: LabelledPair) -> Hashable:
     return pair.a, pair.b
 
 
-def _outcomes(work: Work, items: list[Hashable], context: JobContext) -> dict[Hashable, Any]:
+def _outcomes(work: BatchWork, items: list[Hashable], context: JobContext) -> dict[Hashable, Any]:
     distinct = list(dict.fromkeys(items))
     context.begin(Stage.COMPARING, len(distinct))
     outcomes = flatten(context.map(work, chunked(distinct, BATCH_ROWS)))
     return dict(zip(distinct, context.track(outcomes), strict=True))
 
 
-def _signature(work: Work, context: JobContext) -> str:
+def _as_comparison(outcome: Check | Comparison | SameSenseError) -> Comparison | SameSenseError:
+    return CheckedAnswer.of(outcome) if isinstance(outcome, Check) else outcome
+
+
+def _signature(work: BatchWork, context: JobContext) -> str:
     if isinstance(work, check.Checking):
         return context.engine.signature(profile=work.profile)
     return context.engine.signature(work.method, work.word_similarity, work.profile)
@@ -182,7 +188,7 @@ def _write_mistakes(evaluations: dict[str, Evaluation], output: TableOutput) -> 
 def _write_scored(
     source: Source,
     options: EvaluateOptions,
-    work: Work,
+    work: BatchWork,
     known: dict[Hashable, Any],
     output: TableOutput,
     context: JobContext,

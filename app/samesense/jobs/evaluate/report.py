@@ -5,105 +5,124 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from samesense.jobs.evaluate import summary
-from samesense.jobs.evaluate.answer import Answer, WorstPair
-from samesense.jobs.evaluate.significance import Gap
+from samesense.jobs.evaluate.figures import MethodFigures, MethodGap, WorstPair
 from samesense.jobs.html import render_page
 from samesense.tables.gold import show_gold
+
+Point = tuple[float, float]
 
 LEFT, RIGHT, TOP, BOTTOM = 52, 404, 16, 336  # the plot's frame, in the drawing's units
 MARKER_RADIUS = 9
 MOST_MARKERS = 20
+MOST_TICK_STEPS = 6
+SPIRAL_STEPS = 200
 
 
 class Axis(NamedTuple):
+    """An axis of a plot, and the coordinates of its two ends in the drawing."""
+
     label: str
     ticks: list[float]
     start: int
     end: int
 
-    def place(self, value: float) -> float:
+    def position(self, value: float) -> float:
+        """The coordinate at which a value is drawn."""
         along = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
         return round(self.start + along * (self.end - self.start), 1)
 
 
-class Marker(NamedTuple):
+class PlotMarker(NamedTuple):
+    """One of the worst pairs in a plot: where it lies, and where its number is drawn."""
+
     rank: int
-    point: tuple[float, float]
-    label: tuple[float, float]
+    point: Point
+    label: Point
 
 
 class Drawing(NamedTuple):
+    """A plot in the drawing's coordinates."""
+
     x: Axis
     y: Axis
-    points: list[tuple[float, float]]
-    markers: list[Marker]
+    points: list[Point]
+    markers: list[PlotMarker]
 
 
-def render_report(title: str, answers: summary.Answers, gaps: list[Gap]) -> str:
+def render_report(title: str, methods: summary.FiguresByMethod, gaps: list[MethodGap]) -> str:
+    """The page, with the tables of `summary` and each method's plots and worst pairs."""
     shares = _ticks(0, 1)
     return render_page(
         "report.html.jinja",
         title=f"SameSense evaluation of {title}",
-        outcome=summary.outcome(answers),
-        shares=(
+        outcome=summary.outcome(methods),
+        calibration_axes=(
             Axis("Probability", shares, LEFT, RIGHT),
             Axis("Share of yes", shares, BOTTOM, TOP),
         ),
-        answers=answers,
-        headline=summary.headline(answers),
-        sections=summary.sections(answers, gaps),
-        warnings=summary.warnings(answers),
+        methods=methods,
+        headline=summary.headline(methods),
+        tables=summary.tables(methods, gaps),
+        warnings=summary.warnings(methods),
         draw=_draw,
-        pieces=_pieces,
+        marked_parts=_marked_parts,
         show_gold=show_gold,
         radius=MARKER_RADIUS,
     )
 
 
-def _draw(answer: Answer) -> Drawing:
-    ranked = enumerate(answer["worst"][:MOST_MARKERS], 1)
-    worst = [(rank, at) for rank, pair in ranked if (at := pair["point"])]
-    points = answer["plot"]["points"]
-    if answer["plot"]["kind"] == "scatter":
-        golds, scores = zip(*points, *(at for _, at in worst), strict=True)
+def _draw(figures: MethodFigures) -> Drawing:
+    points = figures["plot"]["points"]
+    ranked = enumerate(figures["worst"][:MOST_MARKERS], 1)
+    worst = {rank: pair["point"] for rank, pair in ranked if pair["point"]}
+    if figures["plot"]["kind"] == "scatter":
+        golds, scores = zip(*points, *worst.values(), strict=True)
         x = Axis("Gold", _ticks(min(golds), max(golds)), LEFT, RIGHT)
         y = Axis("Score", _ticks(min(0, *scores), max(5, *scores)), BOTTOM, TOP)
     else:
         x = Axis("Recall", _ticks(0, 1), LEFT, RIGHT)
         y = Axis("Precision", _ticks(0, 1), BOTTOM, TOP)
-    markers: list[Marker] = []
-    spots = {rank: (x.place(at[0]), y.place(at[1])) for rank, at in worst}
-    for rank, point in spots.items():
-        taken = [*spots.values(), *(marker.label for marker in markers)]
-        markers.append(Marker(rank, point, _free_spot(point, taken)))
-    return Drawing(x, y, [(x.place(at[0]), y.place(at[1])) for at in points], markers)
+
+    def drawn(point: list[float]) -> Point:
+        return x.position(point[0]), y.position(point[1])
+
+    taken = [drawn(point) for point in worst.values()]
+    markers = []
+    for rank, point in worst.items():
+        label = _free_spot(drawn(point), taken)
+        markers.append(PlotMarker(rank, drawn(point), label))
+        taken.append(label)
+    return Drawing(x, y, [drawn(point) for point in points], markers)
 
 
 def _ticks(low: float, high: float) -> list[float]:
-    if high - low < 1e-9 * max(abs(low), 1):
-        low, high = low - max(abs(low), 1), high + max(abs(low), 1)
+    """Evenly spaced round numbers that cover the range."""
+    scale = max(abs(low), 1)
+    if high - low < 1e-9 * scale:  # a single value needs some room around it
+        low, high = low - scale, high + scale
     unit = 10.0 ** math.floor(math.log10((high - low) / 5))
-    step = next(unit * size for size in (1, 2, 5, 10) if (high - low) / (unit * size) <= 6)
+    round_steps = (unit * size for size in (1, 2, 5, 10))
+    step = next(step for step in round_steps if (high - low) / step <= MOST_TICK_STEPS)
     return [step * count for count in range(math.floor(low / step), math.ceil(high / step) + 1)]
 
 
-def _free_spot(point: tuple[float, float], taken: list[tuple[float, float]]) -> tuple[float, float]:
-    """The nearest place on a spiral where a number covers no other number or marked point."""
-    for turn in range(200):
-        reach = MARKER_RADIUS * (2 + turn / 5)
-        x, y = round(point[0] + reach * math.cos(turn)), round(point[1] + reach * math.sin(turn))
-        inside = LEFT < x < RIGHT and TOP + MARKER_RADIUS < y < BOTTOM - MARKER_RADIUS
-        if inside and all(math.dist((x, y), at) > 2 * MARKER_RADIUS for at in taken):
+def _free_spot(point: Point, taken: list[Point]) -> Point:
+    """The nearest spot on a spiral where a number covers no other number or marked point."""
+    for angle in range(SPIRAL_STEPS):
+        reach = MARKER_RADIUS * (2 + angle / 5)
+        x, y = round(point[0] + reach * math.cos(angle)), round(point[1] + reach * math.sin(angle))
+        is_inside = LEFT < x < RIGHT and TOP + MARKER_RADIUS < y < BOTTOM - MARKER_RADIUS
+        if is_inside and all(math.dist((x, y), other) > 2 * MARKER_RADIUS for other in taken):
             return x, y
     return point
 
 
-def _pieces(pair: WorstPair, side: str) -> list[tuple[str, bool]]:
-    """The text cut where a difference starts or ends, with whether each piece lies in one."""
+def _marked_parts(pair: WorstPair, side: str) -> list[tuple[str, bool]]:
+    """The text cut where a difference starts or ends, with whether each part lies in one."""
     text = pair["a"] if side == "a" else pair["b"]
     spans: list[dict[str, Any]] = [found[side] for found in pair["differences"] if found[side]]
-    marked = {at for span in spans for at in range(span["start"], span["end"])}
+    marked = {offset for span in spans for offset in range(span["start"], span["end"])}
     return [
-        ("".join(text[at] for at in run), inside)
-        for inside, run in groupby(range(len(text)), marked.__contains__)
+        ("".join(text[offset] for offset in offsets), is_marked)
+        for is_marked, offsets in groupby(range(len(text)), lambda offset: offset in marked)
     ]

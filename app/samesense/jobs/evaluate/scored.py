@@ -1,28 +1,33 @@
 """Labelled pairs beside what one method said of them."""
 
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from samesense.core.result import Comparison, Verdict
-from samesense.errors import SameSenseError
 from samesense.jobs.check import Check
 from samesense.jobs.evaluate.statistics import Flags, Floats
 from samesense.tables.gold import GoldKind, LabelledPair, is_yes
 
+TOP_SCORE = 5
+TOP_OF_SHORTER_SCALES = 3
+
 
 @dataclass(frozen=True, slots=True)
 class CheckedAnswer(Comparison):
-    """A check in the shape that is graded. Its score is its probability."""
+    """An answer's check, in the shape of a comparison. Its score is its probability."""
 
     reason: str = ""
 
     @classmethod
     def of(cls, check: Check) -> "CheckedAnswer":
+        """The check, ready to be graded."""
         return cls(
             check.probability,
-            differences=tuple(check.differences if not check.reference else ()),
+            # The report shows only the first reference, so spans in another would be misplaced.
+            differences=() if check.reference else tuple(check.differences),
             warnings=check.warnings,
             method="check",
             signature=check.signature,
@@ -33,12 +38,10 @@ class CheckedAnswer(Comparison):
         )
 
 
-def as_graded(outcome: Check | Comparison | SameSenseError) -> Comparison | SameSenseError:
-    return CheckedAnswer.of(outcome) if isinstance(outcome, Check) else outcome
-
-
 @dataclass(frozen=True)
-class Scored:
+class ScoredPairs:
+    """Labelled pairs and one method's results. Each array has one item for each pair."""
+
     kind: GoldKind
     pairs: tuple[LabelledPair, ...]
     results: tuple[Comparison, ...]
@@ -46,45 +49,62 @@ class Scored:
     def __len__(self) -> int:
         return len(self.pairs)
 
+    def __iter__(self) -> Iterator[tuple[LabelledPair, Comparison]]:
+        return zip(self.pairs, self.results, strict=True)
+
+    def only(self, wanted: Container[LabelledPair]) -> "ScoredPairs":
+        """The same without the other pairs."""
+        pairs, results = zip(
+            *((pair, result) for pair, result in self if pair in wanted), strict=True
+        )
+        return ScoredPairs(self.kind, pairs, results)
+
     @cached_property
     def scores(self) -> Floats:
+        """The method's scores."""
         return np.array([result.score for result in self.results], dtype=float)
 
     @cached_property
     def yes(self) -> Flags:
+        """Whether the label is yes or `equivalent`."""
         return np.array([is_yes(pair.gold) for pair in self.pairs])
 
     @cached_property
     def gold(self) -> Floats:
-        """As numbers: yes and `equivalent` are 1, the other labels 0."""
+        """The labels as numbers: yes and `equivalent` are 1, the other labels 0."""
         if self.kind is GoldKind.GRADED:
             return np.array([pair.gold for pair in self.pairs], dtype=float)
         return self.yes.astype(float)
 
     @cached_property
     def called_equivalent(self) -> Flags | None:
-        """None for a method that gives no verdict."""
+        """Whether the method's verdict is `equivalent`. None if it gives no verdicts."""
         if self.results[0].verdict is None:
             return None
         return np.array([result.verdict is Verdict.EQUIVALENT for result in self.results])
 
     @cached_property
     def same(self) -> Flags | None:
+        """The method's own yes or no. None if it gives none."""
         if self.results[0].same is None:
             return None
         return np.array([result.same for result in self.results], dtype=bool)
 
     @cached_property
     def probabilities(self) -> Floats | None:
+        """The method's probabilities of a yes. None if it gives none."""
         if self.results[0].probability is None:
             return None
         return np.array([result.probability for result in self.results], dtype=float)
 
     @property
     def of_answers(self) -> bool:
+        """Whether the rows are answers with their references, and not pairs of texts."""
         return bool(self.pairs[0].references)
 
     @property
     def on_our_scale(self) -> bool:
-        """Whether the gold looks like 0-5. Gold that stops at 3 or below is on a shorter scale."""
-        return self.kind is GoldKind.GRADED and self.gold.min() >= 0 and 3 < self.gold.max() <= 5
+        """Whether the gold seems to be graded from 0 to 5, as the scores are."""
+        if self.kind is not GoldKind.GRADED or self.gold.min() < 0:
+            return False
+        return bool(TOP_OF_SHORTER_SCALES < self.gold.max() <= TOP_SCORE)

@@ -2,47 +2,36 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
-
-from typing_extensions import TypedDict
 
 from samesense.jobs.evaluate import statistics
+from samesense.jobs.evaluate.figures import MethodGap
 from samesense.jobs.evaluate.grading import SMALL_SAMPLE
-from samesense.jobs.evaluate.scored import Scored
+from samesense.jobs.evaluate.scored import ScoredPairs
 from samesense.jobs.evaluate.statistics import Statistic
 from samesense.tables.gold import GoldKind
 
-LEVEL = 0.05
+SIGNIFICANCE_LEVEL = 0.05
 
 
-class Gap(TypedDict):
-    measure: str
-    best: str
-    other: str
-    difference: float
-    interval: list[float] | None
-    p_value: float | None
-    significant: bool | None  # None where the sample is too small to tell
-
-
-def gaps(methods: Mapping[str, Scored]) -> list[Gap]:
+def gaps(methods: Mapping[str, ScoredPairs]) -> list[MethodGap]:
     """For each measure, the best method against every other, on the pairs that all scored."""
     shared = set.intersection(*(set(scored.pairs) for scored in methods.values()))
     if len(methods) < 2 or len(shared) < 2:
         return []
     by_measure: dict[str, dict[str, Statistic]] = {}
     for name, scored in methods.items():
-        kept = [
-            both for both in zip(scored.pairs, scored.results, strict=True) if both[0] in shared
-        ]
-        pairs, results = zip(*kept, strict=True)
-        for measure, statistic in _measures(replace(scored, pairs=pairs, results=results)):
-            if statistics.measure(statistic, len(kept)) is not None:
+        common = scored.only(shared)
+        for measure, statistic in _measures(common):
+            if statistics.measure(statistic, len(common)) is not None:
                 by_measure.setdefault(measure, {})[name] = statistic
-    return [gap for item in by_measure.items() for gap in _against_best(*item, len(shared))]
+    return [
+        gap
+        for measure, by_method in by_measure.items()
+        for gap in _against_best(measure, by_method, len(shared))
+    ]
 
 
-def _measures(scored: Scored) -> Iterator[tuple[str, Statistic]]:
+def _measures(scored: ScoredPairs) -> Iterator[tuple[str, Statistic]]:
     if scored.kind is GoldKind.GRADED:
         yield "pearson", statistics.pearson(scored.scores, scored.gold)
         yield "spearman", statistics.spearman(scored.scores, scored.gold)
@@ -52,7 +41,7 @@ def _measures(scored: Scored) -> Iterator[tuple[str, Statistic]]:
         yield "balanced_accuracy", statistics.balanced_accuracy(called, scored.yes)
 
 
-def _against_best(measure: str, methods: dict[str, Statistic], count: int) -> Iterator[Gap]:
+def _against_best(measure: str, methods: dict[str, Statistic], count: int) -> Iterator[MethodGap]:
     values = {name: statistics.measure(method, count) or 0 for name, method in methods.items()}
     best, *others = sorted(values, key=lambda name: -values[name])
     # Bonferroni over all pairs of methods, since the data chose which one is the best.
@@ -62,8 +51,8 @@ def _against_best(measure: str, methods: dict[str, Statistic], count: int) -> It
         resampled = statistics.bootstrap(_minus(methods[best], methods[other]), count)
         p_value = None
         if resampled is not None and count >= SMALL_SAMPLE:
-            z = difference / max(float(resampled.std()), 1e-12)
-            p_value = statistics.figure(min(1, tests * math.erfc(z / math.sqrt(2))))
+            z_score = difference / max(float(resampled.std()), statistics.TINY)
+            p_value = statistics.figure(min(1, tests * math.erfc(z_score / math.sqrt(2))))
         yield {
             "measure": measure,
             "best": best,
@@ -71,7 +60,7 @@ def _against_best(measure: str, methods: dict[str, Statistic], count: int) -> It
             "difference": difference,
             "interval": statistics.interval(resampled),
             "p_value": p_value,
-            "significant": None if p_value is None else p_value < LEVEL,
+            "significant": None if p_value is None else p_value < SIGNIFICANCE_LEVEL,
         }
 
 

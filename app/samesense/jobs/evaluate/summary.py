@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from samesense.core.messages import joined
 from samesense.core.wording import counted
-from samesense.jobs.evaluate.answer import Answer, SureFigures
-from samesense.jobs.evaluate.significance import Gap
+from samesense.jobs.evaluate.figures import MethodFigures, MethodGap, SureFigures
 from samesense.tables.gold import GoldKind
 
-Answers = Mapping[str, Answer]  # by method
+FiguresByMethod = Mapping[str, MethodFigures]
 
 UNDEFINED = "-"
 GOLD_NAMES = {"graded": "graded", "binary": "yes/no", "verdict": "verdict"}
@@ -23,32 +23,34 @@ RATES = {
 }
 
 
-class Section(NamedTuple):
+class FigureTable(NamedTuple):
+    """A table whose cells are already text."""
+
     title: str
     header: list[str]
     rows: list[list[str]]
     note: str = ""
-    labels: int = 1  # how many columns hold names rather than figures
+    name_columns: int = 1  # the first so many columns hold names, and the others figures
 
 
-def outcome(answers: Answers) -> list[str]:
+def outcome(methods: FiguresByMethod) -> list[str]:
     """With yes/no gold: how many pairs are wrong, which rule to use, and how often it was sure."""
     lines = []
-    for name, answer in answers.items():
-        if "binary" not in answer or not (rules := answer["binary"]["rules"]):
+    for name, figures in methods.items():
+        if "binary" not in figures or not (rules := figures["binary"]["rules"]):
             continue
         passed, failed = rules[0]["wrongly_passed"], rules[0]["wrongly_failed"]
         line = (
-            f"{passed + failed:,} of {answer['count']:,} wrong: "
+            f"{passed + failed:,} of {figures['count']:,} wrong: "
             f"{passed:,} wrongly passed, {failed:,} wrongly failed"
         )
         line += "." if rules[0]["threshold"] is None else f", at {rules[0]['name']}."
-        if best := answer["binary"]["recommended"]:
+        if best := figures["binary"]["recommended"]:
             line += f" Best rule: {best}."
-        lead = f"{name}: " if len(answers) > 1 else ""
+        lead = f"{name}: " if len(methods) > 1 else ""
         lines.append(lead + line)
-        if sure := answer["binary"]["sure"]:
-            lines.append(lead + _how_often_sure(sure, answer["count"]))
+        if sure := figures["binary"]["sure"]:
+            lines.append(lead + _how_often_sure(sure, figures["count"]))
     return lines
 
 
@@ -62,145 +64,159 @@ def _how_often_sure(sure: SureFigures, total: int) -> str:
     )
 
 
-def headline(answers: Answers) -> str:
-    answer = next(iter(answers.values()))
-    parts = [f"{counted(answer['count'], 'pair')} with {GOLD_NAMES[answer['gold']]} gold"]
-    if len(answer["datasets"]) > 1:
-        parts.append(f" in {len(answer['datasets']):,} datasets")
-    if "binary" in answer:
-        yes = "equivalent" if answer["gold"] == GoldKind.VERDICT else "yes"
-        parts.append(f", {answer['binary']['positives']:,} of them {yes}")
-    if answer["skipped"]:
-        parts.append(f"; {answer['skipped']:,} more skipped")
-    if used := [f"'{name}' as {role}" for role, name in answer["columns"].items()]:
+def headline(methods: FiguresByMethod) -> str:
+    """What was evaluated: how many pairs, what sort of gold, and which columns."""
+    figures = next(iter(methods.values()))
+    parts = [f"{counted(figures['count'], 'pair')} with {GOLD_NAMES[figures['gold']]} gold"]
+    if len(figures["datasets"]) > 1:
+        parts.append(f" in {len(figures['datasets']):,} datasets")
+    if "binary" in figures:
+        yes = "equivalent" if figures["gold"] == GoldKind.VERDICT else "yes"
+        parts.append(f", {figures['binary']['positives']:,} of them {yes}")
+    if figures["skipped"]:
+        parts.append(f"; {figures['skipped']:,} more skipped")
+    if used := [f"'{name}' as {role}" for role, name in figures["columns"].items()]:
         parts.append(f". Columns: {', '.join(used)}")
     return "".join(parts)
 
 
-def sections(answers: Answers, gaps: list[Gap]) -> list[Section]:
-    first = next(iter(answers.values()))
-    found = [_correlations(answers) if first["gold"] == GoldKind.GRADED else _decisions(answers)]
-    found += [_sure(answers), _for_precision(answers), *_verdicts(answers), _gaps(gaps)]
+def tables(methods: FiguresByMethod, gaps: list[MethodGap]) -> list[FigureTable]:
+    """The tables that apply to this sort of gold, the main one first."""
+    first = next(iter(methods.values()))
+    found = [_correlations(methods) if first["gold"] == GoldKind.GRADED else _decisions(methods)]
+    found += [_sure(methods), _for_precision(methods), *_verdicts(methods), _gaps(gaps)]
     if len(first["datasets"]) > 1:
-        found.append(_datasets(answers))
-    return [section for section in found if section.rows]
+        found.append(_datasets(methods))
+    return [table for table in found if table.rows]
 
 
-def warnings(answers: Answers) -> list[str]:
-    """Each once, with the method's name where it does not hold for all."""
+def warnings(methods: FiguresByMethod) -> list[str]:
+    """Each warning once, with the method's name where not all methods have it."""
+    shared = set.intersection(*(set(figures["warnings"]) for figures in methods.values()))
     found = (
-        text if all(text in other["warnings"] for other in answers.values()) else f"{name}: {text}"
-        for name, answer in answers.items()
-        for text in answer["warnings"]
+        warning if warning in shared else joined(warning).at(name)
+        for name, figures in methods.items()
+        for warning in figures["warnings"]
     )
     return list(dict.fromkeys(found))
 
 
-def number(value: float | None, interval: list[float] | None = None) -> str:
+def _number(value: float | None, interval: list[float] | None = None) -> str:
     if value is None:
         return UNDEFINED
     return f"{value:.4f}" + (f" [{interval[0]:.3f}, {interval[1]:.3f}]" if interval else "")
 
 
-def _correlations(answers: Answers) -> Section:
-    first = next(iter(answers.values()))
-    several, on_scale = len(first["datasets"]) > 1, first["mean_absolute_error"] is not None
-    header = ["Method", "Pearson (ALL)" if several else "Pearson", "Spearman"]
-    header += ["ALLnorm", "Mean"] * several + ["Mean error"] * on_scale
-    rows = [
-        [
+def _p_value(value: float | None) -> str:
+    return "<0.0001" if value is not None and round(value, 4) == 0 else _number(value)
+
+
+def _correlations(methods: FiguresByMethod) -> FigureTable:
+    first = next(iter(methods.values()))
+    has_datasets, has_error = len(first["datasets"]) > 1, first["mean_absolute_error"] is not None
+    header = ["Method", "Pearson", "Spearman"]
+    if has_datasets:
+        header = ["Method", "Pearson (ALL)", "Spearman", "ALLnorm", "Mean"]
+    if has_error:
+        header.append("Mean error")
+    rows = []
+    for name, figures in methods.items():
+        row = [
             name,
-            number(answer["pearson"], answer["intervals"]["pearson"]),
-            number(answer["spearman"], answer["intervals"]["spearman"]),
-            *[number(answer["all_normalized"]), number(answer["weighted_mean"])] * several,
-            *[number(answer["mean_absolute_error"])] * on_scale,
+            _number(figures["pearson"], figures["intervals"]["pearson"]),
+            _number(figures["spearman"], figures["intervals"]["spearman"]),
         ]
-        for name, answer in answers.items()
-    ]
-    return Section("Agreement with the gold", header, rows, "Brackets hold 95% intervals.")
+        if has_datasets:
+            row += [_number(figures["all_normalized"]), _number(figures["weighted_mean"])]
+        if has_error:
+            row.append(_number(figures["mean_absolute_error"]))
+        rows.append(row)
+    return FigureTable("Agreement with the gold", header, rows, "Brackets hold 95% intervals.")
 
 
-def _decisions(answers: Answers) -> Section:
+def _decisions(methods: FiguresByMethod) -> FigureTable:
     rows = [
         [
             name,
             rule["name"],
-            *(number(rule[key]) for key in ("balanced_accuracy", "precision", "recall", "f1")),
+            *(_number(rule[key]) for key in ("balanced_accuracy", "precision", "recall", "f1")),
         ]
-        for name, answer in answers.items()
-        for rule in answer["binary"]["rules"]
+        for name, figures in methods.items()
+        for rule in figures["binary"]["rules"]
         if rule["beats_chance"] or rule["threshold"] is None
     ]
     header = ["Method", "Passes if", "Balanced accuracy", "Precision", "Recall", "F1"]
-    is_checked = all(answer["binary"]["cross_validated"] for answer in answers.values())
-    note = "A threshold's figures are cross-validated." if is_checked else ""
-    return Section("Same or not", header, rows, note, labels=2)
+    is_validated = all(figures["binary"]["cross_validated"] for figures in methods.values())
+    note = "A threshold's figures are cross-validated." if is_validated else ""
+    return FigureTable("Same or not", header, rows, note, name_columns=2)
 
 
-def _sure(answers: Answers) -> Section:
-    rows = [
-        [name, *map(_percent, (sure["share"], sure["accuracy"], sure["precision"], sure["recall"]))]
-        for name, answer in answers.items()
-        if "binary" in answer and (sure := answer["binary"]["sure"])
-    ]
+def _sure(methods: FiguresByMethod) -> FigureTable:
+    rows = []
+    for name, figures in methods.items():
+        if "binary" in figures and (sure := figures["binary"]["sure"]):
+            shares = sure["share"], sure["accuracy"], sure["precision"], sure["recall"]
+            rows.append([name, *map(_percent, shares)])
     header = ["Method", "Sure", "Then right", "Precision", "Recall"]
-    return Section("When it is sure", header, rows, "Precision and recall are of a sure yes.")
+    return FigureTable("When it is sure", header, rows, "Precision and recall are of a sure yes.")
 
 
-def _for_precision(answers: Answers) -> Section:
-    rows = [
-        [name, f"{found['requested']:g}"]
-        + [number(value) for value in (found["threshold"], found["precision"], found["recall"])]
-        for name, answer in answers.items()
-        if "binary" in answer and (found := answer["binary"]["for_precision"])
-    ]
+def _for_precision(methods: FiguresByMethod) -> FigureTable:
+    rows = []
+    for name, figures in methods.items():
+        if "binary" in figures and (found := figures["binary"]["for_precision"]):
+            values = found["threshold"], found["precision"], found["recall"]
+            rows.append([name, f"{found['requested']:g}", *map(_number, values)])
     header = ["Method", "Requested", "Threshold", "Precision", "Recall"]
-    return Section("Threshold for the requested precision", header, rows)
+    return FigureTable("Threshold for the requested precision", header, rows)
 
 
-def _verdicts(answers: Answers) -> Iterator[Section]:
-    judged = {name: found for name, answer in answers.items() if (found := answer.get("verdicts"))}
+def _verdicts(methods: FiguresByMethod) -> Iterator[FigureTable]:
+    judged = {}
+    for name, figures in methods.items():
+        if verdicts := figures.get("verdicts"):
+            judged[name] = verdicts
     if judged:
         rows = [
-            [label, *(_percent(dict(figures)[key]) for figures in judged.values())]
+            [label, *(_percent(dict(verdicts)[key]) for verdicts in judged.values())]
             for key, label in RATES.items()
         ]
-        yield Section("Verdicts", ["Measure", *judged], rows)
-    for name, figures in judged.items():
-        table = answers[name].get("confusion") or {}
+        yield FigureTable("Verdicts", ["Measure", *judged], rows)
+    for name, verdicts in judged.items():
+        table = methods[name].get("confusion") or {}
         rows = [
-            [gold, *map(str, given.values()), _percent(figures["recall"][gold])]
+            [gold, *map(str, given.values()), _percent(verdicts["recall"][gold])]
             for gold, given in table.items()
         ]
         note = "Rows are the gold, columns what the method said."
-        yield Section(f"Confusion table of {name}", ["Gold", *table, "Recall"], rows, note)
+        yield FigureTable(f"Confusion table of {name}", ["Gold", *table, "Recall"], rows, note)
 
 
-def _gaps(gaps: list[Gap]) -> Section:
+def _gaps(gaps: list[MethodGap]) -> FigureTable:
     rows = [
         [
             gap["measure"].replace("_", " ").capitalize(),
             gap["best"],
             gap["other"],
-            number(gap["difference"], gap["interval"]),
-            number(gap["p_value"]).replace("0.0000", "<0.0001"),
+            _number(gap["difference"], gap["interval"]),
+            _p_value(gap["p_value"]),
             SIGNIFICANT[gap["significant"]],
         ]
         for gap in gaps
     ]
     header = ["Measure", "Best", "Against", "Gap", "p", "Significant"]
     note = "A paired bootstrap; p is corrected for the number of methods."
-    return Section("Is the gap real?", header, rows, note, labels=3)
+    return FigureTable("Is the gap real?", header, rows, note, name_columns=3)
 
 
-def _datasets(answers: Answers) -> Section:
+def _datasets(methods: FiguresByMethod) -> FigureTable:
     rows = [
-        [name, dataset, f"{part['count']:,}", number(part["pearson"]), number(part["spearman"])]
-        for name, answer in answers.items()
-        for dataset, part in answer["datasets"].items()
+        [name, dataset, f"{part['count']:,}", _number(part["pearson"]), _number(part["spearman"])]
+        for name, figures in methods.items()
+        for dataset, part in figures["datasets"].items()
     ]
-    return Section(
-        "By dataset", ["Method", "Dataset", "Pairs", "Pearson", "Spearman"], rows, labels=2
+    return FigureTable(
+        "By dataset", ["Method", "Dataset", "Pairs", "Pearson", "Spearman"], rows, name_columns=2
     )
 
 

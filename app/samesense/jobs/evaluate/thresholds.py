@@ -1,145 +1,160 @@
-"""Yes/no gold: which threshold to use, and what to expect of it on new pairs."""
+"""For yes/no gold: which threshold to use, and what to expect of it on new pairs."""
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from samesense.jobs.evaluate.answer import BinaryFigures, ForPrecision, Retrieval, Rule
-from samesense.jobs.evaluate.decisions import (
-    beats_chance,
-    best_rule,
-    mistakes,
-    reliability,
-    sure_figures,
+from samesense.core.messages import Message
+from samesense.jobs.evaluate.decisions import beats_chance, best_rule, reliability, sure_figures
+from samesense.jobs.evaluate.figures import (
+    BinaryFigures,
+    PrecisionThreshold,
+    RetrievalFigures,
+    RuleFigures,
 )
-from samesense.jobs.evaluate.scored import Scored
+from samesense.jobs.evaluate.scored import ScoredPairs
 from samesense.jobs.evaluate.statistics import (
     SEED,
+    TINY,
     Flags,
     Floats,
     average_precision,
-    figure,
+    balanced_accuracy,
     measure,
+    rarer_count,
     share,
 )
 
 FOLDS = 5
+FEWEST_TO_CROSS_VALIDATE = 2  # pairs of each label
 STEPS = 10_000  # scores have four decimals
 
 
-class Curve(NamedTuple):
-    """What passes at each distinct score, from the highest down."""
+class PrecisionRecallCurve(NamedTuple):
+    """The precision and recall with each distinct score as the threshold, from the highest down."""
 
     scores: Floats
     precision: Floats
     recall: Floats
 
     @classmethod
-    def of(cls, scores: Floats, yes: Flags) -> "Curve":
-        negated, level = np.unique(-scores, return_inverse=True)
-        hits = np.cumsum(np.bincount(level, yes))
-        return cls(-negated, hits / np.cumsum(np.bincount(level)), hits / max(hits[-1], 1))
+    def of(cls, scores: Floats, yes: Flags) -> "PrecisionRecallCurve":
+        """The curve of these pairs."""
+        negated, levels = np.unique(-scores, return_inverse=True)
+        hits = np.cumsum(np.bincount(levels, yes))
+        return cls(-negated, hits / np.cumsum(np.bincount(levels)), hits / max(hits[-1], 1))
 
-    def threshold(self, place: int) -> float:
-        """Halfway to the next score down, which leaves new pairs the widest margin."""
-        lowest_passing = float(self.scores[place])
-        middle = float(self.scores[place : place + 2].mean())
+    def threshold(self, index: int) -> float:
+        """A threshold that the score at `index` just passes.
+
+        It lies halfway to the next score down, which leaves new pairs the widest margin.
+        """
+        lowest_passing = float(self.scores[index])
+        middle = float(self.scores[index : index + 2].mean())
         return min(lowest_passing, math.ceil(round(middle * STEPS, 3)) / STEPS)
 
 
-Chooser = Callable[[Curve], float]  # infinity, which nothing passes, where none will do
+# Picks a threshold. If none will do it gives infinity, which nothing passes.
+ChooseThreshold = Callable[[PrecisionRecallCurve], float]
+
+
+class _PassRule(NamedTuple):
+    """A way to turn a result into a yes or a no."""
+
+    name: str
+    threshold: float | None  # None for the result's own `same`
+    passed: Flags
+    ranking: Floats  # the scores or probabilities behind it
 
 
 def binary_figures(
-    scored: Scored, precision: float | None
-) -> tuple[BinaryFigures, Flags | None, list[str]]:
-    """The figures, what the first rule passes, and warnings."""
+    scored: ScoredPairs, precision: float | None
+) -> tuple[BinaryFigures, Flags | None, list[Message]]:
+    """The figures, which pairs the first rule passes, and the warnings."""
     scores, yes, called = scored.scores, scored.yes, scored.called_equivalent
-    rarer = int(min(yes.sum(), (~yes).sum()))
+    rarer = rarer_count(yes)
     threshold, passed = _tune(_best_f1, scores, yes) if rarer else (None, None)
-    options = _rules(scored, threshold, passed)
-    rules = [rule for rule, _ in options]
-    best = best_rule(rules)
+    rules = _rules(scored, threshold, passed)
+    rule_figures = [_rule_figures(rule, yes) for rule in rules]
+    best = best_rule(rule_figures)
     figures: BinaryFigures = {
-        "rules": rules,
-        "recommended": best and best["name"],
+        "rules": rule_figures,
+        "recommended": best["name"] if best else None,
         "reliability": reliability(scored),
         "sure": sure_figures(scored),
         **_retrieval(passed, scores, yes),
         "threshold": threshold,
-        "cross_validated": rarer > 1,
+        "cross_validated": rarer >= FEWEST_TO_CROSS_VALIDATE,
         "positives": int(yes.sum()),
         "verdict": None if called is None else _retrieval(called, called.astype(float), yes),
         "for_precision": None,
     }
     warnings = []
     if rarer and not best:
-        warnings.append(
-            "On these pairs the method is no better than chance, so no rule is recommended. "
-            "Check the labels' column and the task, or try `samesense fit`."
-        )
+        warnings.append(Message("no_better_than_chance"))
     if not rarer:
-        warnings.append("No threshold or average precision: they need both yes and no pairs.")
-    elif rarer == 1:
-        warnings.append(
-            "The threshold's figures are not cross-validated, and so too good: "
-            "that needs two yes and two no pairs."
-        )
+        warnings.append(Message("threshold_needs_both_labels"))
+    elif rarer < FEWEST_TO_CROSS_VALIDATE:
+        warnings.append(Message("threshold_not_cross_validated"))
     if passed is not None and not passed.any():
-        warnings.append("No precision: no held-out pair reached its threshold.")
+        warnings.append(Message("no_pair_reached_threshold"))
     if called is not None and not called.any():
-        warnings.append("No precision for the verdict: no pair was called equivalent.")
+        warnings.append(Message("no_pair_called_equivalent"))
     if precision is not None and rarer:
         figures["for_precision"] = found = _for_precision(precision, scores, yes)
-        warnings += _shortfall(found)
-    return figures, options[0][1] if options else None, warnings
+        warnings += _precision_warnings(found)
+    return figures, rules[0].passed if rules else None, warnings
 
 
-def _rules(
-    scored: Scored, threshold: float | None, passed: Flags | None
-) -> list[tuple[Rule, Flags]]:
-    yes, chances = scored.yes, scored.probabilities
-    found: list[tuple[str, float | None, Flags, Floats]] = []
-    if scored.same is not None and chances is not None:
-        found.append(("same", None, scored.same, chances))
+def _rules(scored: ScoredPairs, threshold: float | None, passed: Flags | None) -> list[_PassRule]:
+    """The method's own `same`, a threshold on its probability, and the one on its score."""
+    yes, probabilities = scored.yes, scored.probabilities
+    rules = []
+    if scored.same is not None and probabilities is not None:
+        rules.append(_PassRule("same", None, scored.same, probabilities))
         if threshold is not None:
-            own, passing = _tune(_best_balance(float(yes.mean())), chances, yes)
-            found.append((f"probability >= {own:.4f}", own, passing, chances))
+            choose = partial(_best_balanced_accuracy, share_of_yes=float(yes.mean()))
+            lowest, passing = _tune(choose, probabilities, yes)
+            rules.append(_PassRule(f"probability >= {lowest:.4f}", lowest, passing, probabilities))
     if threshold is not None and passed is not None and not scored.of_answers:
-        found.append((f"score >= {threshold:.4f}", threshold, passed, scored.scores))
-    return [
-        (
-            {
-                "name": name,
-                "threshold": limit,
-                **mistakes(passing, yes),
-                **_retrieval(passing, ranking, yes),
-                "beats_chance": beats_chance(passing, yes),
-            },
-            passing,
-        )
-        for name, limit, passing, ranking in found
-    ]
+        rules.append(_PassRule(f"score >= {threshold:.4f}", threshold, passed, scored.scores))
+    return rules
 
 
-def _best_balance(share_of_yes: float) -> Chooser:
-    def choose(curve: Curve) -> float:
-        # Where nothing right has passed yet, the precision is 0 and tells no count.
-        passing = curve.recall * share_of_yes / np.maximum(curve.precision, 1e-12)
-        wrong = (passing - curve.recall * share_of_yes) / (1 - share_of_yes)
-        return curve.threshold(int((curve.recall - wrong).argmax()))
+def _rule_figures(rule: _PassRule, yes: Flags) -> RuleFigures:
+    return {
+        "name": rule.name,
+        "threshold": rule.threshold,
+        "wrongly_passed": int((rule.passed & ~yes).sum()),
+        "wrongly_failed": int((~rule.passed & yes).sum()),
+        "balanced_accuracy": measure(balanced_accuracy(rule.passed, yes), len(yes)),
+        **_retrieval(rule.passed, rule.ranking, yes),
+        "beats_chance": beats_chance(rule.passed, yes),
+    }
 
-    return choose
+
+def _best_f1(curve: PrecisionRecallCurve) -> float:
+    half_f1 = curve.precision * curve.recall / np.maximum(curve.precision + curve.recall, TINY)
+    return curve.threshold(int(half_f1.argmax()))
 
 
-def _for_precision(requested: float, scores: Floats, yes: Flags) -> ForPrecision:
-    def most_recall(curve: Curve) -> float:
-        recall = np.where(curve.precision >= requested, curve.recall, 0)
-        return curve.threshold(int(recall.argmax())) if recall.any() else math.inf
+def _best_balanced_accuracy(curve: PrecisionRecallCurve, share_of_yes: float) -> float:
+    share_rightly_passed = curve.recall * share_of_yes
+    share_passed = share_rightly_passed / np.maximum(curve.precision, TINY)
+    false_positive_rate = (share_passed - share_rightly_passed) / (1 - share_of_yes)
+    return curve.threshold(int((curve.recall - false_positive_rate).argmax()))
 
-    threshold, passed = _tune(most_recall, scores, yes)
+
+def _most_recall(curve: PrecisionRecallCurve, precision: float) -> float:
+    recall = np.where(curve.precision >= precision, curve.recall, 0)
+    return curve.threshold(int(recall.argmax())) if recall.any() else math.inf
+
+
+def _for_precision(requested: float, scores: Floats, yes: Flags) -> PrecisionThreshold:
+    threshold, passed = _tune(partial(_most_recall, precision=requested), scores, yes)
     held_out = _retrieval(None if threshold is None else passed, scores, yes)
     return {
         "requested": requested,
@@ -149,38 +164,32 @@ def _for_precision(requested: float, scores: Floats, yes: Flags) -> ForPrecision
     }
 
 
-def _shortfall(found: ForPrecision) -> list[str]:
-    goal = f"a precision of {found['requested']:g}"
+def _precision_warnings(found: PrecisionThreshold) -> list[Message]:
+    requested, reached = found["requested"], found["precision"]
     if found["threshold"] is None:
-        return [f"No threshold reaches {goal}. Ask for less, or try another method."]
-    if found["precision"] is None:
-        return [f"The threshold for {goal} rests on too few pairs: no held-out pair passed."]
-    if found["precision"] < found["requested"]:
-        return [
-            f"The threshold for {goal} gave {found['precision']:.3f} on held-out pairs. "
-            "For a promise, use `samesense fit --max-error`."
-        ]
+        return [Message("precision_out_of_reach", requested=requested)]
+    if reached is None:
+        return [Message("precision_untested", requested=requested)]
+    if reached < requested:
+        return [Message("precision_fell_short", requested=requested, reached=reached)]
     return []
 
 
-def _best_f1(curve: Curve) -> float:
-    f1 = curve.precision * curve.recall / np.maximum(curve.precision + curve.recall, 1e-12)
-    return curve.threshold(int(f1.argmax()))
-
-
-def _tune(choose: Chooser, scores: Floats, yes: Flags) -> tuple[float | None, Flags]:
-    """The threshold from all pairs, and whether each pair passes one chosen without it."""
-    threshold = choose(Curve.of(scores, yes))
+def _tune(choose: ChooseThreshold, scores: Floats, yes: Flags) -> tuple[float | None, Flags]:
+    """The threshold chosen on all pairs, and whether each pair passes one chosen without it."""
+    threshold = choose(PrecisionRecallCurve.of(scores, yes))
     passed = scores >= threshold
-    if min(yes.sum(), (~yes).sum()) > 1:
+    if rarer_count(yes) >= FEWEST_TO_CROSS_VALIDATE:
         folds = _stratified_folds(scores, yes)
         for fold in range(FOLDS):
-            held = folds == fold
-            passed[held] = scores[held] >= choose(Curve.of(scores[~held], yes[~held]))
-    return (None if figure(threshold) is None else threshold), passed
+            held_out = folds == fold
+            curve = PrecisionRecallCurve.of(scores[~held_out], yes[~held_out])
+            passed[held_out] = scores[held_out] >= choose(curve)
+    return (threshold if math.isfinite(threshold) else None), passed
 
 
 def _stratified_folds(scores: Floats, yes: Flags) -> Floats:
+    """Each pair's fold. Every fold gets its share of each label."""
     # Shuffled from the sorted order, so that the order of the file's rows changes nothing.
     order = np.lexsort((scores, yes))[np.random.default_rng(SEED).permutation(len(yes))]
     order = order[np.argsort(yes[order], kind="stable")]
@@ -189,14 +198,14 @@ def _stratified_folds(scores: Floats, yes: Flags) -> Floats:
     return folds
 
 
-def _retrieval(passed: Flags | None, scores: Floats, yes: Flags) -> Retrieval:
+def _retrieval(passed: Flags | None, scores: Floats, yes: Flags) -> RetrievalFigures:
     ranking = measure(average_precision(scores, yes), len(yes))
     if passed is None:
         return {"precision": None, "recall": None, "f1": None, "average_precision": ranking}
-    hits, called, wanted = int((passed & yes).sum()), int(passed.sum()), int(yes.sum())
+    hits, passes, positives = int((passed & yes).sum()), int(passed.sum()), int(yes.sum())
     return {
-        "precision": share(hits, called),
-        "recall": share(hits, wanted),
-        "f1": share(2 * hits, called + wanted),
+        "precision": share(hits, passes),
+        "recall": share(hits, positives),
+        "f1": share(2 * hits, passes + positives),
         "average_precision": ranking,
     }

@@ -1,4 +1,4 @@
-"""What the frozen judge makes of a user's rows, and which of them are worth labelling."""
+"""Runs the judge on a user's rows, and gives what fitting needs of each: its assessment."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -17,7 +17,7 @@ CASES_AT_ONCE = 64
 
 
 class Case(NamedTuple):
-    """For the task `answer`, a is the answer and b its reference or references."""
+    """Two texts and their label. For the task `answer`, a is the answer and b its references."""
 
     a: str
     b: str | Sequence[str]
@@ -25,37 +25,36 @@ class Case(NamedTuple):
     question: str | None = None
 
 
-class Observation(NamedTuple):
-    """What fitting needs of one row."""
+class CaseAssessments(NamedTuple):
+    """A row's assessment with the glossary, which is fitted on, and without, for comparison."""
 
-    assessment: Assessment  # with the glossary
-    default: Assessment  # with no profile at all
-
-
-def observe(engine: Comparer, cases: Sequence[Case], profile: Profile) -> list[Assessment]:
-    """The default's odds for the profile's task, with its glossary: just as they are in use."""
-    assert profile.task
-    if profile.task is Task.ANSWER:
-        return assess_answers(engine, [AnswerCase(c.a, c.b, c.question) for c in cases], profile)
-    pairs = [(case.a, case.b) for case in cases]
-    if problem := next(filter(None, map(engine.pair_problem, pairs)), None):
-        raise InvalidInputError(problem)
-    return engine.assess([(a, str(b)) for a, b in pairs], profile.task, profile.glossary)
+    with_glossary: Assessment
+    without_glossary: Assessment
 
 
 def observe_each(engine: Comparer, cases: Sequence[Case], profile: Profile) -> Iterator[Assessment]:
-    """As `observe`, a batch at a time, so that the caller can count and stop."""
+    """Each row's assessment for the profile's task, with its glossary but without its weights."""
     for batch in chunked(cases, CASES_AT_ONCE):
-        yield from observe(engine, batch, profile)
+        yield from _assess(engine, batch, profile)
 
 
-def observe_for_fit(
+def assess_for_fit(
     engine: Comparer, cases: Sequence[Case], start: Profile
-) -> Iterator[Observation]:
-    """As `observe_each`. With a glossary, each row is also judged without it."""
+) -> Iterator[CaseAssessments]:
+    """Each row's assessments with and without the glossary of `start`."""
     for batch in chunked(cases, CASES_AT_ONCE):
-        assessment = observe(engine, batch, start)
-        default = (
-            observe(engine, batch, Profile(start.task)) if start.glossary.entries else assessment
-        )
-        yield from map(Observation, assessment, default)
+        with_glossary = without_glossary = _assess(engine, batch, start)
+        if start.glossary.entries:
+            without_glossary = _assess(engine, batch, Profile(start.task))
+        yield from map(CaseAssessments, with_glossary, without_glossary)
+
+
+def _assess(engine: Comparer, cases: Sequence[Case], profile: Profile) -> list[Assessment]:
+    assert profile.task
+    if profile.task is Task.ANSWER:
+        answers = [AnswerCase(case.a, case.b, case.question) for case in cases]
+        return assess_answers(engine, answers, profile)
+    for case in cases:
+        if problem := engine.pair_problem((case.a, case.b)):
+            raise InvalidInputError(problem)
+    return engine.assess([(case.a, str(case.b)) for case in cases], profile.task, profile.glossary)

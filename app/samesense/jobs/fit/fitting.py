@@ -1,4 +1,4 @@
-"""From labelled rows to a profile, with honest figures for it."""
+"""From labelled rows to a profile, with figures that hold for rows that it has not seen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,32 +6,30 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
+from samesense.core.messages import Message
 from samesense.core.options import Task
 from samesense.core.serialising import as_object
 from samesense.errors import InvalidInputError
-from samesense.jobs.fit.cases import Case, Observation
+from samesense.jobs.fit.cases import Case, CaseAssessments
+from samesense.jobs.fit.folds import SEED, Indexes, split_into_folds
 from samesense.jobs.fit.promise import CONFIDENCE, safe_threshold, shortfall
 from samesense.jobs.fit.regression import fit_weights
-from samesense.jobs.options import check_max_error
 from samesense.judge.policy import Assessment, decide
 from samesense.judge.profile import Profile, Promise
 
-Places = NDArray[np.intp]
-Chances = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
-FOLDS = 5
-PROMISE_SHARE = 0.6  # of the rows: kept from fitting, to test the threshold on
-# The standard errors by which fitting must help, with no labels; and from how many any gain counts.
-MOST_DOUBT, ENOUGH_LABELS = 2.5, 500
+PROMISE_SHARE = 0.6  # of the rows: held out from fitting, to test the promise on
+# Fitted weights must beat the default's by a margin, in standard errors. It is widest with no
+# labels, and shrinks to nothing at so many.
+WIDEST_MARGIN, ENOUGH_LABELS = 2.5, 500
+SMOOTHING = 0.01  # keeps one confident mistake from deciding the likelihood
 SURELY_WRONG = 0.9  # a label that the model contradicts with this probability is worth a look
-SEED = 2012
 
 
 @as_object
-class Figures(NamedTuple):
+class FitFigures(NamedTuple):
     """How well the labels are predicted."""
 
     balanced_accuracy: float
@@ -41,161 +39,154 @@ class Figures(NamedTuple):
 
 @dataclass(frozen=True)
 class Fit:
+    """A profile, and what it achieves on the labels."""
+
     profile: Profile
-    before: Figures | None = None  # with no profile; None without labels
-    after: Figures | None = None  # with this profile; cross-validated where it was fitted
-    doubtful: tuple[
-        tuple[int, float], ...
-    ] = ()  # rows whose labels look wrong, with the probability
+    before: FitFigures | None = None  # with no profile; None without labels
+    after: FitFigures | None = None  # with this profile; cross-validated where it was fitted
+    # The index and the probability of each row whose label looks wrong, the most doubtful first.
+    doubtful: tuple[tuple[int, float], ...] = ()
     notes: tuple[str, ...] = ()
 
 
-def fit(
-    cases: Sequence[Case], observed: Sequence[Observation], start: Profile, max_error: float | None
-) -> Fit:
-    """`start` has the task and the glossary, and `observe_for_fit` was called with it.
+class _Predictions(NamedTuple):
+    passed: Flags
+    probabilities: NDArray[np.float64]
 
-    Raises if `max_error` cannot be promised: a profile without the promise would pass for one with.
+
+@dataclass(frozen=True)
+class _LabelledRows:
+    """All the rows. Each method works on those that `indexes` picks."""
+
+    assessments: Sequence[Assessment]
+    yes: Flags
+    folds: Indexes
+
+    def fitted(self, start: Profile, indexes: Indexes) -> Profile:
+        assessments = [self.assessments[index] for index in indexes]
+        return replace(start, weights=fit_weights(assessments, self.yes[indexes].tolist()))
+
+    def predict(self, profile: Profile, indexes: Indexes) -> _Predictions:
+        assert profile.task
+        decisions = [decide(self.assessments[index], profile.task, profile) for index in indexes]
+        return _Predictions(
+            np.array([decision.same for decision in decisions], bool),
+            np.array([decision.probability for decision in decisions], float),
+        )
+
+    def cross_validate(self, start: Profile, indexes: Indexes) -> _Predictions:
+        """Predicts each row with weights that were fitted on the other folds."""
+        passed, probabilities = np.zeros(len(indexes), bool), np.zeros(len(indexes))
+        for fold in np.unique(self.folds[indexes]):
+            held_out = self.folds[indexes] == fold
+            profile = self.fitted(start, indexes[~held_out])
+            passed[held_out], probabilities[held_out] = self.predict(profile, indexes[held_out])
+        return _Predictions(passed, probabilities)
+
+
+def fit(
+    cases: Sequence[Case],
+    assessed: Sequence[CaseAssessments],
+    start: Profile,
+    max_error: float | None,
+) -> Fit:
+    """Adds weights to `start` if they clearly help, and a promise if `max_error` asks for one.
+
+    `start` has the task and the glossary, and `assessed` is what `assess_for_fit` gave with it.
+    Raises if the promise cannot be made: a profile without it could be mistaken for one with it.
     """
-    check_max_error(max_error)
     if not cases:
         if max_error:
-            raise _no_promise(max_error, "A promise rests on labelled rows. Give some.")
+            raise _no_promise(max_error, Message("promise_needs_labels"))
         return Fit(start)
     yes = np.array([bool(case.same) for case in cases])
-    if yes.all() or not yes.any():
-        raise InvalidInputError(
-            f"Every label is {'yes' if yes.any() else 'no'}. Fitting needs some rows of each."
-        )
-    folds, notes = _folds(cases, start.task is Task.ANSWER)
-    trial = _Trial([each.assessment for each in observed], yes, folds, start)
+    if yes.all():
+        raise InvalidInputError("all_labels_yes")
+    if not yes.any():
+        raise InvalidInputError("all_labels_no")
+    folds, notes = split_into_folds(cases, start.task is Task.ANSWER)
+    rows = _LabelledRows([each.with_glossary for each in assessed], yes, folds)
     everything = np.arange(len(cases))
-    # By row and not by fold: the tests need a random sample, which a few whole questions are not.
-    shuffled = np.random.default_rng(SEED).permutation(everything)
-    fitted_on = np.sort(shuffled[int(PROMISE_SHARE * len(cases)) :]) if max_error else everything
-    # The rows that test the promise must have no say in the model, not even in this choice.
-    validated = trial.cross_validate(fitted_on)
-    helps = _helps(trial.answers(start, fitted_on), validated, yes[fitted_on])
-    profile = trial.fitted(fitted_on) if helps else start
+    # The rows that test the promise must not influence the weights, or the choice to use them.
+    training = _not_held_out(everything) if max_error else everything
+
+    validated = rows.cross_validate(start, training)
+    helps = _helps(rows.predict(start, training), validated, yes[training])
+    profile = rows.fitted(start, training) if helps else start
     if not helps:
-        notes.append(
-            "Fitting does not clearly help on these labels, so the default's weights are kept."
-        )
+        notes.append(Message("fitting_does_not_help"))
     if max_error:
-        profile, note = _with_promise(
-            trial, profile, np.setdiff1d(everything, fitted_on), max_error
-        )
+        profile, note = _with_promise(rows, profile, np.setdiff1d(everything, training), max_error)
         notes.append(note)
-    passed, chances = trial.answers(profile, everything)
-    if helps:  # the rows that it was fitted on would flatter it
-        passed[fitted_on] = validated.passed & (validated.probabilities >= profile.threshold)
-        chances[fitted_on] = validated.probabilities
-    doubt = np.where(yes, 1 - chances, chances)
-    doubtful = [(int(p), float(chances[p])) for p in np.argsort(-doubt) if doubt[p] >= SURELY_WRONG]
-    default = trial._replace(assessment=[each.default for each in observed])
-    before = default.answers(Profile(start.task), everything).passed
-    return Fit(profile, _figures(before, yes), _figures(passed, yes), tuple(doubtful), tuple(notes))
+
+    passed, probabilities = rows.predict(profile, everything)
+    if helps:  # on the rows that it was fitted on, the profile would look too good
+        passed[training] = validated.passed & (validated.probabilities >= profile.threshold)
+        probabilities[training] = validated.probabilities
+    plain_rows = replace(rows, assessments=[each.without_glossary for each in assessed])
+    before = _figures(plain_rows.predict(Profile(start.task), everything).passed, yes)
+    return Fit(profile, before, _figures(passed, yes), _doubtful(probabilities, yes), tuple(notes))
 
 
-class _Answers(NamedTuple):
-    passed: NDArray[np.bool_]
-    probabilities: Chances
+def _not_held_out(indexes: Indexes) -> Indexes:
+    # By row and not by fold: the promise needs a random sample, which a few questions are not.
+    shuffled = np.random.default_rng(SEED).permutation(indexes)
+    return np.sort(shuffled[int(PROMISE_SHARE * len(indexes)) :])
 
 
-class _Trial(NamedTuple):
-    assessment: Sequence[Assessment]
-    yes: NDArray[np.bool_]
-    folds: Places
-    start: Profile
-
-    def fitted(self, places: Places) -> Profile:
-        weights = fit_weights(
-            [self.assessment[place] for place in places], self.yes[places].tolist()
-        )
-        return replace(self.start, weights=weights)
-
-    def answers(self, profile: Profile, places: Places) -> _Answers:
-        assert profile.task
-        found = np.array(
-            [decide(self.assessment[place], profile.task, profile)[:2] for place in places]
-        )
-        return _Answers(found.reshape(-1, 2)[:, 0] > 0, found.reshape(-1, 2)[:, 1])
-
-    def cross_validate(self, places: Places) -> _Answers:
-        passed, chances = np.zeros(len(places), bool), np.zeros(len(places))
-        for fold in np.unique(self.folds[places]):
-            held = self.folds[places] == fold
-            passed[held], chances[held] = self.answers(self.fitted(places[~held]), places[held])
-        return _Answers(passed, chances)
-
-
-def _folds(cases: Sequence[Case], are_answers: bool) -> tuple[Places, list[str]]:
-    """Rows that share a text or a question, even by way of other rows, stay in one fold."""
-
-    def groups(keys: list[list[object]]) -> Places:
-        numbers: dict[str, int] = {}
-        ends = np.array(
-            [
-                [numbers.setdefault(str(key).strip().casefold(), len(numbers)) for key in own]
-                for own in keys
-            ]
-        )
-        graph = coo_array((np.ones(len(ends)), tuple(ends.T)), shape=(len(numbers),) * 2)
-        return np.asarray(connected_components(graph, directed=False)[1][ends[:, 0]])
-
-    notes = []
-    # Answers such as "yes" recur under any question, so only the question ties answers together.
-    group = groups([[c.question or c.b] * 2 if are_answers else [c.a, c.b] for c in cases])
-    if np.bincount(group).max() > 0.6 * len(cases):
-        group = groups([[(case.a, case.b)] * 2 for case in cases])
-        notes.append(
-            "Most rows share a question or a text, so the figures hold only for rows that do."
-        )
-    # The largest group first, each to the fold that has the fewest rows.
-    names = np.random.default_rng(SEED).permutation(group.max() + 1)
-    sizes, fold_of, filled = np.bincount(group), np.zeros(len(names), np.intp), np.zeros(FOLDS)
-    for name in sorted(names, key=lambda name: -sizes[name]):
-        fold_of[name] = filled.argmin()
-        filled[fold_of[name]] += sizes[name]
-    return fold_of[group], notes
-
-
-def _figures(passed: NDArray[np.bool_], yes: NDArray[np.bool_]) -> Figures:
+def _figures(passed: Flags, yes: Flags) -> FitFigures:
     balanced = (passed[yes].mean() + (~passed[~yes]).mean()) / 2
-    return Figures(float(balanced), int((passed & ~yes).sum()), int((~passed & yes).sum()))
+    return FitFigures(float(balanced), int((passed & ~yes).sum()), int((~passed & yes).sum()))
 
 
-def _helps(before: _Answers, after: _Answers, yes: NDArray[np.bool_]) -> bool:
-    """The balanced accuracy must rise, and so must the labels' likelihood, which is less noisy."""
+def _doubtful(probabilities: NDArray[np.float64], yes: Flags) -> tuple[tuple[int, float], ...]:
+    against_label = np.where(yes, 1 - probabilities, probabilities)
+    return tuple(
+        (int(index), float(probabilities[index]))
+        for index in np.argsort(-against_label)
+        if against_label[index] >= SURELY_WRONG
+    )
+
+
+def _helps(before: _Predictions, after: _Predictions, yes: Flags) -> bool:
+    """Whether the balanced accuracy rises, and also the labels' likelihood, which is less noisy."""
     if yes.all() or not yes.any():
         return False
-    if _figures(after.passed, yes).balanced_accuracy <= _figures(before.passed, yes)[0]:
+    old, new = _figures(before.passed, yes), _figures(after.passed, yes)
+    if new.balanced_accuracy <= old.balanced_accuracy:
         return False
-    old, new = (np.log(np.where(yes, p, 1 - p) + 0.01) for _, p in (before, after))
-    gains = (new - old) * np.where(yes, 0.5 / yes.sum(), 0.5 / (~yes).sum())
-    doubt = MOST_DOUBT * max(0, 1 - len(yes) / ENOUGH_LABELS)
-    return bool(gains.sum() > doubt * np.sqrt(gains @ gains))
 
+    def log_likelihoods(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.log(np.where(yes, probabilities, 1 - probabilities) + SMOOTHING)
 
-def _no_promise(max_error: float, reason: str) -> InvalidInputError:
-    return InvalidInputError(
-        f"At most {100 * max_error:g}% wrong passes cannot be promised, so no profile was made. "
-        + reason
-    )
+    weights = np.where(yes, 0.5 / yes.sum(), 0.5 / (~yes).sum())
+    gains = (log_likelihoods(after.probabilities) - log_likelihoods(before.probabilities)) * weights
+    margin = WIDEST_MARGIN * max(0, 1 - len(yes) / ENOUGH_LABELS)
+    return bool(gains.sum() > margin * np.sqrt(gains @ gains))
 
 
 def _with_promise(
-    trial: _Trial, profile: Profile, held: Places, max_error: float
-) -> tuple[Profile, str]:
-    (passed, chances), yes = trial.answers(profile, held), trial.yes[held]
-    threshold = safe_threshold(chances[passed], yes[passed], max_error)
+    rows: _LabelledRows, profile: Profile, held_out: Indexes, max_error: float
+) -> tuple[Profile, Message]:
+    """The profile with a threshold that keeps the promise, and a note that states it."""
+    passed, probabilities = rows.predict(profile, held_out)
+    yes = rows.yes[held_out]
+    threshold = safe_threshold(probabilities[passed], yes[passed], max_error)
     if threshold is None:
-        reason = shortfall(chances[passed], yes[passed], max_error, len(trial.yes))
+        reason = shortfall(probabilities[passed], yes[passed], max_error, len(rows.yes))
         raise _no_promise(max_error, reason)
-    recall = round(float((passed & (chances >= threshold))[yes].mean()), 4)
+    recall = round(float((passed & (probabilities >= threshold))[yes].mean()), 4)
     promise = Promise(max_error=max_error, confidence=CONFIDENCE, recall=recall)
-    return replace(profile, threshold=threshold, promise=promise), (
-        f"With {CONFIDENCE:.0%} confidence, at most {100 * max_error:g}% of what passes is wrong, "
-        f"on data like this. A pair needs a probability of {threshold:g}. That finds {recall:.0%} "
-        f"of the yes rows, against {passed[yes].mean():.0%} without the promise."
+    note = Message(
+        "promise_made",
+        confidence=CONFIDENCE,
+        percent=100 * max_error,
+        threshold=threshold,
+        recall=recall,
+        recall_without=float(passed[yes].mean()),
     )
+    return replace(profile, threshold=threshold, promise=promise), note
+
+
+def _no_promise(max_error: float, reason: Message) -> InvalidInputError:
+    return InvalidInputError("no_promise", percent=100 * max_error, reason=reason)

@@ -11,8 +11,8 @@ from samesense.core.serialising import Serialisable, Share, first
 from samesense.errors import InvalidInputError
 from samesense.files.source import Source
 from samesense.jobs.context import JobContext
-from samesense.jobs.fit.cases import Case, observe_for_fit
-from samesense.jobs.fit.fitting import Figures, Fit, fit
+from samesense.jobs.fit.cases import Case, assess_for_fit
+from samesense.jobs.fit.fitting import Fit, FitFigures, fit
 from samesense.jobs.options import FitOptions
 from samesense.judge.profile import Profile
 from samesense.tables.glossary import read_glossary
@@ -43,9 +43,9 @@ class FitResult(Serialisable):
     columns: dict[str, str]
     same_from: float | None
     """Of graded labels, the lowest that is a yes."""
-    before: Figures | None
+    before: FitFigures | None
     """With no profile. Null without labels."""
-    after: Figures | None
+    after: FitFigures | None
     """With this profile. Fitted weights are cross-validated."""
     fitted: bool
     """False if the default's weights were kept."""
@@ -111,9 +111,9 @@ def fit_cases(
 ) -> Fit:
     """Fits on rows that are already in memory."""
     context.begin(Stage.COMPARING, len(cases))
-    observed = list(context.track(observe_for_fit(context.engine, cases, start)))
+    assessed = list(context.track(assess_for_fit(context.engine, cases, start)))
     context.begin(Stage.FITTING)
-    return fit(cases, observed, start, max_error)
+    return fit(cases, assessed, start, max_error)
 
 
 def _lowest_yes(gold: GoldSet) -> float | None:

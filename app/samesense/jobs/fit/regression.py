@@ -1,4 +1,7 @@
-"""A logistic regression on the frozen judge's features, drawn towards the default."""
+"""A logistic regression on what the judge measured, which corrects the default's logit.
+
+A Gaussian prior keeps each weight near 0, so a few labels change little.
+"""
 
 from collections.abc import Sequence
 
@@ -9,48 +12,63 @@ from scipy.special import expit, log_expit
 from samesense.judge.policy import Assessment
 from samesense.judge.profile import Weights
 
-# How far each weight may be expected to move, per standard deviation of its feature. They were
-# chosen on public sets, so that fifty labels do no harm and a thousand still count.
-BIAS_SPREAD, MEASURE_SPREAD, VECTOR_SPREAD = 0.5, 0.45, 0.05
+# The prior's standard deviations, for features that are scaled to a standard deviation of 1. They
+# were chosen on public data sets, so that fifty labels do no harm and a thousand still count.
+BIAS_PRIOR, MEASURE_PRIOR, VECTOR_PRIOR = 0.5, 0.45, 0.05
+SMALLEST_SCALE = 0.02  # keeps a feature that barely varies from being blown up
 FEWEST_OF_A_LABEL = 3
+DECIMALS = 6
 
 
-def fit_weights(assessment: Sequence[Assessment], labels: Sequence[bool]) -> Weights | None:
-    """Yes and no count equally, as in the default. Rows that code decides teach nothing."""
-    rows = [
-        (o.logit, o.reading, yes)
-        for o, yes in zip(assessment, labels, strict=True)
-        if o.reading and not o.vetoed
-    ]
-    yes = np.array([label for *_, label in rows], bool)
+def fit_weights(assessments: Sequence[Assessment], labels: Sequence[bool]) -> Weights | None:
+    """The weights, or None if either label is too rare. Yes and no count equally in all.
+
+    Rows that a veto or a rule has decided are left out, since no weight would change them.
+    """
+    rows, row_labels = [], []
+    names: list[str] = []
+    for assessment, label in zip(assessments, labels, strict=True):
+        if assessment.reading and not assessment.vetoed:
+            measures = assessment.reading.measures
+            names = names or [name for name in measures if name != "base"]
+            named = [assessment.logit, *(measures[name] for name in names)]
+            rows.append(np.concatenate([named, assessment.reading.output.vector]))
+            row_labels.append(label)
+    yes = np.array(row_labels, bool)
     if min(yes.sum(), (~yes).sum()) < FEWEST_OF_A_LABEL:
         return None
-    names = [name for name in rows[0][1].measures if name != "base"]
-    features = np.column_stack(
-        [
-            [[value, *(reading.measures[name] for name in names)] for value, reading, _ in rows],
-            np.array([reading.output.vector for _, reading, _ in rows]),
-        ]
-    )
-    default, named = features[:, 0], 1 + len(names)
-    centre, scale = features.mean(axis=0), features.std(axis=0) + 0.02
-    scale[named:] = np.sqrt(np.mean(scale[named:] ** 2))  # a part that barely moves stays small
-    spread = np.where(np.arange(len(scale)) < named, MEASURE_SPREAD, VECTOR_SPREAD) / scale
-    x = np.column_stack([(features - centre) * spread, np.full(len(rows), BIAS_SPREAD)])
-    share = np.mean(labels)
-    worth = np.where(yes, 0.5 / share, 0.5 / (1 - share))
-    worth *= worth.sum() / (worth**2).sum()  # a rare label must not count as many
 
-    def loss(w: np.ndarray) -> tuple[float, np.ndarray]:
-        z = default + x @ w
-        misfit = -worth @ log_expit(np.where(yes, z, -z))
-        return misfit + w @ w / 2, x.T @ (worth * (expit(z) - yes)) + w
+    # The columns are the default's logit, the named measures, and the judge's vector.
+    features, vector_start = np.array(rows), 1 + len(names)
+    centre, scale = features.mean(axis=0), features.std(axis=0) + SMALLEST_SCALE
+    # One scale for the whole vector, so that a dimension which barely varies stays small.
+    scale[vector_start:] = np.sqrt(np.mean(scale[vector_start:] ** 2))
+    factors = np.where(np.arange(len(scale)) < vector_start, MEASURE_PRIOR, VECTOR_PRIOR) / scale
+    scaled = np.column_stack([(features - centre) * factors, np.full(len(rows), BIAS_PRIOR)])
 
-    best = minimize(loss, np.zeros(x.shape[1]), jac=True, method="L-BFGS-B").x
-    weights = (best[:-1] * spread).round(6)
-    base = round(float(best[-1] * BIAS_SPREAD - weights @ centre), 6)
+    solution = _solve(scaled, features[:, 0], yes, share_of_yes=float(np.mean(labels)))
+    weights = (solution[:-1] * factors).round(DECIMALS)
+    base = round(float(solution[-1] * BIAS_PRIOR - weights @ centre), DECIMALS)
     return Weights(
         default=weights[0],
-        measures={"base": base, **dict(zip(names, weights[1:named].tolist(), strict=True))},
-        vector=weights[named:].tolist(),
+        measures={"base": base, **dict(zip(names, weights[1:vector_start].tolist(), strict=True))},
+        vector=weights[vector_start:].tolist(),
     )
+
+
+def _solve(
+    features: np.ndarray, default_logits: np.ndarray, yes: np.ndarray, share_of_yes: float
+) -> np.ndarray:
+    """The most probable weights under a standard normal prior."""
+    row_weights = np.where(yes, 0.5 / share_of_yes, 0.5 / (1 - share_of_yes))
+    # Scaled to the effective sample size, so that a few rows of a rare label do not count as many.
+    row_weights *= row_weights.sum() / (row_weights**2).sum()
+
+    def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = default_logits + features @ weights
+        loss = -row_weights @ log_expit(np.where(yes, logits, -logits))
+        gradient = features.T @ (row_weights * (expit(logits) - yes))
+        return loss + weights @ weights / 2, gradient + weights
+
+    start = np.zeros(features.shape[1])
+    return np.asarray(minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B").x)

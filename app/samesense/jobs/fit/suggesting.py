@@ -20,7 +20,7 @@ from samesense.tables.output import TableOutput
 from samesense.tables.pairs import PairRow, open_pairs
 from samesense.tables.rows import Rows
 
-POOL = 3  # times as many uncertain rows as were asked for, among which unlike ones are chosen
+POOL = 3  # varied rows are picked among so many times as many uncertain ones
 
 
 @dataclass(frozen=True)
@@ -37,33 +37,38 @@ def run(
 ) -> Suggestion:
     """Writes `options.suggest` of the rows, with an empty column for the label."""
     assert options.suggest
-    rows: Rows[Any]
-    if start.task is Task.ANSWER:
-        rows = open_answers(source, options.for_answers())
-    else:
-        rows = open_pairs(source, options)
+    rows = _open(source, start, options)
     total = rows.count(context)
-    first_lines: dict[Case, int] = {}
-    for row in rows:
+    first_rows: dict[Case, int] = {}  # by index: in a JSON file, many rows may share a line
+    for index, row in enumerate(rows):
         if case := _readable_case(row, context):
-            first_lines.setdefault(case, row.line)
-    cases = list(first_lines)
-    with output.open(rows.layout, ["label"], options.suggest) as sink:
+            first_rows.setdefault(case, index)
+    cases = list(first_rows)
+    with output.open(rows.layout, ["label"], min(total, options.suggest)) as sink:
         context.begin(Stage.COMPARING, len(cases))
         assessments = list(context.track(observe_each(context.engine, cases, start)))
-        chosen = {first_lines[cases[index]] for index in suggest(assessments, options.suggest)}
-        for row in rows:
-            if row.line in chosen:
+        chosen = {
+            first_rows[cases[index]] for index in _worth_labelling(assessments, options.suggest)
+        }
+        for index, row in enumerate(rows):
+            if index in chosen:
                 sink.write(row.cells, {})
     return Suggestion(total, len(chosen))
 
 
-def suggest(assessments: Sequence[Assessment], count: int) -> list[int]:
+def _open(source: Source, start: Profile, options: FitOptions) -> Rows[Any]:
+    if start.task is Task.ANSWER:
+        return open_answers(source, options.for_answers())
+    return open_pairs(source, options)
+
+
+def _worth_labelling(assessments: Sequence[Assessment], count: int) -> list[int]:
     """The indexes of rows that the judge is uncertain of, and that are unlike each other."""
 
     def certainty(index: int) -> tuple[bool, float]:
-        each = assessments[index]
-        return each.vetoed or not each.reading, abs(each.logit)
+        assessment = assessments[index]
+        is_decided_by_rule = assessment.vetoed or not assessment.reading
+        return is_decided_by_rule, abs(assessment.logit)
 
     ranked = sorted(range(len(assessments)), key=certainty)
     vectors = {}
@@ -84,6 +89,7 @@ def suggest(assessments: Sequence[Assessment], count: int) -> list[int]:
 
 
 def _readable_case(row: PairRow | AnswerRow, context: JobContext) -> Case | None:
+    """The row as the judge takes it, or None if it cannot be judged."""
     if row.problem:
         return None
     if isinstance(row, PairRow):

@@ -1,4 +1,4 @@
-"""The shape of an evaluation as the routes answer it. An undefined statistic is None."""
+"""The figures of an evaluation, as `/evaluate` returns them. An undefined statistic is None."""
 
 from typing import Any, Literal, NotRequired
 
@@ -6,46 +6,51 @@ from typing_extensions import TypedDict  # pydantic takes typing's own only from
 
 
 class DatasetFigures(TypedDict):
+    """How well the scores of some pairs correlate with their gold."""
+
     count: int
     pearson: float | None
     spearman: float | None
 
 
-class Retrieval(TypedDict):
+class RetrievalFigures(TypedDict):
+    """How well the pairs that are labelled yes were found."""
+
     precision: float | None
     recall: float | None
     f1: float | None
     average_precision: float | None
 
 
-class ForPrecision(TypedDict):
+class PrecisionThreshold(TypedDict):
+    """The threshold for a requested precision, and what it reached on held-out pairs."""
+
     requested: float
     threshold: float | None
     precision: float | None
     recall: float | None
 
 
-class Mistakes(TypedDict):
-    wrongly_passed: int
-    wrongly_failed: int
-    balanced_accuracy: float | None
-
-
-class Rule(Mistakes, Retrieval):
-    """A way to turn a result into a yes or a no."""
+class RuleFigures(RetrievalFigures):
+    """One way to turn a result into a yes or a no, such as `score >= 3.5`, and how well it does."""
 
     name: str
     threshold: float | None  # None for the result's own `same`
+    wrongly_passed: int
+    wrongly_failed: int
+    balanced_accuracy: float | None
     beats_chance: bool
 
 
 class Reliability(TypedDict):
+    """How closely the probabilities match the share of pairs that are labelled yes."""
+
     calibration_error: float
     points: list[list[float]]  # the mean probability, the share of yes and the number of pairs
 
 
 class SureFigures(TypedDict):
-    """The results that are sure."""
+    """How many results are sure, and how often those are right."""
 
     count: int
     share: float | None  # of all pairs
@@ -56,19 +61,23 @@ class SureFigures(TypedDict):
     recall: float | None  # the share of the yes pairs that get a sure yes
 
 
-class BinaryFigures(Retrieval):
-    rules: list[Rule]  # the one whose mistakes are listed comes first
+class BinaryFigures(RetrievalFigures):
+    """The figures for yes/no gold. Precision, recall and F1 are those of `threshold`."""
+
+    rules: list[RuleFigures]  # the one whose mistakes are listed comes first
     recommended: str | None  # the name of one of them
     reliability: Reliability | None
     sure: SureFigures | None  # None for a method that says neither yes nor no
     threshold: float | None
     cross_validated: bool
     positives: int
-    verdict: Retrieval | None
-    for_precision: ForPrecision | None
+    verdict: RetrievalFigures | None
+    for_precision: PrecisionThreshold | None
 
 
 class VerdictFigures(TypedDict):
+    """The figures for gold that names verdicts."""
+
     accuracy: float | None
     balanced_accuracy: float | None
     false_equivalent: float | None
@@ -79,11 +88,15 @@ class VerdictFigures(TypedDict):
 
 
 class Plot(TypedDict):
+    """Points of gold and score, or of recall and precision."""
+
     kind: Literal["scatter", "precision_recall"]
     points: list[list[float]]
 
 
 class WorstPair(TypedDict):
+    """A pair whose result is far from its gold."""
+
     place: str
     dataset: str
     a: str
@@ -99,7 +112,9 @@ class WorstPair(TypedDict):
     point: list[float] | None
 
 
-class Answer(TypedDict):
+class MethodFigures(TypedDict):
+    """All the figures for one method."""
+
     count: int
     skipped: int
     gold: str
@@ -119,3 +134,15 @@ class Answer(TypedDict):
     warnings: list[str]
     method: str
     signature: str
+
+
+class MethodGap(TypedDict):
+    """By how much the best method leads another on one measure, and whether that may be luck."""
+
+    measure: str
+    best: str
+    other: str
+    difference: float
+    interval: list[float] | None
+    p_value: float | None
+    significant: bool | None  # None where the sample is too small to tell

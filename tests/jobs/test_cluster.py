@@ -2,7 +2,6 @@ import os
 import signal
 import socket
 import threading
-from functools import partial
 
 import pytest
 from typer.testing import CliRunner
@@ -10,11 +9,13 @@ from typer.testing import CliRunner
 from samesense import SameSenseError
 from samesense.cli.commands import app
 from samesense.jobs import cluster as dask_scoring
-from samesense.jobs.runner import compare_batch
+from samesense.jobs.options import CompareOptions
+from samesense.jobs.score import Comparing
+from samesense.judge.profile import DEFAULT
 
 distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")
 
-OVERLAP = partial(compare_batch, method="overlap", word_similarity=None, options={})
+OVERLAP = Comparing.of(CompareOptions(method="overlap"), DEFAULT)
 LOOPBACK_ONLY = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
 # Even without a dashboard the scheduler serves /health, which needs a free port on loopback.
 SCHEDULER = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
@@ -28,6 +29,11 @@ def local_cluster(workers):
 def cluster():
     with local_cluster(2) as started:
         yield started
+
+
+@pytest.fixture(autouse=True)
+def loaded_engine(engine, monkeypatch):
+    monkeypatch.setattr("samesense.cli.running.load_engine", lambda: engine)
 
 
 def test_the_output_equals_the_local_one(cluster, tmp_path, monkeypatch):
@@ -97,8 +103,8 @@ def test_a_killed_worker_loses_nothing(cluster, engine):
                 threading.Timer(1, os.kill, [victim, signal.SIGKILL]).start()
             yield batch
 
-    with dask_scoring.on_cluster(cluster.scheduler_address, "overlap") as scorer:
-        spread = list(scorer(OVERLAP, killing_midway()))
+    with dask_scoring.on_cluster(cluster.scheduler_address, "overlap") as connection:
+        spread = list(connection.map(OVERLAP, killing_midway()))
     assert spread == [OVERLAP(engine, batch) for batch in batches]
     assert victim not in [worker.pid for worker in cluster.workers.values()]
 
@@ -108,10 +114,10 @@ def test_a_cluster_without_workers_is_an_error(monkeypatch):
     monkeypatch.setattr(dask_scoring, "NO_WORKER_SECONDS", 0)
     with (
         local_cluster(0) as empty,
-        dask_scoring.on_cluster(empty.scheduler_address, "overlap") as scorer,
+        dask_scoring.on_cluster(empty.scheduler_address, "overlap") as connection,
         pytest.raises(SameSenseError, match="no worker"),
     ):
-        list(scorer(OVERLAP, [[("a", "b")]]))
+        list(connection.map(OVERLAP, [[("a", "b")]]))
 
 
 def test_an_absent_scheduler_is_an_error(monkeypatch):

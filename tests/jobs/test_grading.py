@@ -25,8 +25,8 @@ def evaluation(golds, scores, datasets=None, **options):
     return grade(gold, [Comparison(float(score)) for score in scores], "test", **options)
 
 
-def answer(*arguments, **options):
-    return json.loads(json.dumps(evaluation(*arguments, **options).to_dict(), allow_nan=False))
+def figures_of(*arguments, **options):
+    return json.loads(json.dumps(evaluation(*arguments, **options).answer, allow_nan=False))
 
 
 def noisy(count=200, noise=1.0, seed=1):
@@ -38,7 +38,7 @@ def users_case(engine, words):
     cases = map(json.loads, PROBLEMS.read_text(encoding="utf-8").splitlines())
     [rows] = [case["try"]["rows"] for case in cases if words in case["problem"]]
     gold = from_rows((*row, None) for row in rows)
-    return grade(gold, engine.compare_each(gold.texts, links=False), engine.signature()).to_dict()
+    return grade(gold, engine.compare_each(gold.texts, links=False), engine.signature()).answer
 
 
 def test_how_often_it_was_sure_and_then_right():
@@ -64,7 +64,7 @@ def test_how_often_it_was_sure_and_then_right():
     }
     never = figures(unsure)
     assert (never["share"], never["accuracy"], never["precision"]) == (0, None, None)
-    assert answer([True, False], [4, 2])["binary"]["sure"] is None
+    assert figures_of([True, False], [4, 2])["binary"]["sure"] is None
 
 
 def test_equal_predictions_give_null_with_the_reason(engine):
@@ -101,26 +101,26 @@ def test_weights_count_as_repeated_pairs_in_the_reference_implementations():
 
 def test_the_interval_is_seeded_and_agrees_with_scipy():
     gold, scores = noisy()
-    found = answer(gold, scores)
+    found = figures_of(gold, scores)
     method = stats.BootstrapMethod(2000, method="percentile", rng=np.random.default_rng(5))
     expected = stats.pearsonr(scores, gold).confidence_interval(method=method)
     assert found["intervals"]["pearson"] == pytest.approx(list(expected), abs=0.01)
-    assert found == answer(gold, scores)
+    assert found == figures_of(gold, scores)
 
 
 def test_any_scale_gives_the_same_correlation_but_only_ours_an_error():
     gold, scores = noisy()
-    ours, percent = answer(gold, scores), answer(gold * 20, scores)
+    ours, percent = figures_of(gold, scores), figures_of(gold * 20, scores)
     assert ours["pearson"] == pytest.approx(percent["pearson"])
     assert ours["mean_absolute_error"] == pytest.approx(np.abs(gold - scores).mean())
     assert percent["mean_absolute_error"] is None
 
 
 def test_the_aggregates_over_datasets():
-    found = answer([1, 2, 3, 4, 2], [0, 1, 2, 3, 4], ["x", "x", "x", "y", "y"])
+    found = figures_of([1, 2, 3, 4, 2], [0, 1, 2, 3, 4], ["x", "x", "x", "y", "y"])
     assert found["weighted_mean"] == pytest.approx((3 * 1 + 2 * -1) / 5)
     assert found["all_normalized"] == 1
-    lonely = answer([1, 2, 3], [0, 1, 2], ["x", "x", "y"])
+    lonely = figures_of([1, 2, 3], [0, 1, 2], ["x", "x", "y"])
     assert lonely["weighted_mean"] is None
     assert "'y': it takes at least two pairs" in lonely["warnings"][0]
 
@@ -137,29 +137,29 @@ def test_the_aggregates_over_datasets():
     ],
 )
 def test_spellings_of_yes_and_no(labels):
-    binary = answer([labels[0]] * 3 + [labels[1]] * 3, [4, 4, 4, 2, 2, 2])["binary"]
+    binary = figures_of([labels[0]] * 3 + [labels[1]] * 3, [4, 4, 4, 2, 2, 2])["binary"]
     assert (binary["threshold"], binary["f1"], binary["positives"]) == (3, 1, 3)
 
 
 def test_the_threshold_has_the_best_f1_and_its_figures_are_held_out():
     gold, scores = noisy(60, noise=2)
     yes = gold > 3
-    binary = answer(yes.tolist(), scores)["binary"]
+    binary = figures_of(yes.tolist(), scores)["binary"]
     best = max(metrics.f1_score(yes, scores >= cut) for cut in scores)
     assert metrics.f1_score(yes, scores >= binary["threshold"]) == best
     assert binary["cross_validated"]
     assert binary["f1"] < best - 0.001
-    assert binary == answer(yes.tolist()[::-1], scores[::-1])["binary"]
+    assert binary == figures_of(yes.tolist()[::-1], scores[::-1])["binary"]
 
 
 def test_the_threshold_for_a_precision_keeps_the_most_recall():
     gold, scores = noisy()
     yes = gold > 3
-    cut = answer(yes.tolist(), scores, precision=0.9)["binary"]["for_precision"]["threshold"]
+    cut = figures_of(yes.tolist(), scores, precision=0.9)["binary"]["for_precision"]["threshold"]
     precision, recall, _ = metrics.precision_recall_curve(yes, scores)
     assert metrics.precision_score(yes, scores >= cut) >= 0.9
     assert metrics.recall_score(yes, scores >= cut) == recall[precision >= 0.9].max()
-    hopeless = answer([0, 0, 1, 1], [4, 3, 2, 1], precision=0.9)
+    hopeless = figures_of([0, 0, 1, 1], [4, 3, 2, 1], precision=0.9)
     assert hopeless["binary"]["for_precision"]["threshold"] is None
     assert any("No threshold reaches" in warning for warning in hopeless["warnings"])
 
@@ -167,12 +167,12 @@ def test_the_threshold_for_a_precision_keeps_the_most_recall():
 def test_verdict_figures_and_the_costly_mistake_first():
     number = Difference(Kind.NUMBER, Span(0, 1, "5"), Span(0, 1, "6"))
     cases = [
-        ("equivalent", None, Comparison(1, Verdict.CONFLICT, (number,))),
+        ("equivalent", None, Comparison(1, Verdict.CONFLICT, differences=(number,))),
         ("equivalent", None, Comparison(5, Verdict.EQUIVALENT)),
-        ("conflict", "number", Comparison(3, Verdict.CONFLICT, (number,))),
-        ("conflict", "time", Comparison(3, Verdict.CONFLICT, (number,))),
+        ("conflict", "number", Comparison(3, Verdict.CONFLICT, differences=(number,))),
+        ("conflict", "time", Comparison(3, Verdict.CONFLICT, differences=(number,))),
         ("conflict", "role", Comparison(4, Verdict.EQUIVALENT)),
-        ("related", None, Comparison(2, Verdict.CONFLICT, (number,))),
+        ("related", None, Comparison(2, Verdict.CONFLICT, differences=(number,))),
     ]
     gold = GoldSet.of(
         [
@@ -198,21 +198,23 @@ def test_verdict_figures_and_the_costly_mistake_first():
     assert found["binary"]["verdict"]["precision"] == 0.5
     assert [pair["place"] for pair in found["worst"][:2]] == ["line 4", "line 0"]
     assert found["worst"][1]["explanation"] == "number: 5 in a, 6 in b"
+    assert found["worst"][1]["explanation"].code == "differences_found"
 
 
 def test_the_plot_is_bounded_and_the_worst_pair_is_found():
     gold, scores = noisy(1500, noise=0.1)
     scores[700] += 3
-    found = answer(gold, scores)
+    found = figures_of(gold, scores)
     assert len(found["plot"]["points"]) == 1000
     assert found["worst"][0]["place"] == "pairs[700]"
 
 
 def test_a_pair_that_failed_is_left_out_and_named():
     gold = from_rows(("a", "b", value, None) for value in (1, 2, 3))
-    found = grade(gold, [Comparison(1), SameSenseError("Broken."), Comparison(2)], "test").answer
+    failure = SameSenseError("not_a_pair")
+    found = grade(gold, [Comparison(1), failure, Comparison(2)], "test").answer
     assert (found["count"], found["skipped"]) == (2, 1)
-    assert found["warnings"][0] == "pairs[1]: Left out. Broken."
+    assert found["warnings"][0] == f"pairs[1]: Left out. {failure}"
 
 
 @pytest.mark.parametrize("gold", [float("nan"), float("inf"), 10**400, "high", None])
@@ -241,6 +243,8 @@ SCORES = st.integers(0, 50_000).map(lambda steps: steps / 10_000)
 
 @given(st.one_of(st.lists(st.tuples(gold, SCORES), min_size=1, max_size=8) for gold in GOLDS))
 @pytest.mark.slow
-def test_every_answer_is_valid_json_and_explains_a_null(rows):
-    found = answer(*zip(*rows, strict=True))
-    assert (found["pearson"] is None) == any("No correlation" in text for text in found["warnings"])
+def test_every_evaluation_is_valid_json_and_explains_a_null(rows):
+    found = evaluation(*zip(*rows, strict=True)).answer
+    codes = [warning.code for warning in found["warnings"]]
+    assert (found["pearson"] is None) == ("no_correlation" in codes)
+    json.dumps(found, allow_nan=False)
