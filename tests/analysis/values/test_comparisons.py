@@ -4,13 +4,20 @@ import pytest
 
 from samesense.analysis.values.agreement import Agreement, compare_values
 
+# Nothing but the next or the previous word marks these as values.
+NOT_FOUND = {
+    "show me the march invoice | show me the april invoice",
+    "code ABCD | code ABCE",
+}
+
 
 def cases():
     table = Path(__file__).with_name("comparisons.txt").read_text(encoding="utf-8")
     for section in table.split("== ")[1:]:
         name, *lines = section.strip().splitlines()
         for line in lines:
-            yield pytest.param(*line.split(" | "), Agreement[name], id=line)
+            marks = [pytest.mark.xfail(strict=True)] if line in NOT_FOUND else []
+            yield pytest.param(*line.split(" | "), Agreement[name], id=line, marks=marks)
 
 
 @pytest.mark.parametrize(("a", "b", "expected"), list(cases()))

@@ -91,9 +91,10 @@ def _is_pronoun(s: Scanner, i: int) -> bool:
         return True
     if s.opens_noun_phrase(i + 1) or s.words[i - 1] in ("least", "most"):
         return False
+    # After a modifier, "one" stands for a noun: "a new one", "the stolen one".
     is_described = s.tag(i - 1) in ("NN", "VBG", "VBN") and s.tag(i - 2) in ("DT", "PRP$")
     if is_described or s.tag(i - 1).startswith("JJ"):
-        return True  # a new one, the gas one
+        return True
     return s.tag(i) == "PRP" or s.tag(i + 1) in ("MD", "PRP", "WDT", "WP")
 
 

@@ -205,16 +205,9 @@ def _is_calendar_word(s: Scanner, i: int) -> bool:
         return True
     if before in BEFORE_DATE or before in SHIFTS:
         return not (s.tag(i + 1) == "NNP" and s.written[i + 1].istitle())
-    if word in ("may", "march", "august") and _dates_a_noun(s, i):
-        return True
     is_name = s.written[i + 1].istitle() or (i > 1 and s.written[i - 1].istitle())
     is_capital = s.written[i].istitle() and s.tag(i) == "NNP" and not (i == 1 and s.is_noun(0))
     return is_capital and word != "sun" and not is_name
-
-
-def _dates_a_noun(s: Scanner, i: int) -> bool:
-    """The march invoice, or the fall semester."""
-    return s.words[i + 1] in DATED_NOUNS
 
 
 def _weekday(s: Scanner, i: int) -> Found | None:
@@ -274,8 +267,8 @@ def _named(s: Scanner, i: int) -> Found | None:
 def _is_named_time(s: Scanner, i: int) -> bool:
     if s.words[i - 1] in ("good", "more", "extra", "additional"):
         return False  # a greeting, or a length of stay
-    if _dates_a_noun(s, i):
-        return True
+    if s.words[i + 1] in DATED_NOUNS:
+        return True  # a season that modifies a recurring event, as in "spring break"
     if s.words[i] in ALSO_WORDS and s.words[i - 1] == "the":
         return s.words[i - 2] in BEFORE_DATE and s.words[i + 1] != "of"
     before = s.words[i - 1]

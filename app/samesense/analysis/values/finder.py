@@ -20,7 +20,7 @@ RANGE_WORDS = cues("range")
 CHANGES = cues("change")
 WIDEST_CHANGE = 3  # "rose 5 to 10 percent" is a range; "rose 5 to 1,046" is not
 PLAIN_PUNCTUATION = frozenset((".", ",", "?", "!", ";", ":", "'s", "n't", '"', "'", "(", ")"))
-IDLE_PIECES = {*".,;:!?'\"`()[]{}<>=*-", "s", "top", "no"}
+IDLE_PIECES = {*".,;:!?'\"`()[]{}<>=*-", "s", "no"}
 # Words that open a value only before a number or a unit, which is itself a sign of one.
 WEAK_OPENERS = {"a", "an", "per", "every", "each", ".", "'", *dates.SHIFTS}
 SIGNS = (

@@ -105,9 +105,8 @@ def _is_code(word: str) -> bool:
         )
     if "_" in word.strip("_") or CAMEL_CASE.fullmatch(word):
         return True
-    if not any(character.isdigit() for character in word) or DESCRIPTION.fullmatch(word):
-        return False  # a 3-bedroom flat
-    return not word.lower().startswith("top-")
+    has_digit = any(character.isdigit() for character in word)
+    return has_digit and not DESCRIPTION.fullmatch(word)
 
 
 def _code(text: str, stop: int) -> Found:
@@ -128,8 +127,6 @@ def read_label(s: Scanner, i: int) -> Found | None:
         return _code(str(ROMAN.get(word, word)), i + 1)
     if word in ROMAN and s.written[i].isupper() and s.tag(i - 1) == "NNP":
         return _code(str(ROMAN[word]), i + 1)  # Henry VIII
-    if s.written[i].isupper() and word.isalpha() and s.words[i - 1] in NAMING and len(word) > 3:
-        return _code(word, i + 1)  # code WELCOME
     if not (_is_labelled(s, i) or _is_version(s, i)):
         return None
     after_verb = s.tag(i - 1).startswith("VB")
@@ -157,8 +154,8 @@ def _is_version(s: Scanner, i: int) -> bool:
     """A number with a point whose last zero matters: Django 4.10 is not Django 4.1."""
     if s.words[i + 1] != "." or s.gap(i + 2) or not s.words[i + 2].isdigit():
         return False
-    after_name = s.tag(i - 1) == "NNP" or (s.tag(i - 1) == "NN" and s.words[i + 2] in ("10", "20"))
-    return (after_name and s.words[i - 1].isalpha()) or s.follows(i, VERSIONING)
+    after_name = s.tag(i - 1) == "NNP" and s.words[i - 1].isalpha()
+    return after_name or s.follows(i, VERSIONING)
 
 
 def _is_label_letter(s: Scanner, i: int) -> bool:
