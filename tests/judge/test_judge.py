@@ -106,6 +106,44 @@ def test_other_spellings_are_not_vetoed(engine, a, b):
     assert engine.compare(a, b, links=False).same
 
 
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("2 × n", "2*n"),
+        ("2 × n", "2 * n"),
+        ("a·b", "a*b"),
+        ("width × height", "width*height"),
+        ("2 × (n + 1)", "2*(n+1)"),
+        ("12 ÷ 4", "12 / 4"),
+        ("6 ÷ k", "6/k"),
+        ("i ≤ n", "i <= n"),
+        ("i ≥ 10", "i>=10"),
+        ("x≠0", "x != 0"),
+        ("x^2", "x**2"),
+        ("7 ± 2", "7 +/- 2"),
+    ],
+)
+def test_other_spellings_of_an_operator_leave_no_word_unexplained(engine, a, b):
+    result = engine.compare(f"Now check {a}.", f"Now check {b}.", links=False)
+    assert (result.same, result.unexplained, result.differences) == (True, 0, ())
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("2 × n", "2/n"),
+        ("2 × n", "2**n"),
+        ("2 × n", "3*n"),
+        ("i ≤ n", "i<n"),
+        ("2 × (n + 1)", "2*n+1"),
+        ("f(2 × n)", "g(2*n)"),
+        ("n × 5 kg", "n * 5 g"),
+    ],
+)
+def test_a_respelt_operator_hides_no_other_change(engine, a, b):
+    assert not engine.compare(f"Now check {a}.", f"Now check {b}.", links=False).same
+
+
 @pytest.mark.parametrize("form", ["Take {} twice a day.", "Give the child {} with food.", "{}"])
 @pytest.mark.parametrize("amounts", [("5 mg", "5 g"), ("20 ml", "20 l"), ("1 mcg", "1 mg")])
 def test_another_unit_in_the_same_statement_is_a_conflict(engine, form, amounts):

@@ -11,9 +11,10 @@ from rapidfuzz.distance import Indel
 
 from samesense.core.text import Analysis
 from samesense.judge.changes import Gap, Nature, WordChange, Wording
+from samesense.judge.formulas import respelt_formulas
 from samesense.judge.natures import Describer
 from samesense.judge.passages import Passage
-from samesense.judge.phrases import Phrase, Run, WordClass, find_phrases
+from samesense.judge.phrases import Phrase, Run, WordClass, find_phrases, merge_formula
 from samesense.judge.thesaurus import Thesaurus
 
 LONGEST_RUN = 5  # phrases that together stand for one thing, as in "turn off" or "e-mail"
@@ -24,7 +25,7 @@ CONTENT = (WordClass.CONTENT, WordClass.VALUE, WordClass.SYMBOL, WordClass.OPERA
 
 def compare_wording(a: Analysis, b: Analysis, passage: Passage, thesaurus: Thesaurus) -> Wording:
     """Aligns the two sides in order, explains what it can, and reports the rest."""
-    literal = find_phrases(a, passage.a), find_phrases(b, passage.b)
+    literal = _phrases(a, b, passage)
     # Articles and auxiliaries recur so often that they would tie the wrong places together.
     own, other = ([p for p in side if p.word_class is not WordClass.GRAMMAR] for side in literal)
     gaps = list(_gaps(own, other))
@@ -45,6 +46,18 @@ def compare_wording(a: Analysis, b: Analysis, passage: Passage, thesaurus: Thesa
         has_synonyms=matching.has_synonyms,
         has_same_content=not changes and not any(p.is_content for g in gaps for p in g.a + g.b),
     )
+
+
+def _phrases(a: Analysis, b: Analysis, passage: Passage) -> tuple[list[Phrase], list[Phrase]]:
+    """The phrases of each side. Two spellings of one formula become equal phrases."""
+    own, other = find_phrases(a, passage.a), find_phrases(b, passage.b)
+    if passage.differs:
+        for formula in respelt_formulas(*passage.spans(a, b)):
+            for span in formula.a:
+                own = merge_formula(a, own, span, formula.key)
+            for span in formula.b:
+                other = merge_formula(b, other, span, formula.key)
+    return own, other
 
 
 def _gaps(own: list[Phrase], other: list[Phrase]) -> Iterator[Gap]:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from samesense.core import wordlists
-from samesense.core.text import Analysis, Token
+from samesense.core.text import Analysis, Span, Token
 
 # Up to this size, what is left of the texts is judged as a whole.
 SHORT_BLOCKS, SHORT_TOKENS = 4, 70
@@ -38,6 +38,10 @@ class Passage(NamedTuple):
     @property
     def size(self) -> int:
         return len(self.a) + len(self.b)
+
+    def spans(self, a: Analysis, b: Analysis) -> tuple[Span, Span]:
+        """The span of each side in its text. Neither side may be empty."""
+        return a.span(self.a.start, self.a.stop), b.span(self.b.start, self.b.stop)
 
 
 class Blocks:

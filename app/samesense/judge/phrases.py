@@ -1,5 +1,6 @@
 """Cuts a passage into phrases: its values, its words, and the set phrases that act as one word."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -7,7 +8,7 @@ from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from samesense.core import wordlists
-from samesense.core.text import Analysis, Token
+from samesense.core.text import Analysis, Span, Token
 from samesense.core.value import Value
 
 PUNCTUATION = frozenset(".,;:!?'\"`()[]{}-/\\*_•…|")
@@ -121,6 +122,23 @@ def find_phrases(text: Analysis, indices: range) -> list[Phrase]:
         words = (tokens[i] for i in indices if tokens[i].text.isalnum())
         return [Phrase((token,), WordClass.MINOR, token.lower) for token in words]
     return phrases
+
+
+def merge_formula(text: Analysis, phrases: list[Phrase], span: Span, key: str) -> list[Phrase]:
+    """The phrases, with those inside a formula's span replaced by one phrase with that key."""
+
+    def is_inside(phrase: Phrase) -> bool:
+        start, end = phrase.tokens[0].start, phrase.tokens[-1].end
+        if end <= span.start or span.end <= start:
+            return False
+        # A token may include the full stop after the formula.
+        return PUNCTUATION.issuperset(text.text[start : span.start] + text.text[span.end : end])
+
+    first = bisect_right(text.tokens, span.start, key=lambda token: token.end)
+    stop = bisect_left(text.tokens, span.end, key=lambda token: token.start)
+    formula = Phrase(text.tokens[first:stop], WordClass.SYMBOL, key)
+    others = [phrase for phrase in phrases if not is_inside(phrase)]
+    return sorted([*others, formula], key=lambda phrase: phrase.tokens[0].i)
 
 
 def is_title(text: Analysis) -> bool:

@@ -15,6 +15,7 @@ from samesense.judge.alignment import compare_wording
 from samesense.judge.calibration import measure, measure_changes
 from samesense.judge.changes import WordChange, Wording
 from samesense.judge.evidence import Evidence, Part, Reading, cosine, whole_of
+from samesense.judge.formulas import respelt_formulas
 from samesense.judge.model import CrossEncoder
 from samesense.judge.passages import Passage, match_passages
 from samesense.judge.policy.reading import is_far, is_noise
@@ -104,9 +105,9 @@ class Reader:
 
 
 def texts_of(a: Analysis, b: Analysis, passage: Passage) -> tuple[str, str]:
-    """What the model reads. It cannot convert units, so equal values get b's spelling."""
+    """What the model reads. Equal values and formulas get b's spelling."""
     checkpoint()
-    own, other = a.span(passage.a.start, passage.a.stop), b.span(passage.b.start, passage.b.stop)
+    own, other = passage.spans(a, b)
     spellings = [
         (value, vetoes.value_span(b, value).text) for value in b.values if value.first in passage.b
     ]
@@ -122,6 +123,9 @@ def texts_of(a: Analysis, b: Analysis, passage: Passage) -> tuple[str, str]:
         # "A monthly fee" would not read well as "a per month fee".
         if equal and span.text not in equal and not value.canonical.startswith("per "):
             text = text[: span.start - own.start] + equal[0] + text[span.end - own.start :]
+    for formula in respelt_formulas(own, other):
+        for span in formula.a:
+            text = text.replace(span.text, formula.b[0].text)
     return text, other.text
 
 

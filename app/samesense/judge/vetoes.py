@@ -22,6 +22,7 @@ from samesense.core import wordlists
 from samesense.core.result import Difference, Kind
 from samesense.core.text import Analysis, Span, Token
 from samesense.core.value import Code, Value, ValueKind
+from samesense.judge.formulas import ASCII_OPERATORS, respelt_formulas
 from samesense.judge.passages import Passage
 
 DISAGREEING = (Agreement.DIFFERENT, Agreement.OPPOSITE_BOUND)
@@ -30,7 +31,6 @@ CODE_PART = re.compile(r"\d+|[^\W\d_]+")
 WORD_AND_GAP = re.compile(r"([^\W_]+)([\W_]*)")
 SUFFIX = re.compile(r"(?:\+{1,2}|#)(?![^\s,.;:)?!])")  # of S24+, C++ and C#
 OPERATOR = re.compile(r"<=|>=|!=|=+|&&|\|\||[-+*/^<>≤≥≠±]")
-OPERATOR_SPELLINGS = str.maketrans({"×": "*", "·": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!="})
 INTERVAL = re.compile(r"([\[(]) ?(-?[\w.∞]{1,12}) ?, ?(-?[\w.∞]{1,12}) ?([\])])")
 ORDER_WORDS = re.compile(
     r"(?:first|second|third|next|then|later|last|final|afterward|subsequent)(?:ly|s)?\b"
@@ -49,12 +49,14 @@ class Word(NamedTuple):
 def vetoes(a: Analysis, b: Analysis, passage: Passage) -> list[Difference]:
     """Those within one passage, each as the difference that it rests on."""
     own, other = _words(a, passage.a), _words(b, passage.b)
-    return [
+    found = [
         *disagreeing_values(a, b, passage),
         *_other_signs(own, other),
         *_other_intervals(a, b, passage),
         *_other_case(own, other),
     ]
+    formulas = respelt_formulas(*passage.spans(a, b)) if found else []
+    return [veto for veto in found if not any(formula.contains(veto) for formula in formulas)]
 
 
 def disagreeing_values(a: Analysis, b: Analysis, passage: Passage) -> Iterator[Difference]:
@@ -173,7 +175,7 @@ def _other_signs(own: list[Word], other: list[Word]) -> Iterator[Difference]:
             is_tight_sum = following and word.gap == "+"
             suffix = "" if is_tight_sum else _suffix(word.text, word.gap)
             found.setdefault((word.text.lower(),), {})[suffix] = word.span
-            operator = "".join(OPERATOR.findall(word.gap.translate(OPERATOR_SPELLINGS)))
+            operator = "".join(OPERATOR.findall(word.gap.translate(ASCII_OPERATORS)))
             if following and operator and _is_formula(word, following, operator):
                 sort = "comparison" if set(operator) <= set("<>=!") else "sum"
                 key = word.text.lower(), following.text.lower(), sort
