@@ -1,4 +1,4 @@
-"""What each check adds to the explanation: conflicts with the right first kind, without it.
+"""Prints what each check adds to the explanations: how many conflicts lose their right kind.
 
 python -m models.judge.ablation
 """
@@ -15,25 +15,28 @@ from samesense.explain.differences import passage_differences
 from samesense.explain.kinds.checks import CHECKS, GUESSES
 from samesense.explain.pairing import pair_items
 from samesense.explain.statement import Statement
-from samesense.judge.evidence import whole_of
+from samesense.judge.evidence import whole_passage
 from samesense.judge.reader import Reader, reader_of
 
 
 def conflicts(engine: Engine) -> list[tuple]:
-    """The verdict is taken as given, so the judge's own mistakes do not count."""
+    """Each labelled conflict's pairing, vetoes and kind. The judge's mistakes play no part."""
     labelled = [row for row in rows(PAIRS / "verdicts.jsonl") if row["verdict"] == "conflict"]
-    texts = engine.analyse((r[side] for r in labelled for side in "ab"), Reader.needs | Need.PARSE)
+    texts = engine.analyse(
+        (row[side] for row in labelled for side in "ab"), Reader.needs | Need.PARSE
+    )
     reader, lexicon = reader_of(engine.resources), lexicon_of(engine.resources)
     found = []
     for row in labelled:
         a, b = texts[row["a"]], texts[row["b"]]
-        whole = whole_of(a, b)
+        whole = whole_passage(a, b)
         pairing = pair_items(Statement(a, whole.a, lexicon), Statement(b, whole.b, lexicon))
         found.append((pairing, reader.vetoes(a, b, whole, Glossary()), row["kind"]))
     return found
 
 
 def right_first_kind(cases: list[tuple]) -> int:
+    """How many of the cases get their labelled kind as the first difference."""
     return sum(
         [each.kind for each in passage_differences(pairing, Verdict.CONFLICT, vetoes)[:1]] == [kind]
         for pairing, vetoes, kind in cases
@@ -41,14 +44,15 @@ def right_first_kind(cases: list[tuple]) -> int:
 
 
 def main() -> None:
+    """Takes out one check at a time, and prints the loss."""
     cases = conflicts(Engine.load())
     right = right_first_kind(cases)
     print(f"With every check, {right:,} of {len(cases):,} are right. Lost without:")
     for table in (CHECKS, GUESSES):
-        for place, check in enumerate(list(table)):
-            del table[place]
+        for index, check in enumerate(list(table)):
+            del table[index]
             print(f"  {check.__name__}: {right - right_first_kind(cases)}")
-            table.insert(place, check)
+            table.insert(index, check)
 
 
 if __name__ == "__main__":

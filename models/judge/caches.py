@@ -1,4 +1,4 @@
-"""Public lists of queries with their intents, played as a cache."""
+"""Simulates a cache with public lists of queries and their intents."""
 
 import tempfile
 from pathlib import Path
@@ -15,6 +15,8 @@ MOST_QUERIES = 3_080  # of a list that is cut in two
 
 
 class Cache(NamedTuple):
+    """The queries that a cache holds, and those that it is then asked."""
+
     stored: list[Query]
     asked: list[Query]
 
@@ -25,10 +27,12 @@ class Cache(NamedTuple):
 
 
 def load(data: Path, name: str) -> Cache:
-    """Where a list does not say which queries are stored, a random half of them is."""
+    """A list as a cache. Where it does not say which queries are stored, a random half are."""
     queries = [query for query in rows(data / f"duplicates/{name}.jsonl") if query["text"].strip()]
     if "role" in queries[0]:
-        return Cache(*([q for q in queries if q["role"] == role] for role in ("stored", "asked")))
+        return Cache(
+            *([query for query in queries if query["role"] == role] for role in ("stored", "asked"))
+        )
     queries = Random(0).sample(queries, len(queries))[:MOST_QUERIES]
     return Cache(queries[: len(queries) // 2], queries[len(queries) // 2 :])
 
@@ -37,7 +41,9 @@ def look_up(engine: Engine, cache: Cache) -> list[Match]:
     """The result for each asked query. An item's data is its intent."""
     with tempfile.TemporaryDirectory() as folder:
         collection = Collection(engine, open_store(f"{folder}/cache.sqlite"), "queries")
-        collection.put_many((n, q["text"], q["intent"]) for n, q in enumerate(cache.stored))
+        collection.put_many(
+            (index, query["text"], query["intent"]) for index, query in enumerate(cache.stored)
+        )
         return [collection.match(query["text"]) for query in cache.asked]
 
 

@@ -21,7 +21,7 @@ from samesense.judge.policy import SUPPORT
 from samesense.judge.policy.support import assess_claim
 from samesense.judge.profile import Profile
 
-# Each name's measures. They were chosen on the development sets.
+# The measures of the score and of each logit. They were chosen on the development sets.
 MEASURES = {
     "score": ("judge_score", "cosine", "shared_letter_runs", "judge_equivalent", "judge_conflict"),
     "meaning": ("judge_entails", "longest_addition", "cosine"),
@@ -33,33 +33,42 @@ MEASURES = {
 ANSWER_SETS = ("evouna-nq.dev", "scientsbank.dev", "saf.train")
 MOST_ROWS = 600  # of a set
 
-Labelled = list[tuple[Measures | None, float]]  # a row that the model does not decide has none
+Labelled = list[tuple[Measures | None, float]]  # no measures where the judge does not decide
 
 
 def development(data: Path) -> dict[str, list[list[Case]]]:
-    """For each name its sets. One that stands twice weighs twice.
+    """The sets for the score and for each task. A set that is listed twice weighs twice.
 
     For the score, a case's label is its gold score.
     """
     unusable = reported_keys(data) | {
-        pair_key(e.a, e.b) for stage in range(len(mix.STAGES)) for e in mix.examples(data, stage)
+        pair_key(example.a, example.b)
+        for stage in range(len(mix.STAGES))
+        for example in mix.examples(data, stage)
     }
 
     def unseen(examples: Iterable[Example]) -> list[Example]:
-        return [e for e in examples if pair_key(e.a, e.b) not in unusable]
+        return [example for example in examples if pair_key(example.a, example.b) not in unusable]
 
     def meaning(examples: Iterable[Example]) -> list[Case]:
-        clear = (e for e in examples if e.verdicts == EQUIVALENT or not e.verdicts & EQUIVALENT)
-        return [Case(e.a, e.b, e.verdicts == EQUIVALENT) for e in unseen(clear)]
+        clear = (
+            example
+            for example in examples
+            if example.verdicts == EQUIVALENT or not example.verdicts & EQUIVALENT
+        )
+        return [
+            Case(example.a, example.b, example.verdicts == EQUIVALENT) for example in unseen(clear)
+        ]
 
     def duplicate(examples: Iterable[Example]) -> list[Case]:
-        return [Case(e.a, e.b, e.duplicate > 0.5) for e in unseen(examples)]
+        return [Case(example.a, example.b, example.duplicate > 0.5) for example in unseen(examples)]
 
     def answers(name: str) -> list[Case]:
-        rows = Random(0).sample(rows := public.rows(data / f"answers/{name}.jsonl"), len(rows))
+        rows = public.rows(data / f"answers/{name}.jsonl")
+        rows = Random(0).sample(rows, len(rows))
         return [
-            Case(r["answer"], r["references"], r["correct"], r["question"])
-            for r in rows[:MOST_ROWS]
+            Case(row["answer"], row["references"], row["correct"], row["question"])
+            for row in rows[:MOST_ROWS]
         ]
 
     def edits(name: str) -> list[Case]:
@@ -69,7 +78,7 @@ def development(data: Path) -> dict[str, list[list[Case]]]:
 
     graded, revisions = unseen(public.stsb(data, "dev")), edits("argrewrite")
     return {
-        "score": [[Case(e.a, e.b, e.score[0]) for e in graded]],
+        "score": [[Case(example.a, example.b, example.score[0]) for example in graded]],
         "meaning": [
             meaning(graded),
             *[meaning(public.paws(data))] * 3,
@@ -88,6 +97,7 @@ def development(data: Path) -> dict[str, list[list[Case]]]:
 
 
 def measured(engine: Engine, name: str, cases: list[Case]) -> Labelled:
+    """Each case's measures, with its label."""
     task = Task.MEANING if name == "score" else Task(name)
     rows: Labelled = []
     for assessment, case in zip(observe_each(engine, cases, Profile(task)), cases, strict=True):
@@ -97,7 +107,7 @@ def measured(engine: Engine, name: str, cases: list[Case]) -> Labelled:
 
 
 def measured_claims(engine: Engine, claimed: list[claims.Labelled]) -> Labelled:
-    """Of the claims that have one clause."""
+    """The measures and the label of each claim that has one clause."""
     found = ((claims.supports(engine, row), float(row.supported)) for row in claimed)
     return [
         (None if assess_claim(own[0]).vetoed else own[0].measures, label)
@@ -107,24 +117,26 @@ def measured_claims(engine: Engine, claimed: list[claims.Labelled]) -> Labelled:
 
 
 def weights(name: str, sets: list[Labelled]) -> dict[str, float]:
-    """Every set weighs the same, and within it yes and no do, vetoed rows included."""
-    x, y, shares = [], [], []
+    """Fits one linear model. For a logit, each set weighs the same, and so do its yes and no."""
+    features, labels, shares = [], [], []
     for rows in sets:
         counts = Counter(label for _, label in rows)
         for measures, label in rows:
             if measures:
-                x.append([measures[each] for each in MEASURES[name]])
-                y.append(label)
+                features.append([measures[each] for each in MEASURES[name]])
+                labels.append(label)
                 shares.append(100 / counts[label])
     if name == "score":
-        model = Ridge(alpha=1e-3).fit(x, y)
+        model = Ridge(alpha=1e-3).fit(features, labels)
     else:
-        model = LogisticRegression(C=10, max_iter=1000).fit(x, y, shares)
-    found = [*np.ravel(model.intercept_), *np.ravel(model.coef_)]
-    return {n: round(float(w), 4) for n, w in zip(("base", *MEASURES[name]), found, strict=True)}
+        model = LogisticRegression(C=10, max_iter=1000).fit(features, labels, shares)
+    values = [*np.ravel(model.intercept_), *np.ravel(model.coef_)]
+    named = zip(("base", *MEASURES[name]), values, strict=True)
+    return {measure: round(float(value), 4) for measure, value in named}
 
 
 def main(data: str) -> None:
+    """Fits all the models, and writes their file."""
     engine = Engine.load()
     fitted = {
         name: weights(name, [measured(engine, name, cases) for cases in sets])

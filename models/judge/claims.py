@@ -22,6 +22,8 @@ MOST_ROWS = 300  # of a training set
 
 
 class Labelled(NamedTuple):
+    """A claim, its sources, and whether they support it."""
+
     claim: str
     sources: list[str]
     question: str
@@ -29,13 +31,16 @@ class Labelled(NamedTuple):
 
 
 def public_claims(data: Path, name: str) -> list[Labelled]:
-    """A file of `support/`. In some, a claim is a whole answer."""
-    return [
-        Labelled(claim, sources, row.get("question") or "", row["supported"])
-        for row in public.rows(data / f"support/{name}.jsonl")
-        if (claim := row.get("claim") or row.get("answer") or "").strip()
-        if "".join(sources := row.get("sources") or [row["source"]]).strip()
-    ]
+    """The claims of a file in `support/`. In some files, a claim is a whole answer."""
+    found = []
+    for row in public.rows(data / f"support/{name}.jsonl"):
+        claim = row.get("claim") or row.get("answer") or ""
+        if not claim.strip():
+            continue
+        sources = row.get("sources") or [row["source"]]
+        if "".join(sources).strip():
+            found.append(Labelled(claim, sources, row.get("question") or "", row["supported"]))
+    return found
 
 
 def written_claims() -> Iterator[Labelled]:
@@ -63,14 +68,14 @@ def written_points() -> Iterator[Labelled]:
 
 
 def training_sets(data: Path) -> list[list[Labelled]]:
-    """Ours stand twice, since they are the most like the product's use."""
+    """The sets to fit on. The model-labelled ones are listed twice, as the closest to real use."""
     sets = (public_claims(data, f"{name}.train") for name in TRAINING)
     own = [list(written_claims()), list(written_points())]
     return [*(Random(0).sample(rows, MOST_ROWS) for rows in sets), *own, *own]
 
 
 def supports(engine: Engine, row: Labelled) -> list[Support]:
-    """One for each clause of the claim."""
+    """The support for each clause of the claim."""
     screen = Screen(prepare(row.claim, Glossary(), ANSWER), row.question, "")
     with engine.lock:
         weighed = Grounder(engine, Glossary(), screen, row.question).weigh(row.sources)

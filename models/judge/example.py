@@ -24,7 +24,7 @@ SCORES = {
 
 @dataclass(frozen=True)
 class Example:
-    """Each set trains only the outputs that it has labels for."""
+    """A training pair. It trains only the outputs that it has labels for."""
 
     a: str
     b: str
@@ -36,26 +36,31 @@ class Example:
     weight: float = 1.0
 
     def mirrored(self) -> "Example":
+        """The example with its texts exchanged."""
         verdicts = frozenset(MIRRORED.get(verdict, verdict) for verdict in self.verdicts)
         return replace(self, a=self.b, b=self.a, verdicts=verdicts)
 
 
 def with_verdict(a: str, b: str, verdict: str) -> Example:
+    """An example from a pair that is labelled with a verdict."""
     duplicate = None if verdict in MIRRORED else float(verdict == "equivalent")
     return Example(a, b, frozenset({verdict}), duplicate, score=SCORES[verdict])
 
 
 def as_duplicates(a: str, b: str, same: bool) -> Example:
+    """An example from a pair that is labelled as duplicates or not."""
     if same:
         return Example(a, b, ANY - {"conflict", "unrelated"}, 1.0, score=(3.5, 5.0))
     return Example(a, b, NOT_EQUIVALENT, 0.0, score=(0.0, 3.7))
 
 
 def as_answer(answer: str, reference: str, question: str, right: bool) -> Example:
+    """An example from an answer that is labelled right or wrong."""
     return Example(answer, reference, answer=float(right), question=question)
 
 
 def graded(a: str, b: str, gold: float) -> Example:
+    """An example from a pair with a score from 0 to 5, which also limits its verdicts."""
     verdicts = ANY
     for lowest, allowed in (
         (0.0, {"unrelated"}),
@@ -65,6 +70,7 @@ def graded(a: str, b: str, gold: float) -> Example:
         (4.3, AGREEING),
         (4.8, EQUIVALENT),
     ):
-        verdicts = frozenset(allowed) if gold >= lowest else verdicts
+        if gold >= lowest:
+            verdicts = frozenset(allowed)
     duplicate = min(1.0, max(0.0, (gold - 2.8) / 1.4))
     return Example(a, b, verdicts, duplicate, score=(gold, gold))

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from models.judge import claims, public
 from models.judge.example import EQUIVALENT
+from more_itertools import sliced
 from scipy.stats import pearsonr, spearmanr
 
 from samesense import Engine
@@ -21,6 +22,7 @@ from samesense.tables.labelled_files import read_sources
 from samesense.tables.options import ReadOptions
 
 COSINE_PASSES_FROM = 0.8
+MOST_SOURCES, LONGEST_SOURCE = 3, 19_000  # within the default limits, in characters
 DUPLICATES = ("quora", "mrpc", "parade", "amazon-google", "walmart-amazon")
 ANSWERS = ("evouna-nq", "scientsbank", "kpqa", "saf")
 SUPPORTED = ("wice", "qags", "healthver", "ragtruth-summary")
@@ -28,36 +30,45 @@ GRADED = ("sts2012/test", "stsb/sts-test.csv")
 
 
 def embeddings(engine: Engine, texts: list[str]) -> np.ndarray:
-    """The sentence encoder's, each of length 1."""
+    """The normalised embedding of each text."""
     batches = in_batches((text.strip() or "?" for text in texts), 256)
     found = np.array(
-        [e.embedding for batch in batches for e in engine.resources.encoder.encode(batch)]
+        [each.embedding for batch in batches for each in engine.resources.encoder.encode(batch)]
     )
     return found / np.linalg.norm(found, axis=1, keepdims=True)
 
 
 def cosines(engine: Engine, pairs: list[tuple[str, str]]) -> np.ndarray:
+    """The cosine of each pair's embeddings."""
     own, other = (embeddings(engine, list(texts)) for texts in zip(*pairs, strict=True))
     return (own * other).sum(axis=1)
 
 
 def balanced(passed: np.ndarray, yes: np.ndarray) -> float:
+    """The balanced accuracy of some decisions against their labels."""
     return (passed[yes].mean() + (~passed[~yes]).mean()) / 2
 
 
-def row(name: str, yes: list[bool], decisions: list[Decision], *peers: np.ndarray) -> str:
-    labels, (passed, chances, _) = np.array(yes), map(np.array, zip(*decisions, strict=True))
+def table_row(name: str, yes: list[bool], decisions: list[Decision], *peers: np.ndarray) -> str:
+    """One set's row of a table. `peers` are the decisions of the baselines."""
+    labels, (passed, probabilities, _) = np.array(yes), map(np.array, zip(*decisions, strict=True))
     figures = [balanced(each, labels) for each in (passed, *peers)]
-    figures += [passed[~labels].mean(), calibration_gaps(chances, labels)["calibration_error"]]
+    figures += [
+        passed[~labels].mean(),
+        calibration_gaps(probabilities, labels)["calibration_error"],
+    ]
     return f"| {name} | {len(labels):,} | " + " | ".join(f"{each:.4f}" for each in figures) + " |"
 
 
 def sure_rows(results: dict[str, tuple[list[bool], list[Decision]]]) -> Iterator[str]:
-    """For each set, and together for all but those of the task `meaning`."""
+    """The table of sure decisions: a row for each set, and one for all but those of `meaning`."""
     yield "\n| Set | Sure | Then right | Sure yes: true, false pairs | Sure no: true, false pairs |"
     yield "|---|---|---|---|---|"
     pooled = [own for name, own in results.items() if name not in ("paws", "argrewrite")]
-    together = [y for yes, _ in pooled for y in yes], [d for _, own in pooled for d in own]
+    together = (
+        [label for yes, _ in pooled for label in yes],
+        [decision for _, own in pooled for decision in own],
+    )
     for name, (yes, decisions) in (results | {"together": together}).items():
         labels, (same, _, sure) = np.array(yes), map(np.array, zip(*decisions, strict=True))
         shares = [
@@ -69,31 +80,38 @@ def sure_rows(results: dict[str, tuple[list[bool], list[Decision]]]) -> Iterator
 
 
 def scores(engine: Engine, data: Path) -> Iterator[str]:
+    """The table of correlations with people's scores."""
     yield "| Set | Scored by | Pearson | Mean of the sets | Spearman |\n|---|---|---|---|---|"
     for name in GRADED:
         gold = read_sources([data / name], ReadOptions()).gold
         grades, sets = (
-            np.array([getattr(p, part) for p in gold.pairs]) for part in ("gold", "dataset")
+            np.array([getattr(pair, part) for pair in gold.pairs]) for part in ("gold", "dataset")
         )
         own = np.array([each.score for each in engine.compare_many(gold.texts, explain=False)])
         for method, found in (("hybrid", own), ("cosine", cosines(engine, gold.texts))):
             mean = sum(
-                pearsonr(found[sets == s], grades[sets == s])[0] * (sets == s).mean()
-                for s in set(sets)
+                pearsonr(found[sets == dataset], grades[sets == dataset])[0]
+                * (sets == dataset).mean()
+                for dataset in set(sets)
             )
             figures = pearsonr(found, grades)[0], mean, spearmanr(found, grades)[0]
             yield f"| {name} | {method} | " + " | ".join(f"{each:.4f}" for each in figures) + " |"
 
 
 def labelled_pairs(path: Path) -> list[tuple[str, str, bool]]:
+    """The two texts and the label of each row of a file."""
     return [(row["a"], row["b"], row["same"]) for row in public.rows(path)]
 
 
 def pairs(engine: Engine, data: Path) -> Iterator[str]:
+    """The tables for the tasks `meaning` and `duplicate`."""
     yield "| Set | Pairs | Judge | Cosine | Wrong ones passed | Calibration error |"
     yield "|---|---|---|---|---|---|"
     sets = {
-        "paws": [(e.a, e.b, e.verdicts == EQUIVALENT) for e in public.paws(data, reported=True)],
+        "paws": [
+            (each.a, each.b, each.verdicts == EQUIVALENT)
+            for each in public.paws(data, reported=True)
+        ],
         "argrewrite": labelled_pairs(data / "edits/argrewrite.dev.jsonl"),
     }
     for name in DUPLICATES:
@@ -106,59 +124,73 @@ def pairs(engine: Engine, data: Path) -> Iterator[str]:
         decisions = [Decision(each.same, each.probability, each.sure) for each in compared]
         results[name] = [same for *_, same in labelled], decisions
         peer = cosines(engine, texts) >= COSINE_PASSES_FROM
-        yield row(name, *results[name], peer)
+        yield table_row(name, *results[name], peer)
     yield from sure_rows(results)
 
 
 def answers(engine: Engine, data: Path) -> Iterator[str]:
+    """The tables for answers against references."""
     yield "| Set | Answers | Check | Contains | Cosine | Wrong ones passed | Calibration error |"
     yield "|---|---|---|---|---|---|---|"
     results = {}
     for name in ANSWERS:
         rows = public.rows(data / f"answers/{name}.dev.jsonl")
-        checks = engine.check_each((r["answer"], r["references"], r["question"]) for r in rows)
-        contains = [any(t.lower() in r["answer"].lower() for t in r["references"]) for r in rows]
-        each = iter(cosines(engine, [(r["answer"], t) for r in rows for t in r["references"]]))
-        closest = np.array([max([next(each) for _ in r["references"]]) for r in rows])
+        checks = engine.check_each(
+            (row["answer"], row["references"], row["question"]) for row in rows
+        )
+        contains = [
+            any(text.lower() in row["answer"].lower() for text in row["references"]) for row in rows
+        ]
+        each = iter(
+            cosines(engine, [(row["answer"], text) for row in rows for text in row["references"]])
+        )
+        closest = np.array([max([next(each) for _ in row["references"]]) for row in rows])
         decisions = [Decision(each.passed, each.probability, each.sure) for each in checks]
-        results[name] = [r["correct"] for r in rows], decisions
+        results[name] = [row["correct"] for row in rows], decisions
         peers = np.array(contains), closest >= COSINE_PASSES_FROM
-        yield row(name, *results[name], *peers)
+        yield table_row(name, *results[name], *peers)
     yield from sure_rows(results)
 
 
 def sources(engine: Engine, data: Path) -> Iterator[str]:
-    """Beside word coverage alone, at the one threshold that suits the training sets best."""
+    """The tables for claims against sources. The baseline is the share of covered words."""
 
     def coverage(rows: list[claims.Labelled]) -> np.ndarray:
-        return np.array([share_of_words(r.claim, " ".join(r.sources), r.question) for r in rows])
+        return np.array(
+            [share_of_words(row.claim, " ".join(row.sources), row.question) for row in rows]
+        )
 
     training = [
-        (coverage(rows), np.array([r.supported for r in rows]))
+        (coverage(rows), np.array([row.supported for row in rows]))
         for rows in claims.training_sets(data)[: len(claims.TRAINING)]
     ]
-    line = max(
-        np.arange(0.05, 1, 0.05), key=lambda x: sum(balanced(c >= x, yes) for c, yes in training)
+    threshold = max(
+        np.arange(0.05, 1, 0.05),
+        key=lambda each: sum(balanced(shares >= each, yes) for shares, yes in training),
     )
-    yield f"| Set | Rows | Check | Coverage from {line:.2f} | Wrong passed | Calibration error |"
+    baseline = f"Coverage from {threshold:.2f}"
+    yield f"| Set | Rows | Check | {baseline} | Wrong passed | Calibration error |"
     yield "|---|---|---|---|---|---|"
     results = {}
     for name in SUPPORTED:
         rows = claims.public_claims(data, f"{name}.dev")
-        checks = engine.check_each((r.claim, None, r.question, None, _cut(r.sources)) for r in rows)
+        checks = engine.check_each(
+            (row.claim, None, row.question, None, _cut(row.sources)) for row in rows
+        )
         decisions = [Decision(each.passed, each.probability, each.sure) for each in checks]
-        results[name] = [r.supported for r in rows], decisions
-        yield row(name, *results[name], coverage(rows) >= line)
+        results[name] = [row.supported for row in rows], decisions
+        yield table_row(name, *results[name], coverage(rows) >= threshold)
     yield from sure_rows(results)
 
 
 def _cut(texts: list[str]) -> list[str]:
-    """A few web pages are longer than one source, or one check, may be."""
-    text = "\n".join(texts)
-    return [text[start : start + 19_000] for start in range(0, min(len(text), 57_000), 19_000)]
+    """Cuts the sources to size, since a few web pages exceed the limits of one check."""
+    text = "\n".join(texts)[: MOST_SOURCES * LONGEST_SOURCE]
+    return list(sliced(text, LONGEST_SOURCE))
 
 
 def main(data: str, *chosen: str) -> None:
+    """Prints the chosen tables, or all of them."""
     engine = Engine.load()
     for table in (scores, pairs, answers, sources):
         if not chosen or table.__name__ in chosen:

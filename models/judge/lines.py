@@ -2,7 +2,7 @@
 
 python -m models.judge.lines DATA
 
-Each line is the most generous one that keeps the sure mistakes within a budget. No set that is
+Each threshold is the most generous one that keeps the sure mistakes within a budget. No set that is
 marked non-commercial or "measure only" takes part.
 """
 
@@ -17,8 +17,8 @@ from models.judge import caches, claims, public, written
 from samesense import Engine
 from samesense.core.options import Task
 from samesense.jobs.fit import Case, observe_each
-from samesense.judge.calibration import chance
-from samesense.judge.policy import LINES, SUPPORT, Assessment, lines, search_score
+from samesense.judge.calibration import sigmoid
+from samesense.judge.policy import LINES, SUPPORT, Assessment, search_score, sure_thresholds
 from samesense.judge.policy.support import assess_claim, weakest
 from samesense.judge.profile import Profile
 
@@ -29,10 +29,12 @@ WRONG_HITS = 0.055  # the share of a cache's hits that may belong to another int
 MOST_ROWS = 1_200  # of a set
 CACHES = ("banking77.train", "clinc150.dev", "hwu64.train")
 
-Labelled = list[tuple[Assessment, bool]]
+Assessed = list[tuple[Assessment, bool]]
 
 
 def development(data: Path) -> dict[Task, list[list[Case]]]:
+    """The labelled sets on which each task's thresholds are chosen."""
+
     def sample(name: str) -> list[dict]:
         rows = public.rows(data / f"{name}.jsonl")
         return Random(0).sample(rows, min(len(rows), MOST_ROWS))
@@ -42,50 +44,61 @@ def development(data: Path) -> dict[Task, list[list[Case]]]:
 
     def answers(name: str) -> list[Case]:
         rows = sample(f"answers/{name}.dev")
-        return [Case(r["answer"], r["references"], r["correct"], r["question"]) for r in rows]
+        return [
+            Case(row["answer"], row["references"], row["correct"], row["question"]) for row in rows
+        ]
 
     pairs = public.stsb(data, "dev"), written.neighbours(data, held_out=True)
     return {
         Task.MEANING: [edits("argrewrite"), edits("demetr")],
-        Task.DUPLICATE: [[Case(e.a, e.b, e.duplicate > 0.5) for e in own] for own in pairs],
+        Task.DUPLICATE: [
+            [Case(example.a, example.b, example.duplicate > 0.5) for example in own]
+            for own in pairs
+        ],
         Task.ANSWER: [answers(name) for name in ("evouna-nq", "scientsbank", "saf")],
     }
 
 
-def pair_odds(engine: Engine, task: Task, cases: list[Case]) -> Labelled:
-    assessment = observe_each(engine, cases, Profile(task))
-    return [(each, bool(case.same)) for each, case in zip(assessment, cases, strict=True)]
+def assess_cases(engine: Engine, task: Task, cases: list[Case]) -> Assessed:
+    """Each case's assessment, with its label."""
+    assessments = observe_each(engine, cases, Profile(task))
+    return [(each, bool(case.same)) for each, case in zip(assessments, cases, strict=True)]
 
 
-def support_odds(engine: Engine, rows: list[claims.Labelled]) -> Labelled:
+def assess_claims(engine: Engine, rows: list[claims.Labelled]) -> Assessed:
+    """Each claim's assessment, by its weakest clause, with its label."""
     found = ((claims.supports(engine, row), row.supported) for row in rows)
     return [(weakest([assess_claim(each) for each in own]), label) for own, label in found if own]
 
 
-def pair_lines(task: str, sets: list[Labelled]) -> dict[str, float]:
-    """Every set weighs the same."""
+def pair_thresholds(task: str, sets: list[Assessed]) -> dict[str, float]:
+    """The thresholds of a sure yes and a sure no. Every set weighs the same."""
     false_pairs = [[assessment for assessment, label in own if not label] for own in sets]
     true_pairs = [[assessment for assessment, label in own if label] for own in sets]
 
-    def wrong_yes(line: float) -> float:
+    def wrong_yes(threshold: float) -> float:
+        def is_sure_yes(each: Assessment) -> bool:
+            return not (each.vetoed or each.in_doubt) and sigmoid(each.logit) >= threshold
+
+        return np.mean([np.mean(list(map(is_sure_yes, own))) for own in false_pairs])
+
+    def wrong_no(threshold: float) -> float:
         return np.mean(
-            [
-                np.mean([not (o.vetoed or o.in_doubt) and chance(o.logit) >= line for o in own])
-                for own in false_pairs
-            ]
+            [np.mean([sigmoid(each.logit) <= threshold for each in own]) for own in true_pairs]
         )
 
-    def wrong_no(line: float) -> float:
-        return np.mean([np.mean([chance(o.logit) <= line for o in own]) for own in true_pairs])
-
+    grid = [percent / 100 for percent in range(100)]
     return {
-        "yes": min(n / 100 for n in range(50, 100) if wrong_yes(n / 100) <= WRONG_YES[task]),
-        "no": max(n / 100 for n in range(50) if wrong_no(n / 100) <= WRONG_NO),
+        "yes": min(each for each in grid if each >= 0.5 and wrong_yes(each) <= WRONG_YES[task]),
+        "no": max(each for each in grid if each < 0.5 and wrong_no(each) <= WRONG_NO),
     }
 
 
-def search_line(engine: Engine, data: Path) -> dict[str, float]:
-    """On caches that hold only half of the intents, since near misses then pass most easily."""
+def search_threshold(engine: Engine, data: Path) -> dict[str, float]:
+    """The search score from which a hit is sure.
+
+    The caches hold only half of the intents, since near misses then pass most easily.
+    """
     scores, right = [], []
     for name in CACHES:
         cache = caches.load(data, name).with_half_of_the_intents()
@@ -99,21 +112,27 @@ def search_line(engine: Engine, data: Path) -> dict[str, float]:
                 if result.sure
             ]
             if hits:
-                scores.append(max(hits)[0])
-                right.append(max(hits)[1])
+                best_score, is_right = max(hits)
+                scores.append(best_score)
+                right.append(is_right)
     scores, wrong = np.array(scores), ~np.array(right)
-    safe = (n / 10 for n in range(-120, 50) if wrong[scores >= n / 10].mean() <= WRONG_HITS)
+    grid = (tenths / 10 for tenths in range(-120, 50))
+    safe = (each for each in grid if wrong[scores >= each].mean() <= WRONG_HITS)
     return {"yes": next(safe)}
 
 
 def main(data: str) -> None:
+    """Chooses all the thresholds, and writes their file."""
     engine = Engine.load()
     for task, sets in development(Path(data)).items():
-        lines()[task] = pair_lines(task, [pair_odds(engine, task, cases) for cases in sets])
-    sets = [support_odds(engine, rows) for rows in claims.training_sets(Path(data))]
-    lines()[SUPPORT] = pair_lines(SUPPORT, sets)
-    lines()["search"] = search_line(engine, Path(data))  # it uses the new line for duplicates
-    LINES.write_text(json.dumps(lines(), indent=1) + "\n")
+        sure_thresholds()[task] = pair_thresholds(
+            task, [assess_cases(engine, task, cases) for cases in sets]
+        )
+    sets = [assess_claims(engine, rows) for rows in claims.training_sets(Path(data))]
+    sure_thresholds()[SUPPORT] = pair_thresholds(SUPPORT, sets)
+    # This comes last, since it uses the new threshold for duplicates.
+    sure_thresholds()["search"] = search_threshold(engine, Path(data))
+    LINES.write_text(json.dumps(sure_thresholds(), indent=1) + "\n")
 
 
 if __name__ == "__main__":

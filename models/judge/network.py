@@ -26,17 +26,27 @@ class LowRankProduct(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx, x, merged, bias, down, up):
+        """The product with the merged matrix."""
         ctx.save_for_backward(x, merged, down, up)
         return F.linear(x, merged, bias)
 
     @staticmethod
     def backward(ctx, gradient):
+        """The gradients of the input, the bias and the two low-rank factors."""
         x, merged, down, up = ctx.saved_tensors
-        g, rows = gradient.reshape(-1, gradient.shape[-1]), x.reshape(-1, x.shape[-1])
-        return (g @ merged).view_as(x), None, g.sum(0), (g @ up).T @ rows, g.T @ (rows @ down.T)
+        flat_gradient, rows = gradient.reshape(-1, gradient.shape[-1]), x.reshape(-1, x.shape[-1])
+        return (
+            (flat_gradient @ merged).view_as(x),
+            None,
+            flat_gradient.sum(0),
+            (flat_gradient @ up).T @ rows,
+            flat_gradient.T @ (rows @ down.T),
+        )
 
 
 class Linear(nn.Module):
+    """A frozen matrix of the base, with a trained low-rank change and a trained bias."""
+
     def __init__(self, base: dict[str, Tensor], name: str) -> None:
         super().__init__()
         self.base = base[f"{name}.weight"]
@@ -46,6 +56,7 @@ class Linear(nn.Module):
         self.up = nn.Parameter(torch.zeros(outputs, RANK))
 
     def forward(self, x: Tensor) -> Tensor:
+        """Applies the matrix with its change."""
         merged = torch.addmm(self.base, self.up.detach(), self.down.detach())
         return LowRankProduct.apply(x, merged, self.bias, self.down, self.up)
 
@@ -57,13 +68,15 @@ def _norm(base: dict[str, Tensor], name: str) -> nn.LayerNorm:
 
 
 def _by_distance(scores: Tensor) -> Tensor:
-    """From a column for each of the 2n - 1 distances to a column for each of the n pieces."""
+    """From a column for each of the 2n - 1 distances to a column for each of the n tokens."""
     *batch, n, width = scores.shape
     flat = scores.reshape(*batch, n * width)[..., n - 1 : n - 1 + n * (width - 1)]
     return flat.reshape(*batch, n, width - 1)[..., :n]
 
 
 class Layer(nn.Module):
+    """One DeBERTa layer: attention over content and relative positions, then a feed-forward."""
+
     # Our names for the base's parts.
     LINEAR = (
         ("query", "attention.self.query_proj"),
@@ -83,7 +96,7 @@ class Layer(nn.Module):
             self.add_module(own, _norm(base, f"{name}.{part}"))
 
     def forward(self, x: Tensor, positions: Tensor, padding: Tensor) -> Tensor:
-        """`positions` has a row for each distance, from -(n - 1) to n - 1."""
+        """The new hidden states. `positions` has a row for each distance from 1 - n to n - 1."""
         batch, n, _ = x.shape
         rows = torch.cat([x.reshape(-1, WIDTH), positions])
         sizes = [batch * n, len(positions)]
@@ -94,9 +107,9 @@ class Layer(nn.Module):
             for each in (q, k, self.value(x))
         )
 
-        def against(pieces: Tensor, distances: Tensor) -> Tensor:
+        def against(tokens: Tensor, distances: Tensor) -> Tensor:
             distances = distances.view(len(positions), HEADS, -1).permute(1, 2, 0)
-            return _by_distance((pieces.flatten(1, 2) @ distances).view(HEADS, batch, n, -1))
+            return _by_distance((tokens.flatten(1, 2) @ distances).view(HEADS, batch, n, -1))
 
         scores = q @ k.mT + against(q, position_k.flip(0)) + against(k, position_q).mT + padding
         mixed = (scores.softmax(-1) @ v).permute(1, 2, 0, 3).reshape(batch, n, WIDTH)
@@ -105,6 +118,8 @@ class Layer(nn.Module):
 
 
 class Network(nn.Module):
+    """The whole judge, from token ids and marks to its outputs."""
+
     def __init__(self, base_folder: Path) -> None:
         super().__init__()
         stored = load_file(base_folder / "model.safetensors")
@@ -123,6 +138,7 @@ class Network(nn.Module):
             self.head.bias.copy_(start @ base["classifier.bias"])
 
     def forward(self, ids: Tensor, marks: Tensor) -> Tensor:
+        """A row of outputs for each padded input, in the order of `OUTPUTS`."""
         present = ids > 0
         padding = torch.where(present, 0.0, -1e4)[None, :, None, :]
         x = self._normalised(self.base["embeddings.word_embeddings.weight"][ids], "embeddings")
@@ -136,7 +152,7 @@ class Network(nn.Module):
         return self.head(F.gelu(self.pooler(torch.cat([x[:, 0], mean], 1))))
 
     def trained(self) -> dict[str, Tensor]:
-        """What we changed, under the base's names and in half precision."""
+        """The trained weights, under the base's names and in half precision."""
         parts = dict((*Layer.LINEAR, *Layer.NORMS))
         found = {}
         for name, parameter in self.named_parameters():

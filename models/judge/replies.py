@@ -10,6 +10,7 @@ from models.judge.edits import misspelt
 from models.judge.example import Example, as_answer
 from models.judge.public import rows
 
+WITHOUT_QUESTION = 0.15  # the share of replies that are trained on without their question
 # Each finally claims `{yes}`. Filled either way round, it is right as often as wrong.
 CLAIMS = (
     "It is {yes}, not {no}.",
@@ -44,58 +45,57 @@ REFUSALS = (
 )
 
 
-def replies(data: Path, chance: Random) -> Iterator[Example]:
+def replies(data: Path, rng: Random) -> Iterator[Example]:
+    """A chat reply for each question, made from its right answer and a real wrong one."""
     for row in rows(data / "answers/efficientqa.train.jsonl"):
         right, wrong = row["references"][0], row["answer"]
         if row["correct"] or set(right.lower().split()) & set(wrong.lower().split()):
             continue
-        yes, no = chance.sample((right, wrong), 2)
-        choices = (
-            (chance.choice(CLAIMS), yes == right, 5),
-            (chance.choice(GUESSES), False, 2),
-            (chance.choice(PLAIN), yes == right, 1),
-            (chance.choice(REFUSALS), False, 0.3),
-            (misspelt(right, chance, 0.7), True, 1.2),
+        yes, no = rng.sample((right, wrong), 2)
+        choices = (  # a form, whether it is right, and its weight
+            (rng.choice(CLAIMS), yes == right, 5),
+            (rng.choice(GUESSES), False, 2),
+            (rng.choice(PLAIN), yes == right, 1),
+            (rng.choice(REFUSALS), False, 0.3),
+            (misspelt(right, rng, 0.7), True, 1.2),
         )
-        [(form, is_right, _)] = chance.choices(choices, [choice[2] for choice in choices])
-        question = row["question"] * (chance.random() > 0.15)
+        [(form, is_right, _)] = rng.choices(choices, [weight for *_, weight in choices])
+        question = row["question"] if rng.random() > WITHOUT_QUESTION else ""
         yield as_answer(form.replace("{yes}", yes).replace("{no}", no), right, question, is_right)
 
 
-def among_others(pairs: Iterable[Example], texts: list[str], chance: Random) -> Iterator[Example]:
-    """A statement inside a longer answer. A right sentence does not excuse a wrong one."""
+def among_others(pairs: Iterable[Example], texts: list[str], rng: Random) -> Iterator[Example]:
+    """Statements inside longer answers. A right sentence does not excuse a wrong one."""
     for reference, group in groupby(pairs, lambda pair: pair.a):
         said = {verdict: pair.b for pair in group for verdict in pair.verdicts}
         if "equivalent" not in said:
             continue
         cases = [([said["equivalent"]], True), ([said["equivalent"], reference], True)]
         if "conflict" in said:
-            cases.append(
-                ([chance.choice((said["equivalent"], reference)), said["conflict"]], False)
-            )
+            cases.append(([rng.choice((said["equivalent"], reference)), said["conflict"]], False))
         if "related" in said:
             cases.append(([said["related"]], False))
         for sentences, is_right in cases:
-            sentences += chance.sample(texts, chance.choice((1, 1, 2, 3)))
-            chance.shuffle(sentences)
+            sentences += rng.sample(texts, rng.choice((1, 1, 2, 3)))
+            rng.shuffle(sentences)
             yield as_answer(" ".join(sentences), reference, "", is_right)
 
 
-def two_guesses(pairs: Iterable[Example], chance: Random) -> Iterator[Example]:
-    """From pairs that differ in one word: a sentence that offers both words."""
+def two_guesses(pairs: Iterable[Example], rng: Random) -> Iterator[Example]:
+    """Wrong answers that offer both words of a pair that differs in one word."""
     for pair in pairs:
         own, other = pair.a.rstrip(".").split(), pair.b.rstrip(".").split()
-        changed = [i for i, (x, y) in enumerate(zip(own, other, strict=False)) if x != y]
+        changed = [i for i, (a, b) in enumerate(zip(own, other, strict=False)) if a != b]
         if len(own) == len(other) and len(changed) == 1 and pair.duplicate == 0:
-            [place] = changed
-            guess = " or ".join(chance.sample((own[place], other[place]), 2))
-            yield as_answer(" ".join([*own[:place], guess, *own[place + 1 :]]), pair.a, "", False)
+            [index] = changed
+            guess = " or ".join(rng.sample((own[index], other[index]), 2))
+            yield as_answer(" ".join([*own[:index], guess, *own[index + 1 :]]), pair.a, "", False)
 
 
-def turned_causes(pairs: Iterable[Example], chance: Random) -> Iterator[Example]:
-    """A right explanation as it is, and with its cause and its effect exchanged."""
+def swapped_causes(pairs: Iterable[Example], rng: Random) -> Iterator[Example]:
+    """Explanations with "so" and "because" exchanged: wrong, or right if the clauses swap too."""
     for pair in pairs:
-        text = chance.choice((pair.a, pair.b))
+        text = rng.choice((pair.a, pair.b))
         if pair.answer and (
             found := re.fullmatch(r"(.{15,}?),? (so|because) (?!that)(.{15,})", text)
         ):

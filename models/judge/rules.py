@@ -9,6 +9,7 @@ accuracy falls without it, or if more false rows get a sure yes.
 import math
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -25,9 +26,9 @@ from samesense.core.options import Task
 from samesense.core.result import Kind
 from samesense.jobs.fit import Case, observe_each
 from samesense.jobs.mapping import in_batches
-from samesense.judge import answers as marking
+from samesense.judge import answer_excerpts
 from samesense.judge.changes import Nature
-from samesense.judge.evidence import Evidence, Part
+from samesense.judge.evidence import Evidence, PassageEvidence
 from samesense.judge.policy import SUPPORT, Assessment, decide, duplicates, pairs, support
 from samesense.judge.policy.answers import AnswerRuling
 from samesense.judge.profile import DEFAULT, Profile
@@ -47,17 +48,26 @@ def without_field(owner: type, field: str, keeps: Callable[[Any], bool] = lambda
 
 
 def pair_rules(task: Task) -> Rules:
+    """The rules of the task `meaning` or `duplicate`."""
     name = "decisive_changes" if task is Task.MEANING else "decisive_for_duplicates"
     decisive = getattr(pairs, name)
+
+    def decisive_without(nature: Nature, evidence: Any) -> list:
+        return [change for change in decisive(evidence) if change.nature is not nature]
+
     rules = {
-        f"veto: {kind}": without_field(Part, "vetoes", lambda veto, k=kind: veto.kind is not k)
+        f"veto: {kind}": without_field(
+            PassageEvidence, "vetoes", lambda veto, kind=kind: veto.kind is not kind
+        )
         for kind in (Kind.NUMBER, Kind.TIME, Kind.IDENTIFIER, Kind.OPPOSITE, Kind.SUBSTITUTION)
     }
     rules["veto: code, steps"] = patch.object(pairs, "whole_text_veto", lambda _: None)
     rules["veto: not English"] = patch.object(Evidence, "is_not_english", property(lambda _: False))
-    for nature in list(Nature)[:-2]:  # the last two decide nothing
+    for nature in Nature:
+        if nature in (Nature.EXCHANGE, Nature.OTHER):  # these decide nothing
+            continue
         rules[f"word for word: {nature.name.lower()}"] = patch.object(
-            pairs, name, lambda x, n=nature: [each for each in decisive(x) if each.nature is not n]
+            pairs, name, partial(decisive_without, nature)
         )
     rules["doubts"] = patch.object(pairs, f"doubts_{task}", lambda *_: False)
     if task is Task.DUPLICATE:
@@ -72,13 +82,15 @@ def pair_rules(task: Task) -> Rules:
 
 
 def answer_rules() -> Rules:
+    """The rules for answers."""
     methods = [name for name in vars(AnswerRuling) if name.startswith("weigh_")]
     rules = {name: patch.object(AnswerRuling, name, lambda *_, **__: None) for name in methods}
     rules["vetoes"] = patch.object(Reader, "vetoes", lambda *_: [])
-    return rules | {"OTHER_MATTER_BELOW": patch.object(marking, "OTHER_MATTER_BELOW", -1)}
+    return rules | {"OTHER_MATTER_BELOW": patch.object(answer_excerpts, "OTHER_MATTER_BELOW", -1)}
 
 
 def support_rules() -> Rules:
+    """The rules for claims and their sources."""
     fields = ("lacking_values", "lacking_names", "conflicts")
     rules = {name: without_field(Support, name) for name in fields}
     rules["one more item"] = patch.object(support, "_adds_item", lambda _: False)
@@ -88,29 +100,32 @@ def support_rules() -> Rules:
 
 
 def sampled(rows: list, most: int = MOST_ROWS) -> list:
+    """A seeded sample of at most this many rows."""
     return Random(0).sample(rows, min(most, len(rows)))
 
 
 def pair_sets(data: Path, task: Task) -> Sets:
+    """The labelled pairs for a task, as two texts and a label."""
     known = public.rows(CASES / "wrong-pairs.jsonl") + public.rows(CASES / "near-misses.jsonl")
-    own = [[(r["a"], r["b"], r["same"]) for r in known if r["task"] == task]]
+    own = [[(row["a"], row["b"], row["same"]) for row in known if row["task"] == task]]
     if task is Task.MEANING:
         names = ["edits/argrewrite.dev", "edits/demetr.train", "edits/summedits.train"]
         for name in ("held-out", "contrast"):
             rows = public.rows(CASES / f"{name}.jsonl")
-            own.append([(r["a"], r["b"], r["verdict"] == "equivalent") for r in rows])
+            own.append([(row["a"], row["b"], row["verdict"] == "equivalent") for row in rows])
         edits = written.edits(data, held_out=True)
-        own.append([(e.a, e.b, e.verdicts == EQUIVALENT) for e in edits])
+        own.append([(each.a, each.b, each.verdicts == EQUIVALENT) for each in edits])
     else:
         names = [f"duplicates/{name}.dev" for name in figures.DUPLICATES]
         for name in written.DUPLICATES:
             held_out = written.duplicates(data, name, held_out=True)
-            own.append([(e.a, e.b, bool(e.duplicate)) for e in held_out])
+            own.append([(each.a, each.b, bool(each.duplicate)) for each in held_out])
     people = [sampled(figures.labelled_pairs(data / f"{name}.jsonl")) for name in names]
     return {"people": people, "model": own}
 
 
 def read_pairs(engine: Engine, task: Task, rows: list) -> Iterator[tuple[Evidence, bool]]:
+    """The evidence on each pair, with its label."""
     for batch in in_batches((row for row in rows if row[0].strip() and row[1].strip()), 64):
         texts = engine.analyse((text for row in batch for text in row[:2]), Reader.needs)
         analysed = [(texts[a], texts[b]) for a, b, _ in batch]
@@ -121,20 +136,29 @@ def read_pairs(engine: Engine, task: Task, rows: list) -> Iterator[tuple[Evidenc
 def prepared(
     engine: Engine, data: Path, task: str
 ) -> tuple[Sets, Callable[[Any], Assessment], Rules]:
-    """The labelled rows, how to get the odds of one, and the rules."""
+    """The labelled rows of a task, a function that assesses one, and the task's rules."""
     if task == SUPPORT:
         people = [claims.public_claims(data, f"{name}.dev") for name in figures.SUPPORTED]
         sets = {"people": people, "model": [list(claims.written_claims())]}
 
         def weighed(rows: list[claims.Labelled]) -> list:
-            fitting = (r for r in rows if sum(map(len, r.sources)) < engine.settings.max_text_chars)
-            found = ((claims.supports(engine, r), r.supported) for r in sampled([*fitting], 600))
+            fitting = (
+                row for row in rows if sum(map(len, row.sources)) < engine.settings.max_text_chars
+            )
+            found = (
+                (claims.supports(engine, row), row.supported)
+                for row in sampled([*fitting], MOST_ROWS // 4)
+            )
             return [(own, label) for own, label in found if own]
 
-        def assessment(own: list[Support]) -> Assessment:
+        def assess_clauses(own: list[Support]) -> Assessment:
             return support.weakest([support.assess_claim(each, len(own)) for each in own])
 
-        return {k: list(map(weighed, own)) for k, own in sets.items()}, assessment, support_rules()
+        return (
+            {labeller: list(map(weighed, own)) for labeller, own in sets.items()},
+            assess_clauses,
+            support_rules(),
+        )
     if task == Task.ANSWER:
         files = {
             "people": [data / f"answers/{name}.dev.jsonl" for name in figures.ANSWERS],
@@ -144,14 +168,18 @@ def prepared(
         def cases(path: Path) -> list:
             rows = sampled(public.rows(path), MOST_ROWS // 4)
             return [
-                (Case(r["answer"], r["references"], None, r["question"]), r["correct"])
-                for r in rows
+                (Case(row["answer"], row["references"], None, row["question"]), row["correct"])
+                for row in rows
             ]
 
         def observed(case: Case) -> Assessment:
             return next(observe_each(engine, [case], Profile(Task.ANSWER)))
 
-        return {k: list(map(cases, paths)) for k, paths in files.items()}, observed, answer_rules()
+        return (
+            {labeller: list(map(cases, paths)) for labeller, paths in files.items()},
+            observed,
+            answer_rules(),
+        )
     own_task = Task(task)
     sets = {
         labeller: [list(read_pairs(engine, own_task, rows)) for rows in own]
@@ -160,21 +188,20 @@ def prepared(
     return sets, lambda evidence: pairs.assess_pair(evidence, own_task), pair_rules(own_task)
 
 
-def measure(sets: Sets, assess_pair: Callable[[Any], Assessment], task: str) -> np.ndarray:
+def measure(sets: Sets, assess: Callable[[Any], Assessment], task: str) -> np.ndarray:
     """For each labeller: the balanced accuracy, and the sure yeses of true and of false rows."""
 
     def of_set(rows: list) -> list[float]:
         yes = np.array([label for _, label in rows])
-        same, _, sure = map(
-            np.array, zip(*(decide(assess_pair(x), task, DEFAULT) for x, _ in rows), strict=True)
-        )
+        decisions = [decide(assess(case), task, DEFAULT) for case, _ in rows]
+        same, _, sure = map(np.array, zip(*decisions, strict=True))
         return [figures.balanced(same, yes), (same & sure)[yes].mean(), (same & sure)[~yes].mean()]
 
     return 100 * np.concatenate([np.mean(list(map(of_set, own)), axis=0) for own in sets.values()])
 
 
 def remember_outputs(engine: Engine) -> None:
-    """Answers are marked anew without each rule, and most of the judge's inputs stay the same."""
+    """Caches the judge's outputs, since most inputs are the same without each rule."""
     model, known = reader_of(engine.resources).model, {}
     read = model.read
 
@@ -187,17 +214,18 @@ def remember_outputs(engine: Engine) -> None:
 
 
 def main(data: str, *chosen: str) -> None:
+    """Prints a table for each chosen task, or for all of them."""
     engine = Engine.load(Settings(cache_bytes=2048 * MEGABYTE))
     remember_outputs(engine)
     for task in chosen or (*Task, SUPPORT):
-        sets, assess_pair, rules = prepared(engine, Path(data), task)
+        sets, assess, rules = prepared(engine, Path(data), task)
         print(f"| {task}, without | People's labels: accuracy | Sure yes: true | False "
               "| A model's labels: accuracy | Sure yes: true | False |")  # fmt: skip
         print("|---" * 7 + "|")
-        whole = measure(sets, assess_pair, task)
+        whole = measure(sets, assess, task)
         for name, taken_out in rules.items():
             with taken_out:
-                changes = measure(sets, assess_pair, task) - whole
+                changes = measure(sets, assess, task) - whole
             print(
                 f"| {name} | " + " | ".join(f"{each:+.2f}" for each in changes) + " |", flush=True
             )

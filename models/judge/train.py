@@ -23,11 +23,13 @@ from samesense.resources.catalogue import JUDGE
 from samesense.resources.runtime import pieces_of
 
 WARM_UP = 0.04  # of the first stage
-PACES = (lambda done: min(1, (done + 0.001) / WARM_UP), lambda done: 1 - done)
+# For each stage, the learning rate's factor from the share of the stage that is done.
+SCHEDULES = (lambda done: min(1, (done + 0.001) / WARM_UP), lambda done: 1 - done)
 MOST_CORES = 4  # with more, too many steps would be taken at once
 
 
 def main(data: str, work: str = "build/judge") -> None:
+    """Runs the stages that are left, saves the weights, and runs the steps that depend on them."""
     repository = f"cross-encoder/{JUDGE.name}"
     base, _ = (
         Path(hf_hub_download(repository, name, revision=JUDGE.revision, token=False)).parent
@@ -40,7 +42,7 @@ def main(data: str, work: str = "build/judge") -> None:
     fitting = Fitting(Network(base), Path(work, "judge.pt"))
     for stage in range(fitting.stage, len(mix.STAGES)):
         plan = batches(mix.examples(Path(data), stage), builder, seed=stage)
-        fitting.run_stage(plan, PACES[stage], min(MOST_CORES, os.cpu_count() or 1))
+        fitting.run_stage(plan, SCHEDULES[stage], min(MOST_CORES, os.cpu_count() or 1))
     save_file(fitting.network.trained(), JUDGE.trained)
     JUDGE.trained.chmod(0o644)
     # Each step gets a new process, which reads the files that the one before has written.

@@ -25,8 +25,9 @@ def test_folding(text, folded):
 @given(st.text())
 @pytest.mark.slow
 def test_folded_offsets_run_forward_through_the_original(text):
-    folded, starts, ends = fold(text)
-    assert len(folded) == len(starts) == len(ends)
+    folded = fold(text)
+    starts, ends = folded.starts, folded.ends
+    assert len(folded.text) == len(starts) == len(ends)
     assert list(starts) == sorted(starts)
     assert all(0 <= start < end <= len(text) for start, end in zip(starts, ends, strict=True))
 
@@ -48,8 +49,8 @@ def test_sentences(sentences):
 
 
 @given(st.lists(st.sampled_from(["word ", "x" * 350, ". ", "\n", "Mr. ", ", ", "?"]), max_size=30))
-def test_sentences_are_bounded_and_lose_nothing(pieces):
-    text = "".join(pieces)
+def test_sentences_are_bounded_and_lose_nothing(parts):
+    text = "".join(parts)
     sentences = [text[start:end] for start, end in split_sentences(text)]
     assert all(0 < len(sentence) <= LONGEST_SENTENCE for sentence in sentences)
     assert "".join("".join(sentences).split()) == "".join(text.split())
@@ -81,7 +82,7 @@ def test_other_languages(text, foreign):
     assert is_foreign(text) is foreign
 
 
-def test_thousands_of_scraps_are_bundled():
+def test_thousands_of_short_sentences_are_bundled():
     text = " ".join(f"{number}!" for number in range(3000))
     sentences = [text[start:end] for start, end in split_sentences(text)]
     assert len(sentences) < 300 and " ".join(sentences) == text

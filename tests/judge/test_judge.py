@@ -33,9 +33,9 @@ def edited(draw):
     original = draw(st.sampled_from(SENTENCES))
     words = original.split()
     for _ in range(draw(st.integers(1, 2))):
-        place = draw(st.integers(0, len(words) - 2))
+        index = draw(st.integers(0, len(words) - 2))
         new = draw(st.lists(st.sampled_from(NEW_WORDS), max_size=1))
-        words[place : place + draw(st.integers(0, 1))] = new
+        words[index : index + draw(st.integers(0, 1))] = new
     return original, " ".join(words)
 
 
@@ -177,8 +177,9 @@ def test_other_languages_are_noticed():
 
 def test_other_languages_are_the_same_only_as_themselves(engine):
     a, b = "Der Vertrag endet im Mai.", "Im Mai endet der Vertrag."
-    results = engine.compare_many([(a, b), (a, a)], task="duplicate")
-    assert [(each.same, each.verdict == "equivalent") for each in results] == [(0, 0), (1, 1)]
+    reworded, identical = engine.compare_many([(a, b), (a, a)], task="duplicate")
+    assert not reworded.same and reworded.verdict != "equivalent"
+    assert identical.same and identical.verdict == "equivalent"
 
 
 def test_english_queries_and_titles_are_not_flagged(data):
@@ -204,7 +205,7 @@ def test_decomposed_accents_give_the_same_result(engine):
         "We tested the fan. The result was good.",
     ],
 )
-def test_a_sentence_that_leans_on_its_neighbour_is_judged_with_it(engine, form):
+def test_a_sentence_that_depends_on_its_neighbour_is_judged_with_it(engine, form):
     a = form.format("Yes", "No", "open", "locked", "good", "bad")
     b = form.format("No", "Yes", "locked", "open", "bad", "good")
     assert not engine.compare(a, b, links=False).same

@@ -1,4 +1,4 @@
-"""A yes needs two witnesses. All the cases here are model-written and model-labelled."""
+"""When a yes or a no is sure. All the cases here are model-written and model-labelled."""
 
 import json
 from pathlib import Path
@@ -14,7 +14,7 @@ from samesense.judge.policy import Assessment, Decision
 from samesense.judge.profile import DEFAULT, Profile, Promise
 
 LINES = (Path(__file__).parent.parent / "cases" / "near-misses.jsonl").read_text("utf-8")
-NEAR_MISSES = [json.loads(line) for line in LINES.splitlines()]
+NEAR_MISSES = [json.loads(threshold) for threshold in LINES.splitlines()]
 STILL_WRONG = (
     "Can I top up with Visa",
     "You will promptly notify",
@@ -186,14 +186,14 @@ def test_a_promise_sets_sure():
 
 
 @given(st.floats(-9, 9), st.floats(0, 1), st.sampled_from(Task))
-def test_no_line_lets_a_veto_pass_or_fails_what_is_certain(logit, line, task):
+def test_no_threshold_passes_a_veto_or_fails_what_is_certain(logit, threshold, task):
     vetoed, certain = (
         Assessment(logit, None, vetoed=True),
         Assessment(policy.CERTAIN, None, vetoed=False),
     )
     for assessment, expected in ((vetoed, False), (certain, True)):
-        assert policy.decide(assessment, task, DEFAULT, line).same == expected
-        assert policy.should_act(policy.decide(assessment, task, DEFAULT), line) == expected
+        assert policy.decide(assessment, task, DEFAULT, threshold).same == expected
+        assert policy.should_act(policy.decide(assessment, task, DEFAULT), threshold) == expected
 
 
 @pytest.mark.parametrize(

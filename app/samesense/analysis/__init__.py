@@ -1,1 +1,1 @@
-"""From one text to its Analysis."""
+"""Analyses one text: its sentences, tokens, values, chunks and embeddings."""

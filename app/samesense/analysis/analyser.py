@@ -1,4 +1,4 @@
-"""Texts in, analyses out: each distinct sentence is parsed and encoded once."""
+"""Runs the tagger, the parser and the encoder over texts, once for each distinct sentence."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,22 +20,25 @@ if TYPE_CHECKING:
     from samesense.resources.language import Parse
 
 
-class Sentence(NamedTuple):
+class FoldedSentence(NamedTuple):
+    """A sentence as the models read it."""
+
     start: int  # in the folded text
     text: str
 
 
 def analyse(texts: Sequence[str], needs: Need, resources: Resources) -> list[Analysis]:
+    """The analysis of each text, with the layers that `needs` names."""
     if not needs or not texts:
         return [Analysis(text) for text in texts]
     folded = [fold(text) for text in texts]
     sentences = [_sentences(text) for text in folded]
     distinct = list(dict.fromkeys(sentence.text for own in sentences for sentence in own))
-    # The encoder lets go of the GIL, so with a core to spare it runs beside the parser.
-    with HelperThreads(1, "encoder") as beside:
-        encoding = (
-            beside.submit(resources.encoder.encode, distinct) if Need.ENCODING in needs else None
-        )
+    encoding = None
+    # The encoder releases the GIL, so it can run on a second core while the parser works.
+    with HelperThreads(1, "encoder") as helper:
+        if Need.ENCODING in needs:
+            encoding = helper.submit(resources.encoder.encode, distinct)
         parses = dict(zip(distinct, resources.language.parse(distinct, needs), strict=True))
     encoded = dict(zip(distinct, encoding.result(), strict=True)) if encoding else {}
 
@@ -54,21 +57,25 @@ def analyse(texts: Sequence[str], needs: Need, resources: Resources) -> list[Ana
     return analyses
 
 
-def _sentences(folded: Rewritten) -> list[Sentence]:
+def _sentences(folded: Rewritten) -> list[FoldedSentence]:
     text = folded.text.replace("\n", " ")
-    return [Sentence(start, _quiet(text[start:end])) for start, end in split_sentences(folded.text)]
+    return [
+        FoldedSentence(start, _lower_if_all_capitals(text[start:end]))
+        for start, end in split_sentences(folded.text)
+    ]
 
 
-def _quiet(sentence: str) -> str:
-    """The tagger takes every word of a shouted sentence for a name."""
+def _lower_if_all_capitals(sentence: str) -> str:
+    """Lowers a sentence in capitals, since the tagger would take all its words for names."""
     if sentence.isupper() and " " in sentence and len(sentence.lower()) == len(sentence):
         return sentence.lower()
     return sentence
 
 
 def _join(
-    text: str, folded: Rewritten, sentences: list[Sentence], parses: dict[str, "Parse"]
+    text: str, folded: Rewritten, sentences: list[FoldedSentence], parses: dict[str, "Parse"]
 ) -> Analysis:
+    """One analysis from the sentences' parses, with offsets into the original text."""
     tokens: list[Token] = []
     entities: list[Entity] = []
     for number, (offset, sentence) in enumerate(sentences):
@@ -85,11 +92,14 @@ def _join(
 
 
 def _encoding(sentences: list[tuple["Parse", "EncodedSentence"]]) -> Encoding:
+    """Sums the vectors of each token's subword tokens, and keeps each sentence's embedding."""
     rows = []
-    for parse, pieces in sentences:
-        firsts = np.searchsorted(pieces.starts, [word.start for word in parse.words], "right") - 1
-        rows.append(np.add.reduceat(pieces.vectors, firsts))
+    for parse, subwords in sentences:
+        first_subwords = (
+            np.searchsorted(subwords.starts, [word.start for word in parse.words], "right") - 1
+        )
+        rows.append(np.add.reduceat(subwords.vectors, first_subwords))
     words = np.concatenate(rows)
     weights = np.sqrt(np.einsum("ij,ij->i", words, words))
     words /= weights[:, None]
-    return Encoding(words, weights, np.array([pieces.embedding for _, pieces in sentences]))
+    return Encoding(words, weights, np.array([subwords.embedding for _, subwords in sentences]))

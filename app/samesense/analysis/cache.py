@@ -1,4 +1,4 @@
-"""Analyses of recent texts, bounded in bytes. They live in memory only."""
+"""An in-memory cache of the analyses of recent texts."""
 
 from collections.abc import Iterable
 
@@ -14,6 +14,8 @@ BYTES_PER_TOKEN = 700
 
 
 class AnalysisCache:
+    """Analyses texts, and keeps the most recent results up to `settings.cache_bytes`."""
+
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
         self._recent: LRUCache[tuple[str, Need], Analysis] = LRUCache(
@@ -23,10 +25,10 @@ class AnalysisCache:
         self.misses = 0
 
     def analyse(
-        self, texts: Iterable[str], needs: Need, at_hand: dict[str, Analysis]
+        self, texts: Iterable[str], needs: Need, reusable: dict[str, Analysis]
     ) -> dict[str, Analysis]:
-        """Each text's analysis. Those `at_hand` are reused even when the cache is off."""
-        known = {text: at_hand.get(text) or self._recent.get((text, needs)) for text in texts}
+        """Each text's analysis. Those in `reusable` are not made again, even with the cache off."""
+        known = {text: reusable.get(text) or self._recent.get((text, needs)) for text in texts}
         found = {text: analysis for text, analysis in known.items() if analysis}
         missing = [text for text in known if text not in found]
         self.hits += len(found)

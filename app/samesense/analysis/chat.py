@@ -8,13 +8,15 @@ from samesense.analysis.rewriting import Rewritten
 
 # Every repeat is bounded, so that no text makes a search quadratic.
 THOUGHT = "(?:think|thinking|thought|reasoning|scratchpad)"
-# A block that is never closed was cut off, and one that is never opened began in the prompt.
+# The closing tag is missing if the answer was cut off, and the opening one if the prompt had it.
 THINKING = re.compile(
     rf"<{THOUGHT}>.*?(?:</{THOUGHT}>|\Z)|\A(?:(?!<{THOUGHT}>).)*?</{THOUGHT}>", re.S | re.I
 )
+# An argument in LaTeX's braces, with at most one level of braces inside.
 GROUP = r"\{((?:[^{}]|\{[^{}]{0,100}\}){0,200})\}"
 BOXED = re.compile(rf"\\(?:boxed|fbox) ?{GROUP}")
 FRACTION = re.compile(rf"\\[dtc]?frac ?(?:{GROUP}{GROUP}|(\d)(\d))")
+# Patterns with their replacements, in the order in which they apply.
 LATEX = (
     (re.compile(r"\$\$|\\[()\[\]]|\\left|\\right|\\displaystyle|\\[!,;]"), ""),
     (re.compile(r"(?<![\w\\])\$(?=\S)([^$\n]{1,300})(?<=[^\s\\])\$(?!\d)"), r"\1"),
@@ -63,7 +65,8 @@ def drop_markup(text: Rewritten) -> Rewritten:
     if "\\" in text.text or "$" in text.text:
         for pattern, new in LATEX:
             text = text.sub(pattern, new)
-        text = text.sub(BOXED, r"\1").sub(FRACTION, _fraction).sub(FRACTION, _fraction)
+        text = text.sub(BOXED, r"\1")
+        text = text.sub(FRACTION, _fraction).sub(FRACTION, _fraction)  # twice, for nested ones
     for pattern, new in MARKDOWN:
         text = text.sub(pattern, new)
     return text.sub(EDGES, "")
@@ -106,13 +109,12 @@ def unwrap_json(text: Rewritten) -> Rewritten:
     answer = next((fields[key] for key in ANSWER_KEYS if key in fields), None)
     if answer is None or isinstance(answer, dict | list):
         return text
-    return text.edit(
-        [(0, len(text.text), answer if isinstance(answer, str) else json.dumps(answer))]
-    )
+    written = answer if isinstance(answer, str) else json.dumps(answer)
+    return text.edit([(0, len(text.text), written)])
 
 
 def parse_json(text: str) -> dict[str, Any] | list[Any] | None:
-    """The object or list that a text is, or holds between some words of its own."""
+    """The one JSON object or list in a text, which may have prose around it, or else None."""
     opening = re.search(r"\{|(?:\A|(?<=[\n:])) *\[", text)
     if not opening:
         return None

@@ -1,4 +1,8 @@
-"""Typed phrases: the CRF's CoNLL-2000 chunks, merged as in the figures of Glinos (2012)."""
+"""Cuts a text into chunks such as noun phrases.
+
+A CRF labels the tokens as in CoNLL-2000. Its chunks are then merged to match the examples in
+Glinos (2012), where a preposition and its object are one chunk.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -21,7 +25,9 @@ HEAD_TAGS: dict[str, tuple[str | tuple[str, ...], ...]] = {
 STRAY_TYPES = {"NN": "NP", "CD": "NP", "PR": "NP", "VB": "VP", "JJ": "ADJP", "RB": "ADVP"}
 
 
-class Phrase(NamedTuple):
+class RawChunk(NamedTuple):
+    """A chunk without a head, of any type that the CRF knows."""
+
     type: str  # NP, VP, PP, ADVP, ADJP, SBAR or PRT
     first: int  # the tokens first..stop-1
     stop: int
@@ -29,12 +35,12 @@ class Phrase(NamedTuple):
 
 def find_chunks(tokens: Sequence[Token], resources: Resources) -> tuple[Chunk, ...]:
     """Chunks in text order. None crosses a sentence; conjunctions and punctuation lie between."""
-    return merge_phrases(find_phrases(tokens, resources), tokens)
+    return _merge_phrases(find_phrases(tokens, resources), tokens)
 
 
-def find_phrases(tokens: Sequence[Token], resources: Resources) -> list[Phrase]:
+def find_phrases(tokens: Sequence[Token], resources: Resources) -> list[RawChunk]:
     """The unmerged chunks: a PP is the bare preposition, and a possessive starts a new NP."""
-    found: list[Phrase] = []
+    found: list[RawChunk] = []
     for _, group in groupby(tokens, attrgetter("sentence")):
         own = list(group)
         labels = resources.chunker.labels([t.lower for t in own], [t.tag for t in own])
@@ -42,21 +48,22 @@ def find_phrases(tokens: Sequence[Token], resources: Resources) -> list[Phrase]:
     return found
 
 
-def phrases(labels: Sequence[str], offset: int = 0) -> Iterator[Phrase]:
+def phrases(labels: Sequence[str], offset: int = 0) -> Iterator[RawChunk]:
     """Decodes B-/I-/O labels. An I- that continues nothing begins a chunk, as in conlleval."""
     kind, first = "", 0
-    for place, label in enumerate([*labels, "O"], offset):
+    for index, label in enumerate([*labels, "O"], offset):
         if label[0] != "I" or label[2:] != kind:
             if kind:
-                yield Phrase(kind, first, place)
-            kind, first = label[2:], place
+                yield RawChunk(kind, first, index)
+            kind, first = label[2:], index
 
 
-def merge_phrases(found: Iterable[Phrase], tokens: Sequence[Token]) -> tuple[Chunk, ...]:
-    merged: list[Phrase] = []
+def _merge_phrases(found: Iterable[RawChunk], tokens: Sequence[Token]) -> tuple[Chunk, ...]:
+    """Joins the chunks that belong together, and finds the head of each."""
+    merged: list[RawChunk] = []
     for phrase in _with_strays(found, tokens):
         if merged and _continues(merged[-1], phrase, tokens):
-            merged[-1] = Phrase(merged[-1].type, merged[-1].first, phrase.stop)
+            merged[-1] = RawChunk(merged[-1].type, merged[-1].first, phrase.stop)
         elif phrase.type == "PRT":
             merged.append(phrase._replace(type="ADVP"))
         elif phrase.type != "SBAR":
@@ -68,18 +75,20 @@ def merge_phrases(found: Iterable[Phrase], tokens: Sequence[Token]) -> tuple[Chu
     )
 
 
-def _with_strays(found: Iterable[Phrase], tokens: Sequence[Token]) -> Iterator[Phrase]:
+def _with_strays(found: Iterable[RawChunk], tokens: Sequence[Token]) -> Iterator[RawChunk]:
+    """The chunks, and one more for each content word that the CRF left out."""
     covered = 0
-    for phrase in [*found, Phrase("", len(tokens), len(tokens))]:
+    for phrase in [*found, RawChunk("", len(tokens), len(tokens))]:
         for token in tokens[covered : phrase.first]:
             if kind := STRAY_TYPES.get(token.tag[:2]):
-                yield Phrase(kind, token.i, token.i + 1)
+                yield RawChunk(kind, token.i, token.i + 1)
         if phrase.type:
             yield phrase
         covered = phrase.stop
 
 
-def _continues(previous: Phrase, phrase: Phrase, tokens: Sequence[Token]) -> bool:
+def _continues(previous: RawChunk, phrase: RawChunk, tokens: Sequence[Token]) -> bool:
+    """Whether a chunk completes the one before, as a particle does a verb."""
     last, opening = tokens[previous.stop - 1], tokens[phrase.first]
     if previous.stop != phrase.first or last.sentence != opening.sentence:
         return False
@@ -94,21 +103,24 @@ def _continues(previous: Phrase, phrase: Phrase, tokens: Sequence[Token]) -> boo
     return awaits_object and phrase.type in ("NP", "PP")
 
 
-def _split_name(phrase: Phrase, tokens: Sequence[Token]) -> tuple[Phrase, ...]:
-    """Table 3 parts a title from the name that follows it: Boeing spokesman | Bob Saling."""
+def _split_name(phrase: RawChunk, tokens: Sequence[Token]) -> tuple[RawChunk, ...]:
+    """Splits a title from the name after it, as the paper does: "Boeing spokesman | Bob Saling"."""
     if phrase.type in ("NP", "PP"):
-        name = phrase.stop
-        while name > phrase.first and tokens[name - 1].tag.startswith("NNP"):
-            name -= 1
-        if phrase.first < name < phrase.stop and tokens[name - 1].tag in ("NN", "NNS"):
-            return Phrase(phrase.type, phrase.first, name), Phrase("NP", name, phrase.stop)
+        name_start = phrase.stop
+        while name_start > phrase.first and tokens[name_start - 1].tag.startswith("NNP"):
+            name_start -= 1
+        if phrase.first < name_start < phrase.stop and tokens[name_start - 1].tag in ("NN", "NNS"):
+            return RawChunk(phrase.type, phrase.first, name_start), RawChunk(
+                "NP", name_start, phrase.stop
+            )
     return (phrase,)
 
 
-def _head(phrase: Phrase, tokens: Sequence[Token]) -> int:
-    places = range(phrase.stop - 1, phrase.first - 1, -1)
+def _head(phrase: RawChunk, tokens: Sequence[Token]) -> int:
+    """The index of the chunk's head token."""
+    backwards = range(phrase.stop - 1, phrase.first - 1, -1)
     for tags in HEAD_TAGS[phrase.type]:
-        for place in places:
-            if tokens[place].tag.startswith(tags):
-                return place
-    return next((place for place in places if tokens[place].pos != "PUNCT"), places[0])
+        for index in backwards:
+            if tokens[index].tag.startswith(tags):
+                return index
+    return next((index for index in backwards if tokens[index].pos != "PUNCT"), backwards[0])

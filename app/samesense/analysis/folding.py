@@ -8,7 +8,7 @@ from anyascii import anyascii
 
 from samesense.analysis.rewriting import Rewritten
 
-# spaCy's tokenizer is quadratic in the length of a run without spaces.
+# spaCy's tokenizer is quadratic in the length of a run without spaces, so longer runs are cut.
 LONGEST_RUN = 200
 # Some characters fold to many, as ½ does to four. A text full of them would outgrow the limit on
 # its length, so beyond this growth they stay as they are.
@@ -26,30 +26,36 @@ def fold(text: str) -> Rewritten:
     characters: list[str] = []
     starts: list[int] = []
     ends: list[int] = []
-    run, most_growth = 0, FREE_GROWTH + GROWTH_SHARE * len(text)
-    for place, original in enumerate(text):
+    run_length, most_growth = 0, FREE_GROWTH + GROWTH_SHARE * len(text)
+    for offset, original in enumerate(text):
         last = characters[-1] if characters else " "
         replacement = _fold_character(original)
-        if len(replacement) > 1 and len(characters) - place > most_growth:
+        growth = len(characters) - offset
+        if len(replacement) > 1 and growth > most_growth:
             replacement = original
         if unicodedata.category(original) == "Mn" and last.isascii():
             replacement = ""  # an accent; in other scripts such marks are vowels, and stay
         if not replacement and ends and not last.isspace():
-            ends[-1] = place + 1
-        for character in " " + replacement if run >= LONGEST_RUN else replacement:
-            run = 0 if character.isspace() else run + 1
-            if not run and characters and characters[-1].isspace():
-                characters[-1] = "\n" if character == "\n" else characters[-1]
+            ends[-1] = offset + 1  # a dropped character goes with the one before it
+        if run_length >= LONGEST_RUN:
+            replacement = " " + replacement
+        for character in replacement:
+            run_length = 0 if character.isspace() else run_length + 1
+            if character.isspace() and characters and characters[-1].isspace():
+                if character == "\n":  # a run of white space keeps its line break
+                    characters[-1] = "\n"
                 continue
             characters.append(character)
-            starts.append(place)
-            ends.append(place + 1)
+            starts.append(offset)
+            ends.append(offset + 1)
     return Rewritten(text, "".join(characters), starts, ends)
 
 
 def is_blank(text: str) -> bool:
     """Whether the text has nothing but white space and invisible characters."""
-    return not (text[:1].isalnum() or fold(text).text.strip())
+    if text[:1].isalnum():  # spares most texts the folding
+        return False
+    return not fold(text).text.strip()
 
 
 @lru_cache(4096)

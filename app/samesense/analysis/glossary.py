@@ -1,56 +1,59 @@
-"""A user's terms: those that mean the same, and those that never do."""
+"""A user's own terms: those that mean the same, and those that never do."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from samesense.analysis.rewriting import Rewritten
 from samesense.core.result import Comparison, Difference, Kind, Rewording
 from samesense.core.text import Span
-from samesense.core.wording import quoted
 from samesense.errors import InvalidInputError
 
 WORD = re.compile(r"\w+[+#]*|[^\w\s-]")  # hyphens and spaces only separate words
 LONGEST_ACRONYM = 3
 
-Key = tuple[str, ...]
+Key = tuple[str, ...]  # a term's words, in lower case
 
 
 class GlossaryEntry(NamedTuple):
+    """Two terms, and whether they always mean the same or never do."""
+
     a: str
     b: str
     same: bool
 
 
 class Glossary:
+    """Finds the user's terms in texts. Raises if a term is blank or two entries contradict."""
+
     def __init__(self, entries: Sequence[GlossaryEntry] = ()) -> None:
         self.entries = tuple(entries)
-        self._spelling = {_key(term): term for entry in entries for term in entry[:2]}
+        self._spelling = {_key(term): term for entry in entries for term in (entry.a, entry.b)}
         if () in self._spelling:
-            raise InvalidInputError("A term in the glossary is blank. Give both terms in each row.")
-        members = {key: {key} for key in self._spelling}
-        for entry in filter(lambda entry: entry.same, entries):
-            joined = members[_key(entry.a)] | members[_key(entry.b)]
-            members.update(dict.fromkeys(joined, joined))
-        # The judge knows the long form better than its abbreviation.
-        self._group = {
-            k: max(own, key=lambda k: (len("".join(k)), k)) for k, own in members.items()
-        }
-        self._members = members
-        self._longest = max(map(len, members), default=0)
-        self._apart = set()
-        for a, b, _ in filter(lambda entry: not entry.same, entries):
-            x, y = self._group[_key(a)], self._group[_key(b)]
-            if x == y:
-                raise InvalidInputError(
-                    f"The glossary says that {quoted(a)} and {quoted(b)} are the same, and that "
-                    "they are not. Remove one of those rows."
-                )
-            self._apart |= {(x, y), (y, x)}
+            raise InvalidInputError("glossary_term_is_blank")
+        self._longest = max(map(len, self._spelling), default=0)
+
+        # Synonymy is transitive, so each term maps to the set of all its synonyms.
+        self._synonyms = {key: {key} for key in self._spelling}
+        for entry in entries:
+            if entry.same:
+                merged = self._synonyms[_key(entry.a)] | self._synonyms[_key(entry.b)]
+                self._synonyms.update(dict.fromkeys(merged, merged))
+        # The longest term stands for its set, since the judge knows it better than an abbreviation.
+        self._group = {key: max(terms, key=_by_length) for key, terms in self._synonyms.items()}
+
+        self._never_same: set[tuple[Key, Key]] = set()
+        for entry in entries:
+            if not entry.same:
+                group_a, group_b = self._group[_key(entry.a)], self._group[_key(entry.b)]
+                if group_a == group_b:
+                    raise InvalidInputError("glossary_contradicts_itself", a=entry.a, b=entry.b)
+                self._never_same |= {(group_a, group_b), (group_b, group_a)}
 
     def rewrite(self, text: Rewritten) -> Rewritten:
-        """With one spelling for each group of synonyms."""
+        """The text with one spelling for each group of synonyms."""
         return text.edit(
             (span.start, span.end, self._spelling[self._group[key]])
             for key, span in self._find(text.text)
@@ -58,24 +61,27 @@ class Glossary:
         )
 
     def spellings(self, text: str) -> list[str]:
-        """The text, and the same with each synonym of one of its terms."""
+        """The text, and each variant of it in which one term is replaced by a synonym."""
         return [text] + [
             text[: span.start] + self._spelling[other] + text[span.end :]
             for key, span in self._find(text)
-            for other in sorted(self._members[key] - {key})
+            for other in sorted(self._synonyms[key] - {key})
         ]
 
     def restore(
         self, comparison: Comparison, a: Rewritten, b: Rewritten, *, explain: bool
     ) -> Comparison:
-        """With spans in the user's own texts, and the synonyms among the rewordings."""
+        """Moves a comparison's spans from the rewritten texts back to the user's own.
+
+        With `explain`, the synonyms that were rewritten are added to the rewordings.
+        """
         if a.text is a.original and b.text is b.original:
             return comparison
-        rewordings = [Rewording(a.restore(r.a), b.restore(r.b)) for r in comparison.rewordings]
-        in_b = {self._group[key]: (key, span) for key, span in self._find(b.original)}
-        for key, span in self._find(a.original) if explain else ():
-            if (twin := in_b.get(self._group[key])) and twin[0] != key:
-                rewordings.append(Rewording(span, twin[1]))
+        rewordings = [
+            Rewording(a.restore(each.a), b.restore(each.b)) for each in comparison.rewordings
+        ]
+        if explain:
+            rewordings += self._synonym_rewordings(a.original, b.original)
         links = (
             replace(
                 link,
@@ -85,7 +91,8 @@ class Glossary:
             for link in comparison.links
         )
         differences = (
-            Difference(d.kind, a.restore(d.a), b.restore(d.b)) for d in comparison.differences
+            Difference(each.kind, a.restore(each.a), b.restore(each.b))
+            for each in comparison.differences
         )
         return replace(
             comparison,
@@ -95,42 +102,53 @@ class Glossary:
         )
 
     def clashes(self, a: Span, b: Span) -> list[Difference]:
-        """Terms that are never the same, each in one of the two stretches only."""
-        if not self._apart:
+        """The pairs of terms that are never the same, where each span has only one of the two."""
+        if not self._never_same:
             return []
-        own, other = (
-            {
-                self._group[key]: Span(side.start + span.start, side.start + span.end, span.text)
-                for key, span in self._find(side.text)
-            }
-            for side in (a, b)
-        )
+        in_a, in_b = self._groups_in(a), self._groups_in(b)
+        only_a = [group for group in in_a if group not in in_b]
+        only_b = [group for group in in_b if group not in in_a]
         return [
-            Difference(Kind.SUBSTITUTION, own[x], other[y])
-            for x in own
-            for y in other
-            if (x, y) in self._apart and x not in other and y not in own
+            Difference(Kind.SUBSTITUTION, in_a[group_a], in_b[group_b])
+            for group_a, group_b in product(only_a, only_b)
+            if (group_a, group_b) in self._never_same
         ]
 
+    def _synonym_rewordings(self, a: str, b: str) -> Iterator[Rewording]:
+        """The terms of a for which b has a synonym."""
+        in_b = {self._group[key]: (key, span) for key, span in self._find(b)}
+        for key, span in self._find(a):
+            if self._group[key] in in_b:
+                key_b, span_b = in_b[self._group[key]]
+                if key_b != key:
+                    yield Rewording(span, span_b)
+
+    def _groups_in(self, part: Span) -> dict[Key, Span]:
+        """The synonym groups that a part of a text uses, each with its span in the whole text."""
+        return {
+            self._group[key]: Span(part.start + span.start, part.start + span.end, span.text)
+            for key, span in self._find(part.text)
+        }
+
     def _find(self, text: str) -> Iterator[tuple[Key, Span]]:
-        """The longest term at each place, in any letter case, and with or without a plural s."""
+        """The longest term at each position, in any letter case, with or without a plural s."""
         words = list(WORD.finditer(text)) if self.entries else []
         lowered = [word[0].casefold() for word in words]
-        place = 0
-        while place < len(words):
-            for stop in range(min(place + self._longest, len(words)), place, -1):
-                start, end = words[place].start(), words[stop - 1].end()
-                key = tuple(lowered[place:stop])
+        index = 0
+        while index < len(words):
+            for stop in range(min(index + self._longest, len(words)), index, -1):
+                start, end = words[index].start(), words[stop - 1].end()
+                key = tuple(lowered[index:stop])
                 if key not in self._group and key[-1].endswith("s") and len(key[-1]) > 2:
                     key, end = (*key[:-1], key[-1][:-1]), end - 1
                 if key in self._group and not self._is_plain_word(key, text[start:end], text):
                     yield key, Span(start, end, text[start:end])
-                    place = stop - 1
+                    index = stop - 1
                     break
-            place += 1
+            index += 1
 
     def _is_plain_word(self, key: Key, written: str, text: str) -> bool:
-        """IT is not "it", unless the text has no capitals at all."""
+        """Whether a word only looks like a short acronym, as "it" does in a text with capitals."""
         term = self._spelling[key]
         is_acronym = term.isupper() and len(term) <= LONGEST_ACRONYM
         return is_acronym and written != term and not text.islower()
@@ -138,3 +156,7 @@ class Glossary:
 
 def _key(term: str) -> Key:
     return tuple(word.casefold() for word in WORD.findall(term))
+
+
+def _by_length(key: Key) -> tuple[int, Key]:
+    return len("".join(key)), key

@@ -17,6 +17,7 @@ from samesense.resources.store import Resources
 
 CACHED_ENTRIES = 6_000
 RAREST_SENSE = 0.04  # the share of a word's uses below which a sense gives no wider relations
+SHORTEST_WITH_TYPO = 5  # letters; one keystroke from a shorter word lie too many others
 DENYING_AFFIX = re.compile(r"(?:un|non|anti)(\w{3,})|(\w{3,})(?:less|free)")
 # These also begin many ordinary words, so they count only on words that WordNet lacks.
 DOUBTFUL_PREFIX = re.compile(r"(?:in|im|il|ir|dis|de|mis)(\w{4,})")
@@ -26,15 +27,15 @@ OPPOSED_PREFIXES = {
 
 
 class Entry(NamedTuple):
-    """All that is known of a word, together with the phrases that it is part of."""
+    """What the word lists and WordNet say of a word or a set phrase."""
 
     forms: frozenset[str]
-    known: bool
+    known: bool  # WordNet or a word list has it
     groups: frozenset[int]  # rows of the synonym lists
     senses: dict[int, float]  # each with its share of the word's uses
-    common: frozenset[int]
+    common: frozenset[int]  # the senses that are not rare
     neighbours: frozenset[int]  # common senses and those that WordNet calls similar
-    parents: frozenset[int]
+    parents: frozenset[int]  # direct hypernyms of the common senses
     ancestors: frozenset[int]
     family: frozenset[str]  # the forms and the words derived from them
     antonyms: frozenset[str]
@@ -43,24 +44,26 @@ class Entry(NamedTuple):
 
 
 class WordRelation(NamedTuple):
-    """Each field is 0 to 1."""
+    """The ways in which two words are related, each with a strength from 0 to 1."""
 
-    same: float = 0.0  # another inflection, spacing or abbreviation of one word, or a slip
-    listed: float = 0.0
-    synonym: float = 0.0
-    derived: float = 0.0
-    similar: float = 0.0
+    same: float = 0.0  # another inflection, spacing or abbreviation of one word, or a typo
+    listed: float = 0.0  # synonyms in our word lists
+    synonym: float = 0.0  # they share a WordNet sense; higher if it is common for both
+    derived: float = 0.0  # decide, decision
+    similar: float = 0.0  # WordNet calls their senses similar
     broader: float = 0.0  # the other word is a kind of this one
     narrower: float = 0.0
-    sister: float = 0.0
+    sister: float = 0.0  # two kinds of one thing
     opposite: float = 0.0
-    converse: float = 0.0
+    converse: float = 0.0  # buy, sell
 
     @property
     def closeness(self) -> float:
+        """How nearly the two words mean the same, from 0 to 1."""
         return max(self.same, 0.9 * self.listed, 0.8 * self.derived, self.synonym**0.5)
 
     def mirrored(self) -> "WordRelation":
+        """The relation with the two words exchanged."""
         if self.broader == self.narrower:
             return self
         return self._replace(broader=self.narrower, narrower=self.broader)
@@ -71,6 +74,8 @@ SAME = WordRelation(same=1.0)
 
 
 class Lexicon:
+    """Looks words up and relates them. `entry(*spellings)` and `is_name(word)` are cached."""
+
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
         self._synonyms = [*wordlists.rows("synonyms"), *wordlists.rows("aliases")]
@@ -91,34 +96,38 @@ class Lexicon:
         return encoder.words_alone([(token.lemma, token.lower) for token in tokens])
 
     def is_verb(self, word: str) -> bool:
+        """Whether WordNet has counted a use of the word as a verb."""
         return any(each.pos == "v" and each.uses for each in self._resources.wordnet.readings(word))
 
     def has_phrase(self, phrase: str) -> bool:
+        """Whether a word list or WordNet has the phrase as one entry."""
         return phrase in self.listed or bool(self._resources.wordnet.readings(phrase))
 
-    def relation(self, x: Entry, y: Entry) -> WordRelation:
-        if not x.forms.isdisjoint(y.forms) or _is_slip(x, y) or _is_slip(y, x):
+    def relation(self, a: Entry, b: Entry) -> WordRelation:
+        """How the first word relates to the second."""
+        if not a.forms.isdisjoint(b.forms) or _is_typo(a, b) or _is_typo(b, a):
             return SAME
-        shared = x.senses.keys() & y.senses.keys()
-        listed = not x.groups.isdisjoint(y.groups)
-        opposite = 0.0 if listed else self._opposition(x, y)
+        shared = a.senses.keys() & b.senses.keys()
+        listed = not a.groups.isdisjoint(b.groups)
+        opposite = 0.0 if listed else self._opposition(a, b)
+        shares = (math.sqrt(a.senses[sense] * b.senses[sense]) for sense in shared)
         return WordRelation(
-            0.0,
-            listed,
-            max(math.sqrt(x.senses[s] * y.senses[s]) for s in shared) if shared else 0.0,
-            not opposite and not x.family.isdisjoint(y.family),
-            not x.neighbours.isdisjoint(y.neighbours),
-            _descent(y, x),
-            _descent(x, y),
-            not x.parents.isdisjoint(y.parents),
-            opposite,
-            not x.converses.isdisjoint(y.forms),
+            listed=listed,
+            synonym=max(shares, default=0.0),
+            derived=not opposite and not a.family.isdisjoint(b.family),
+            similar=not a.neighbours.isdisjoint(b.neighbours),
+            broader=_hyponymy(b, a),
+            narrower=_hyponymy(a, b),
+            sister=not a.parents.isdisjoint(b.parents),
+            opposite=opposite,
+            converse=not a.converses.isdisjoint(b.forms),
         )
 
-    def _opposition(self, x: Entry, y: Entry) -> float:
-        if not (x.antonyms.isdisjoint(y.forms) and y.antonyms.isdisjoint(x.forms)):
+    def _opposition(self, a: Entry, b: Entry) -> float:
+        """1 for antonyms, 0.5 for the antonym of a related word, and otherwise 0."""
+        if not (a.antonyms.isdisjoint(b.forms) and b.antonyms.isdisjoint(a.forms)):
             return 1.0
-        for one, other in ((x, y), (y, x)):
+        for one, other in ((a, b), (b, a)):
             if not (
                 one.antonyms.isdisjoint(other.family)
                 and one.opposed_senses.isdisjoint(other.neighbours)
@@ -128,9 +137,11 @@ class Lexicon:
         return 0.0
 
     def groups_of(self, words: Iterable[str]) -> list[int]:
+        """The numbers of the rows in the synonym lists that have any of these words."""
         return [group for word in words for group in self._groups.get(word, ())]
 
     def _entry(self, *spellings: str) -> Entry:
+        """One entry for all the spellings of a word, such as its written form and its lemma."""
         wordnet = self._resources.wordnet
         forms = {*spellings}
         if not any(map(wordnet.readings, spellings)):
@@ -139,6 +150,7 @@ class Lexicon:
         family, antonyms, opposed = set(forms), set[str](), set[int]()
         for form in forms:
             readings = wordnet.readings(form)
+            # The rank breaks ties, and gives a share to the senses that were never counted.
             uses = [reading.uses + 1 / rank for rank, reading in enumerate(readings, 1)]
             for reading, count in zip(readings, uses, strict=True):
                 share = count / sum(uses)
@@ -153,22 +165,22 @@ class Lexicon:
         common = frozenset(sense for sense, share in senses.items() if share >= RAREST_SENSE)
         details = [wordnet.sense(sense) for sense in common]
         return Entry(
-            frozenset(forms | {form.replace(" ", "") for form in forms}),
-            bool(senses) or not self.listed.isdisjoint(forms),
-            frozenset(self.groups_of(forms)),
-            senses,
-            common,
-            common.union(*(sense.similar for sense in details)),
-            frozenset().union(*(sense.hypernyms for sense in details)),
-            frozenset().union(*map(wordnet.ancestors, common)),
-            frozenset(family),
-            frozenset(antonyms),
-            frozenset(opposed),
-            frozenset(word for form in forms for word in self._converses.get(form, ())),
+            forms=frozenset(forms | {form.replace(" ", "") for form in forms}),
+            known=bool(senses) or not self.listed.isdisjoint(forms),
+            groups=frozenset(self.groups_of(forms)),
+            senses=senses,
+            common=common,
+            neighbours=common.union(*(sense.similar for sense in details)),
+            parents=frozenset().union(*(sense.hypernyms for sense in details)),
+            ancestors=frozenset().union(*map(wordnet.ancestors, common)),
+            family=frozenset(family),
+            antonyms=frozenset(antonyms),
+            opposed_senses=frozenset(opposed),
+            converses=frozenset(word for form in forms for word in self._converses.get(form, ())),
         )
 
     def _is_name(self, word: str) -> bool:
-        """Whether a word is a name even without its capital: first of all, a place or person."""
+        """Whether a word is unknown, or its most common sense is a particular place or person."""
         wordnet = self._resources.wordnet
         readings = wordnet.readings(word)
         if not readings:
@@ -179,23 +191,26 @@ class Lexicon:
 
 @lru_cache(1)
 def lexicon_of(resources: Resources) -> Lexicon:
-    """One lexicon for all its users, since its caches are large."""
+    """The shared lexicon. There is only one, since its caches are large."""
     return Lexicon(resources)
 
 
-def _descent(lower: Entry, upper: Entry) -> float:
+def _hyponymy(lower: Entry, upper: Entry) -> float:
+    """1 if the first word is directly a kind of the second, 0.5 if remotely, and otherwise 0."""
     if not lower.parents.isdisjoint(upper.common):
         return 1.0
     return 0.0 if lower.ancestors.isdisjoint(upper.common) else 0.5
 
 
-def _is_slip(typed: Entry, meant: Entry) -> bool:
-    """A word that does not exist, one keystroke away from a longer one that does."""
+def _is_typo(typed: Entry, meant: Entry) -> bool:
+    """Whether an unknown word is one keystroke away from a known one."""
     return (
         meant.known
         and not typed.known
         and any(
-            len(right) >= 5 and wrong[0] == right[0] and OSA.distance(wrong, right) == 1
+            len(right) >= SHORTEST_WITH_TYPO
+            and wrong[0] == right[0]
+            and OSA.distance(wrong, right) == 1
             for wrong in typed.forms
             for right in meant.forms
         )
@@ -203,10 +218,12 @@ def _is_slip(typed: Entry, meant: Entry) -> bool:
 
 
 def _affix_opposites(word: str, in_wordnet: bool) -> list[str]:
+    """The words that this one may negate by an affix, such as "safe" for "unsafe"."""
     joined = word.replace(" ", "") if word.startswith(("non ", "anti ")) else word
     found = []
     if denial := DENYING_AFFIX.fullmatch(joined):
-        found += [denial[1]] if denial[1] else [denial[2], denial[2] + "ful"]
+        after_prefix, before_suffix = denial.groups()
+        found += [after_prefix] if after_prefix else [before_suffix, before_suffix + "ful"]
     if not in_wordnet and (denial := DOUBTFUL_PREFIX.fullmatch(word)):
         found.append(denial[1])
     for length in range(2, min(6, len(word) - 3)):

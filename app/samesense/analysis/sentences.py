@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from samesense.core import wordlists
 
-# Longer stretches are cut, so that the cost of a text stays in step with its length.
-LONGEST_SENTENCE = 600
-MOST_SENTENCES, BUNDLE_CHARS = 1_000, 80
+# Longer sentences are cut, so that the cost of a text stays proportional to its length.
+LONGEST_SENTENCE = 600  # characters
+MOST_SENTENCES = 1_000  # in a text with more, short neighbours are joined
+BUNDLE_CHARS = 80  # the length up to which they are joined
 BOUNDARY = re.compile(r"""(?<![.!?])[.!?]+["')\]]* (?=\S)|\n""")
 INITIALS = re.compile(r"(?:[A-Za-z]\.)*[A-Za-z]")
 LIST_ITEM = re.compile(r"[-*•]|\d{1,3}[.)] ")
@@ -27,7 +28,7 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
 
 
 def _bundled(bounds: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Each sentence has a fixed cost, so thousands of scraps are joined to their neighbours."""
+    """Joins very short sentences to their neighbours, since each sentence has a fixed cost."""
     bundles = bounds[:1]
     for start, end in bounds[1:]:
         if end - bundles[-1][0] <= BUNDLE_CHARS:
@@ -37,6 +38,7 @@ def _bundled(bounds: list[tuple[int, int]]) -> list[tuple[int, int]]:
 
 
 def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
+    """Whether a punctuation mark or a line break ends the sentence that began at `start`."""
     before = text[max(start, boundary.start() - 20) : boundary.start()]
     following = text[boundary.end() : boundary.end() + 1]
     if boundary[0] == "\n":
@@ -59,13 +61,15 @@ def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
 
 
 def _cut(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The sentence without surrounding white space, in several parts if it is too long."""
     while start < end:
         stop = end
         if end - start > LONGEST_SENTENCE:
             limit = start + LONGEST_SENTENCE
-            places = (text.rfind(gap, limit - 300, limit) + 1 for gap in ("; ", ", ", " "))
-            stop = next((place for place in places if place), limit)
-        stretch = text[start:stop]
-        if stretch.strip():
-            yield stop - len(stretch.lstrip()), start + len(stretch.rstrip())
+            middle = start + LONGEST_SENTENCE // 2
+            gaps = (text.rfind(gap, middle, limit) for gap in ("; ", ", ", " "))
+            stop = next((offset + 1 for offset in gaps if offset >= 0), limit)
+        part = text[start:stop]
+        if part.strip():
+            yield stop - len(part.lstrip()), start + len(part.rstrip())
         start = stop

@@ -1,4 +1,4 @@
-"""What is known of one text. Plain, immutable data that holds no spaCy or NLTK object."""
+"""The analysis of one text, as plain, immutable data that holds no spaCy or NLTK object."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Need(Flag):
-    """The layers of analysis that a method pays for."""
+    """The layers of analysis that a caller asks for. Each takes time."""
 
     NOTHING = 0
     TAGS = auto()  # tokens, lemmas and tags; every layer below brings them along
@@ -40,22 +40,24 @@ class Span(Serialisable):
 
 
 class Token(NamedTuple):
-    """A tuple, because a frozen dataclass takes five times as long to build."""
+    """A word or a punctuation mark. A tuple is much faster to build than a dataclass."""
 
-    i: int  # place among the text's tokens
+    i: int  # its index among the text's tokens
     start: int  # offsets into the original text
     end: int
-    text: str  # folded
+    text: str  # with look-alike characters folded to ASCII
     lower: str
     lemma: str  # lower case
     pos: str  # Universal tag
     tag: str  # Penn Treebank tag
     dep: str  # empty without Need.PARSE
     head: int  # a root, and any token without Need.PARSE, is its own head
-    sentence: int
+    sentence: int  # the index of its sentence
 
 
 class ChunkType(StrEnum):
+    """A noun, verb, prepositional, adverb or adjective phrase."""
+
     NP = "NP"
     VP = "VP"
     PP = "PP"
@@ -65,28 +67,36 @@ class ChunkType(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Chunk:
+    """A short phrase that does not nest, such as "the red door"."""
+
     type: ChunkType
     first: int  # the tokens first..stop-1
     stop: int
-    head: int
+    head: int  # the index of its main token
 
 
 @dataclass(frozen=True, slots=True)
 class Entity:
-    label: str
-    first: int
+    """A named entity that spaCy found."""
+
+    label: str  # such as PERSON
+    first: int  # the tokens first..stop-1
     stop: int
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Encoding:
+    """The sentence encoder's vectors for a text."""
+
     words: NDArray[np.float32]  # a contextual vector of length 1 for each token
-    weights: NDArray[np.float32]  # the length each had before: how much it moves the sentence
-    sentences: NDArray[np.float32]  # each sentence's summed vectors, so that sentences add up
+    weights: NDArray[np.float32]  # each vector's norm before that: its weight in the sentence
+    sentences: NDArray[np.float32]  # embeddings, not normalised, so that they can be summed
 
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
+    """A text with its tokens. A layer that no `Need` asked for is empty."""
+
     text: str
     tokens: tuple[Token, ...] = ()
     chunks: tuple[Chunk, ...] = ()

@@ -1,4 +1,4 @@
-"""Word lists and trained weights that ship in the package."""
+"""Reads the word lists that ship in the package, and locates its trained weights."""
 
 import hashlib
 from functools import cache
@@ -9,7 +9,7 @@ WEIGHTS = Path(__file__).parents[1] / "weights"
 
 
 def short_hash(*files: Path) -> str:
-    """Names the files' contents in a signature."""
+    """A short hash of the files' contents, for a result's signature."""
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:7]
 
 
@@ -26,6 +26,7 @@ def rows(name: str) -> tuple[tuple[str, ...], ...]:
 
 @cache
 def words(name: str) -> frozenset[str]:
+    """Every entry of `data/<name>.txt`."""
     return frozenset(cell for row in rows(name) for cell in row)
 
 
@@ -51,5 +52,5 @@ def facing(name: str) -> dict[str, frozenset[str]]:
 
 @cache
 def lists_revision() -> str:
-    """Names every word list, those of the values included."""
+    """A short hash of every word list."""
     return short_hash(*sorted(DATA.rglob("*.txt")))

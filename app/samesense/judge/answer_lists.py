@@ -12,10 +12,11 @@ from samesense.judge.calibration import WORD
 
 LONGEST_ITEM = 5  # words
 LONGEST_REFERENCE = 600  # characters; in a longer one a list is a detail
-MOST_WORDS = 150  # different ones in an answer; among more, looking for synonyms takes too long
+MOST_WORDS = 150  # distinct words of an answer; with more, the search for synonyms is too slow
 MOST_LISTED = 20  # of the answer's lists, and of the items of each
 SEPARATOR = re.compile(r"[,;]? (?P<last>and|or|&|plus) |[,;] |\n(?:[-*•] |\d{1,2}[.)] )?", re.I)
-STRETCH = re.compile(r"(?:[^.:!?]|(?<=\d)\.|[.:](?=\S))+")
+# Text up to a colon or the end of a sentence. No list runs beyond one.
+STATEMENT = re.compile(r"(?:[^.:!?]|(?<=\d)\.|[.:](?=\S))+")
 EXAMPLES = re.compile(
     r"\b(?:such as|for example|e\.g|like|including|etc|any (?:one|two|three)?\b|either|among)", re.I
 )
@@ -26,7 +27,7 @@ ASKS_FOR_SOME = re.compile(
 )
 
 SUMS_UP = re.compile(r"\b(?:every\w{0,5}|all (?:the )?(?:others?|rest)|through|etc)\b", re.I)
-# What opens so is a clause or an aside, and the commas around it make no list.
+# A part that opens with one of these is a clause or an aside, and no item of a list.
 CLAUSE = re.compile(
     r"\W{0,5}(?:if|when|because|while|which|who|that|then|but|so|it|they|we|you|there|this"
     r"|is|are|was|were|particularly|especially|about|at|as|not|however)\b",
@@ -47,10 +48,9 @@ class ListGap(NamedTuple):
 
 
 def list_gap(answer: str, reference: str, question: str, is_synonym: IsSynonym) -> ListGap | None:
-    """Of the reference's longest list, if it has one."""
+    """What the answer lacks of the reference's longest list. None if it has all or nothing."""
     if len(reference) > LONGEST_REFERENCE:
         return None
-    # Two commas may be an address, but not if the answer itself joins its items with "and".
     if not (lists := _lists(reference) or _bare_lists(reference, answer)):
         return None
     items = max(lists, key=len)
@@ -63,24 +63,41 @@ def list_gap(answer: str, reference: str, question: str, is_synonym: IsSynonym) 
     missing = []
     for item, own in zip(items, words, strict=True):
         # In "red wine and white wine", "wine" names neither item.
-        telling = own.difference(*(other for other in words if other is not own)) or own
-        if not (_matches(telling, said, is_synonym) or stems(item.text) <= stems(question)):
+        distinctive = own.difference(*(other for other in words if other is not own)) or own
+        is_in_question = stems(item.text) <= stems(question)
+        if not (_matches(distinctive, said, is_synonym) or is_in_question):
             missing.append(item)
     if not 0 < len(missing) < len(items):
         return None
     wanted, known = set[str]().union(*words), _content_words(f"{reference} {question}")
-    others = 0
-    for listed in _lists(answer, needs_conjunction=False)[:MOST_LISTED]:
-        own_words = [_content_words(item.text) for item in listed[:MOST_LISTED]]
-        if any(_matches(each, wanted, is_synonym) for each in own_words):
-            others += sum(not _matches(each, known, is_synonym) for each in own_words)
+    others = _count_other_items(answer, wanted, known, is_synonym)
     has_choices = " or " in reference[items[0].start : items[-1].end]
-    is_open = has_choices or EXAMPLES.search(reference) or ASKS_FOR_SOME.search(question)
-    is_open = is_open or SUMS_UP.search(answer)
+    is_open = (
+        has_choices
+        or EXAMPLES.search(reference)
+        or ASKS_FOR_SOME.search(question)
+        or SUMS_UP.search(answer)
+    )
     return ListGap(len(items), missing, others, bool(is_open))
 
 
+def _count_other_items(
+    answer: str, wanted: set[str], known: set[str], is_synonym: IsSynonym
+) -> int:
+    """Counts the items without a known word, in the answer's lists that have a wanted word."""
+    count = 0
+    for items in _lists(answer, needs_conjunction=False)[:MOST_LISTED]:
+        item_words = [_content_words(item.text) for item in items[:MOST_LISTED]]
+        if any(_matches(words, wanted, is_synonym) for words in item_words):
+            count += sum(not _matches(words, known, is_synonym) for words in item_words)
+    return count
+
+
 def _bare_lists(reference: str, answer: str) -> list[list[Span]]:
+    """The reference's lists that have only commas, if the answer joins those items with "and".
+
+    Otherwise "Paris, Texas" would be a list.
+    """
     wanted = _content_words(reference)
     joins_items = any(
         all(_content_words(item.text) & wanted for item in listed)
@@ -91,25 +108,30 @@ def _bare_lists(reference: str, answer: str) -> list[list[Span]]:
 
 
 def _is_bare_pair(items: list[Span], reference: str) -> bool:
-    """Most of a sentence's "and"s join clauses. Two names, or all that it says, are a list."""
+    """Whether an "and" joins two names or makes up a short reference. Most others join clauses."""
     are_names = all(not item.text.islower() for item in items)
     return are_names or len(reference.split()) <= 2 * LONGEST_ITEM
 
 
 def _lists(text: str, *, needs_conjunction: bool = True) -> list[list[Span]]:
+    """The lists in a text, each as the spans of its items."""
     found = []
-    for stretch in STRETCH.finditer(text):
-        cuts = list(SEPARATOR.finditer(text, *stretch.span()))
-        starts = [stretch.start(), *(cut.end() for cut in cuts)]
-        ends = [*(cut.start() for cut in cuts), stretch.end()]
-        parts = [list(WORD.finditer(text, x, y)) for x, y in zip(starts, ends, strict=True)]
+    for statement in STATEMENT.finditer(text):
+        separators = list(SEPARATOR.finditer(text, *statement.span()))
+        starts = [statement.start(), *(separator.end() for separator in separators)]
+        ends = [*(separator.start() for separator in separators), statement.end()]
+        parts = [
+            list(WORD.finditer(text, start, end)) for start, end in zip(starts, ends, strict=True)
+        ]
         first = 0
-        for index, cut in enumerate(cuts, 1):
-            if index > 1 and len(parts[index - 1]) > LONGEST_ITEM:  # prose, up to its last words
-                first = index - 1
+        for index, separator in enumerate(separators, 1):
+            if index > 1 and len(parts[index - 1]) > LONGEST_ITEM:
+                first = index - 1  # a long part is prose, but its last words may start a list
             # Two commas without "and" may be an address, but three are a list.
-            is_bare = cut[0][0] == "\n" or index - first >= 3 or not needs_conjunction
-            if cut["last"] or (is_bare and index == len(cuts)):
+            needs_no_and = (
+                separator[0].startswith("\n") or index - first >= 3 or not needs_conjunction
+            )
+            if separator["last"] or (needs_no_and and index == len(separators)):
                 if index - first > 1 and PREAMBLE.match(text, starts[first]):
                     first += 1
                 if not any(CLAUSE.match(text, start) for start in starts[first + 1 : index + 1]):
@@ -119,7 +141,7 @@ def _lists(text: str, *, needs_conjunction: bool = True) -> list[list[Span]]:
 
 
 def _items(text: str, parts: list[list[re.Match[str]]]) -> list[Span]:
-    """The first and last part run into their sentence, so they are cut to the others' length."""
+    """A list's items. The first and last run on into the sentence, so they are cut to size."""
     size = max(map(len, parts[1:-1]), default=min(map(len, parts)))
     if not 0 < size <= LONGEST_ITEM:
         return []
@@ -131,10 +153,12 @@ def _items(text: str, parts: list[list[re.Match[str]]]) -> list[Span]:
 def _content_words(text: str) -> set[str]:
     found = set(WORD.findall(text.lower()))
     letters = {word for word in found if len(word) == 1} - {"a", "s"}  # as in vitamin D
-    return (found - wordlists.words("nltk-stop-words")) | letters or found
+    content = (found - wordlists.words("nltk-stop-words")) | letters
+    return content or found
 
 
 def _matches(words: set[str], others: set[str], is_synonym: IsSynonym) -> bool:
+    """Whether the two sets of words share a stem or have a pair of synonyms."""
     if {word[:STEM_LETTERS] for word in words} & {word[:STEM_LETTERS] for word in others}:
         return True
     return any(is_synonym(word, other) for word in words for other in others)

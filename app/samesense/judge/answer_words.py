@@ -1,4 +1,4 @@
-"""The words and sentences that an answer and its reference are compared by."""
+"""Compares an answer and its reference by their word stems and their sentences' embeddings."""
 
 from itertools import groupby
 
@@ -14,20 +14,21 @@ STEM_LETTERS = 5
 def stems(text: str) -> set[str]:
     """The first letters of each content word, or of every word if there is none."""
     found = set(WORD.findall(text.lower()))
-    return {word[:STEM_LETTERS] for word in found - wordlists.words("nltk-stop-words") or found}
+    content = found - wordlists.words("nltk-stop-words")
+    return {word[:STEM_LETTERS] for word in content or found}
 
 
 def count_words(text: str, other: str, question: str = "") -> tuple[int, int]:
-    """How many of a text's content words the other has, and of how many.
+    """How many of a text's content words the other text has, and how many there are in all.
 
-    Those of the question do not count.
+    The question's words do not count, unless the text has no others.
     """
     own = stems(text) - stems(question) or stems(text)
     return len(own & stems(other)), max(1, len(own))
 
 
 def share_of_words(text: str, other: str, question: str = "") -> float:
-    """The same as a share."""
+    """The share of a text's content words that the other text has, apart from the question's."""
     shared, total = count_words(text, other, question)
     return shared / total
 
@@ -39,7 +40,7 @@ def sentences(text: Analysis) -> list[range]:
 
 
 def sentence_cosines(answer: Analysis, reference: Analysis) -> np.ndarray:
-    """A row for each sentence of the answer, and a column for each of the reference."""
+    """The cosines, with a row for each answer sentence and a column for each reference sentence."""
     return np.asarray(_embeddings(answer) @ _embeddings(reference).T)
 
 

@@ -9,20 +9,25 @@ from samesense.judge.phrases import Phrase, Run
 
 
 class Nature(Enum):
+    """What sort of change some unexplained phrases make.
+
+    An operative word is one that decides what a sentence commits to, such as "not", "must" or "if".
+    """
+
     # On one side only.
     QUALIFIER = auto()  # an adjective or an adverb, a number, or an operative word
     LIST_ITEM = auto()
     CLAUSE = auto()  # two content words or more, as in a condition
     EXTRA_WORD = auto()  # a noun, a verb or a name, as in "is (located) in"
-    # One thing in the place of another.
+    # One thing replaces another.
     VALUE = auto()  # a number, a unit, a code or a symbol
     NAME = auto()
     UNKNOWN = auto()  # words or symbols that the models have never seen
     PRONOUN = auto()
-    PERSON = auto()  # a common noun for one, such as "tenant"
+    PERSON = auto()  # a common noun for a person, such as "tenant"
     OPERATIVE = auto()
     OPPOSITE = auto()
-    EXCHANGE = auto()  # the words trade places with others, or an operative word moves
+    EXCHANGE = auto()  # the words are swapped with others, or an operative word moves
     OTHER = auto()
 
 
@@ -33,32 +38,33 @@ REPLACEMENTS = frozenset(
 
 
 class WordChange(NamedTuple):
-    """The unexplained phrases at one place."""
+    """The unexplained phrases at one position. One side may be empty."""
 
     nature: Nature
     a: Run
     b: Run
-    is_label: bool = False  # an addition in brackets, or one that opens the text as a maker does
+    is_label: bool = False  # an addition in brackets, or one that opens the text like a brand
 
     @property
     def phrases(self) -> Run:
+        """The phrases of both sides."""
         return self.a + self.b
 
     def spans(self, a: Analysis, b: Analysis) -> tuple[Span | None, Span | None]:
-        """Where it stands in each text."""
+        """The change's span in each text, or None for an empty side."""
         return _span(a, self.a), _span(b, self.b)
 
     @property
     def alters_content(self) -> bool:
-        """Whether it adds content, drops it, or puts other content in its place."""
+        """Whether it adds, drops or replaces content."""
         is_replaced = all(any(phrase.is_content for phrase in side) for side in (self.a, self.b))
         if is_replaced and all(phrase.is_negation for phrase in self.phrases):
             return False
         return is_replaced or self.nature in (*ADDITIONS, Nature.EXTRA_WORD)
 
 
-class Gap(NamedTuple):
-    """What stands in each text between two stretches that they share."""
+class AlignmentGap(NamedTuple):
+    """The phrases of each text between two parts that the texts share."""
 
     a: list[Phrase]
     b: list[Phrase]
@@ -73,10 +79,11 @@ class Wording:
     is_word_for_word: bool = True  # apart from the changes
     is_rearranged: bool = False  # content stands in another order
     has_synonyms: bool = False  # a dictionary explains a word, and may have another sense in mind
-    has_same_content: bool = True  # in the same words and order, so only small words differ
+    has_same_content: bool = True  # only function words differ
 
     @property
     def unexplained(self) -> list[Phrase]:
+        """The phrases of all the changes."""
         return [phrase for change in self.changes for phrase in change.phrases]
 
 

@@ -4,6 +4,8 @@ import re
 import textwrap
 from collections.abc import Iterator
 
+from rapidfuzz.distance import Prefix
+
 from samesense.core.result import Difference, Kind
 from samesense.core.text import Span
 
@@ -39,19 +41,24 @@ def code_difference(a: str, b: str) -> Difference | None:
 
 
 def _changed_lines(a: Span, b: Span) -> Iterator[Span]:
-    """From the first line that differs to the last, or one line if only its indentation does."""
+    """The part of each block from the first line that differs to the last.
+
+    If the first one differs only in its indentation, it is that line alone.
+    """
     own, other = _as_written(a), _as_written(b)
     lines = [list(LINE.finditer(block.text)) for block in (a, b)]
-    # Each side keeps a line, also where the other has only gained some.
-    spare = min(len(own), len(other), *map(len, lines)) - 1
-    if spare < 0:
+    # Each side keeps at least one line, even where the other side has only gained lines.
+    most_skipped = min(len(own), len(other), *map(len, lines)) - 1
+    if most_skipped < 0:
         yield from (a, b)
         return
-    first = next((i for i in range(spare) if own[i] != other[i]), spare)
-    last = next((i for i in range(spare - first) if own[~i] != other[~i]), spare - first)
-    is_indented = own[first] != other[first] and own[first][1:] == other[first][1:]
+    leading = min(most_skipped, Prefix.similarity(own, other))
+    trailing = min(most_skipped - leading, Prefix.similarity(own[::-1], other[::-1]))
+    (indent_a, *tokens_a), (indent_b, *tokens_b) = own[leading], other[leading]
+    is_reindented = indent_a != indent_b and tokens_a == tokens_b
     for block, found in zip((a, b), lines, strict=True):
-        start, end = found[first].start(), found[first if is_indented else ~last].end()
+        last = leading if is_reindented else len(found) - 1 - trailing
+        start, end = found[leading].start(), found[last].end()
         yield Span(block.start + start, block.start + end, block.text[start:end])
 
 
@@ -63,13 +70,13 @@ def _blocks(text: str) -> Iterator[Span]:
     if "\n" not in text.strip():
         return
     start, offset = None, 0
-    for line in [*text.splitlines(keepends=True), "."]:
+    for line in [*text.splitlines(keepends=True), "."]:  # the "." ends the last block
         goes_on = start is not None and line[0].isspace()
         if goes_on or CODE_LINE.match(line):
             start = offset if start is None else start
         elif start is not None:
             block = text[start:offset].rstrip()
-            if "\n" in block or not block.endswith(":"):  # one such line is only a label
+            if "\n" in block or not block.endswith(":"):  # a lone "Output:" is only a label
                 yield Span(start, start + len(block), block)
             start = None
         offset += len(line)
@@ -80,6 +87,7 @@ def _inline(text: str) -> list[Span]:
 
 
 def _unmatched(own: list[Span], other: list[Span]) -> list[Span]:
+    """The spans of `own` whose code is not among those of `other`."""
     written = {_as_written(span) for span in other}
     return [span for span in own if _as_written(span) not in written]
 
@@ -95,4 +103,5 @@ def _as_written(code: Span) -> tuple[tuple[str, ...], ...]:
 
 
 def _loosely(code: Span) -> str:
+    """The code without letter case, white space and quote marks."""
     return NOT_CODE.sub("", code.text).lower()

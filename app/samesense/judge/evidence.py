@@ -12,7 +12,7 @@ from samesense.judge import vetoes
 from samesense.judge.calibration import Measures
 from samesense.judge.changes import WordChange, Wording
 from samesense.judge.code import code_difference
-from samesense.judge.outputs import Output
+from samesense.judge.outputs import ModelOutput
 from samesense.judge.passages import Passage
 from samesense.judge.phrases import Phrase, WordClass, is_title
 from samesense.judge.product_codes import code_agreement
@@ -21,54 +21,66 @@ DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
-class Reading:
-    output: Output
+class JudgeReading:
+    """The judge's output for two texts, and the measures that the calibration takes from it."""
+
+    output: ModelOutput
     measures: Measures
 
 
 @dataclass(frozen=True)
-class Part:
+class PassageEvidence:
+    """What was found in one passage."""
+
     passage: Passage
-    reading: Reading | None = None  # only of a passage that differs, and is text
+    reading: JudgeReading | None = None  # None if the judge was not asked
     vetoes: list[Difference] = field(default_factory=list)
     wording: Wording = field(default_factory=Wording)
 
 
 @dataclass(frozen=True)
 class Evidence:
+    """What was found in two texts, passage by passage. The policy draws the conclusions."""
+
     a: Analysis
     b: Analysis
-    parts: list[Part]
-    whole: Reading | None  # of several passages at once, for `duplicate`, where they fit
-    is_far: bool = False  # so unlike that they were not read
+    parts: list[PassageEvidence]
+    whole: JudgeReading | None  # for `duplicate`: of all passages at once, if they fit one input
+    is_far: bool = False  # so dissimilar that the judge was not asked
 
     @cached_property
     def cosine(self) -> float:
-        return cosine(self.a, self.b, whole_of(self.a, self.b))
+        """The cosine of the two texts' embeddings."""
+        return cosine(self.a, self.b, whole_passage(self.a, self.b))
 
     @cached_property
     def is_not_english(self) -> bool:
+        """Whether the texts differ, and one of them is in another language."""
         return vetoes.is_not_english(self.a, self.b)
 
     @cached_property
     def code_difference(self) -> Difference | None:
+        """The first difference in program code, if there is one."""
         return code_difference(self.a.text, self.b.text)
 
     @cached_property
     def are_titles(self) -> bool:
+        """Whether both texts are titles or names, and no sentences."""
         return is_title(self.a) and is_title(self.b)
 
     @cached_property
     def code_agreement(self) -> int:
-        """Of two titles: 1 if they share a product code, and -1 if they have different ones."""
+        """1 for titles that share a product code, -1 for titles with other codes, or else 0."""
         return code_agreement(self.a.text, self.b.text) if self.are_titles else 0
 
     @cached_property
     def changes(self) -> list[WordChange]:
+        """The unexplained changes of all passages."""
         return [change for part in self.parts for change in part.wording.changes]
 
     @cached_property
     def unexplained(self) -> list[Phrase]:
+        """The phrases of all those changes."""
         return [phrase for change in self.changes for phrase in change.phrases]
 
     @property
@@ -96,27 +108,30 @@ class Evidence:
 
     @property
     def kept(self) -> int:
-        """The phrases that both texts have in the same order, in the passages that differ."""
+        """How many phrases both texts have in the same order, in the passages that differ."""
         return sum(part.wording.kept for part in self.parts)
 
     @property
     def has_other_tense(self) -> bool:
         """Whether one text speaks of something as done, and the other of the same as to be done."""
-        (done_a, open_a), (done_b, open_b) = _verbs(self.a), _verbs(self.b)
-        return bool((done_a - done_b) & (open_b - open_a) or (done_b - done_a) & (open_a - open_b))
+        (past_a, present_a), (past_b, present_b) = _verbs(self.a), _verbs(self.b)
+        past_only_in_a = (past_a - past_b) & (present_b - present_a)
+        past_only_in_b = (past_b - past_a) & (present_a - present_b)
+        return bool(past_only_in_a or past_only_in_b)
 
     @property
     def size(self) -> int:
-        """In tokens, of both texts."""
+        """The number of tokens in both texts."""
         return sum(part.passage.size for part in self.parts)
 
 
 def _question_words(text: Analysis, phrases: list[Phrase]) -> set[str]:
-    """Without a "when" or a "where" that follows a word, and so only joins two clauses."""
+    """The question words among the phrases, without a "when" or "where" that joins clauses."""
     found = set()
     for phrase in phrases:
         index = phrase.tokens[0].i
-        joins = phrase.key in ("when", "where") and index and text.tokens[index - 1].text.isalnum()
+        follows_word = index > 0 and text.tokens[index - 1].text.isalnum()
+        joins = phrase.key in ("when", "where") and follows_word
         if phrase.word_class is WordClass.QUESTION and not joins:
             found.add(phrase.key)
     return found
@@ -130,17 +145,19 @@ def _verbs(text: Analysis) -> tuple[set[str], set[str]]:
     )
 
 
-def whole_of(a: Analysis, b: Analysis) -> Passage:
+def whole_passage(a: Analysis, b: Analysis) -> Passage:
+    """The passage that has all of both texts."""
     return Passage(range(len(a.tokens)), range(len(b.tokens)))
 
 
 def cosine(a: Analysis, b: Analysis, passage: Passage) -> float:
-    return float(direction(a, passage.a) @ direction(b, passage.b))
+    """The cosine of the embeddings of a passage's two sides."""
+    return float(embedding_of(a, passage.a) @ embedding_of(b, passage.b))
 
 
-def direction(text: Analysis, places: range) -> np.ndarray:
-    """The encoder's vector of some sentences, of length 1."""
+def embedding_of(text: Analysis, indices: range) -> np.ndarray:
+    """The normalised embedding of the sentences that have these tokens."""
     assert text.encoding
-    first, last = text.tokens[places[0]].sentence, text.tokens[places[-1]].sentence
-    total = text.encoding.sentences[first : last + 1].sum(axis=0)
-    return np.asarray(total / np.linalg.norm(total))
+    first, last = text.tokens[indices[0]].sentence, text.tokens[indices[-1]].sentence
+    summed = text.encoding.sentences[first : last + 1].sum(axis=0)
+    return np.asarray(summed / np.linalg.norm(summed))

@@ -16,14 +16,14 @@ LONGEST_ADDRESSEE = 3  # words after a greeting or a sign-off
 LONGEST_TITLE = 30  # tokens
 CLAUSE_TAGS = frozenset({"PRP", "PRP$", "WP", "WRB", "WDT", "MD"})
 NOUNS = ("NOUN", "PROPN")
-LONGEST_WITHOUT_MARK = 8  # tokens; in a longer title, the tagger often finds a pronoun or a verb
-MOST_SMALL_WORDS = 2  # in a title
+LONGEST_WITHOUT_MARK = 8  # tokens; in a longer title, the tagger often finds a verb
+MOST_FUNCTION_WORDS = 2  # in a title
 ADDRESSEES = frozenset({"team", "all", "there", "everyone", "folks", "guys", "support", "phone"})
 NOT = frozenset({"not"})
 
 
 class WordClass(StrEnum):
-    """The rows of `data/word-classes.txt` open with these names, and say what each is for."""
+    """The role of a phrase in the alignment. `data/word-classes.txt` explains the closed classes."""
 
     CONTENT = "content"
     VALUE = "value"
@@ -43,25 +43,29 @@ class WordClass(StrEnum):
 
 @dataclass(eq=False)
 class Phrase:
+    """What the alignment takes as one unit: a word, a value, a symbol or a set phrase."""
+
     tokens: tuple[Token, ...]
     word_class: WordClass
     key: str  # phrases with one key are word for word the same
     meanings: frozenset[str] = frozenset()  # of a closed class: "required" for "must"
     value: Value | None = None
-    has_telling_capital: bool = False  # one that neither a sentence's start nor a title explains
+    has_name_capital: bool = False  # a capital that marks a name, and no sentence's start
     follows_number: bool = False
 
     @cached_property
     def text(self) -> str:
+        """Its tokens in lower case, with spaces between them."""
         return " ".join(token.lower for token in self.tokens)
 
     @property
     def is_negation(self) -> bool:
+        """Whether it means "not"."""
         return self.meanings >= NOT
 
     @property
     def is_operative(self) -> bool:
-        """Whether it is an operative word, or a value."""
+        """Whether it is a value, or a word that decides what is promised, such as "must"."""
         return self.word_class in (WordClass.OPERATIVE, WordClass.VALUE)
 
     @property
@@ -73,10 +77,12 @@ class Phrase:
         return self.is_operative or self.word_class is WordClass.SYMBOL
 
 
-Run = tuple[Phrase, ...]
+Run = tuple[Phrase, ...]  # phrases in the order of their text
 
 
-class Listed(NamedTuple):
+class ClosedClassEntry(NamedTuple):
+    """A word or a set phrase from the word lists, with its class and its meanings."""
+
     words: tuple[str, ...]
     word_class: WordClass
     meanings: frozenset[str]
@@ -87,7 +93,8 @@ def find_phrases(text: Analysis, indices: range) -> list[Phrase]:
     values = {value.first: value for value in text.values if value.first in indices}
     detached = {index for value in values.values() for index in value.detached}
     tokens = text.tokens
-    capitals_tell = any(len(tokens[i].text) > 3 and tokens[i].text.islower() for i in indices)
+    # Where every word has a capital, as in a heading, a capital marks no name.
+    capitals_mark_names = any(len(tokens[i].text) > 3 and tokens[i].text.islower() for i in indices)
     phrases: list[Phrase] = []
     index = indices.start
     while index < indices.stop:
@@ -98,10 +105,11 @@ def find_phrases(text: Analysis, indices: range) -> list[Phrase]:
                 Phrase(tokens[index:stop], WordClass.VALUE, value.canonical, value=value)
             )
         elif index in detached:
-            pass
+            pass  # these words are a bound, which its value already has
         elif listed := _listed_at(tokens, index, indices.stop, values):
             stop = index + len(listed.words)
             if listed.word_class in (WordClass.GREETING, WordClass.SIGN_OFF):
+                # The greeting is dropped, but another name in it is a change.
                 addressee = _addressee(tokens[stop : indices.stop], listed.word_class)
                 phrases += [
                     Phrase((each,), WordClass.MINOR, each.lower)
@@ -112,7 +120,7 @@ def find_phrases(text: Analysis, indices: range) -> list[Phrase]:
             else:
                 phrases += _closed_class(tokens, range(index, stop), listed)
         elif any(map(str.isalnum, token.text)):
-            phrases.append(_content_word(tokens, index, capitals_tell))
+            phrases.append(_content_word(tokens, index, capitals_mark_names))
         elif not PUNCTUATION.issuperset(token.text):
             phrases.append(Phrase((token,), WordClass.SYMBOL, token.text))
         if phrases and phrases[-1].tokens[0].i == index and _only_leads_in(tokens, phrases[-1]):
@@ -146,10 +154,11 @@ def is_title(text: Analysis) -> bool:
     tokens = text.tokens
     if len(tokens) > LONGEST_TITLE or tokens[-1].text == "?":
         return False
-    small = sum(token.pos in ("DET", "ADP", "AUX", "PRON") for token in tokens)
+    function_words = sum(token.pos in ("DET", "ADP", "AUX", "PRON") for token in tokens)
     marks = sum(token.tag in CLAUSE_TAGS or token.pos == "AUX" for token in tokens)
-    may_have_mark = len(tokens) > LONGEST_WITHOUT_MARK and tokens[-1].text != "."
-    return small <= MOST_SMALL_WORDS and marks <= may_have_mark
+    is_long_title = len(tokens) > LONGEST_WITHOUT_MARK and tokens[-1].text != "."
+    most_marks = 1 if is_long_title else 0
+    return function_words <= MOST_FUNCTION_WORDS and marks <= most_marks
 
 
 def opens_sentence(tokens: Sequence[Token], index: int) -> bool:
@@ -157,20 +166,20 @@ def opens_sentence(tokens: Sequence[Token], index: int) -> bool:
     return index == 0 or tokens[index - 1].sentence != tokens[index].sentence
 
 
-def _content_word(tokens: Sequence[Token], index: int, capitals_tell: bool) -> Phrase:
+def _content_word(tokens: Sequence[Token], index: int, capitals_mark_names: bool) -> Phrase:
     token, before = tokens[index], _token_before(tokens, index)
     has_capital = token.text != token.lower and (before is not None or token.pos == "PROPN")
     return Phrase(
         (token,),
         WordClass.CONTENT,
         token.lower,
-        has_telling_capital=capitals_tell and has_capital,
+        has_name_capital=capitals_mark_names and has_capital,
         follows_number=before is not None and before.tag == "CD",
     )
 
 
 def _only_leads_in(tokens: Sequence[Token], phrase: Phrase) -> bool:
-    """True of "For example," and "Instead," where they open a sentence."""
+    """Whether the phrase only introduces its sentence, as "For example," does."""
     first, stop = phrase.tokens[0].i, phrase.tokens[-1].i + 1
     has_comma = any(token.text == "," for token in tokens[stop : stop + 1])
     return phrase.word_class is WordClass.MINOR and has_comma and opens_sentence(tokens, first)
@@ -182,7 +191,7 @@ def _token_before(tokens: Sequence[Token], index: int) -> Token | None:
 
 def _listed_at(
     tokens: Sequence[Token], index: int, limit: int, values: dict[int, Value]
-) -> Listed | None:
+) -> ClosedClassEntry | None:
     """The longest entry of the closed classes that starts at a token."""
     token = tokens[index]
     if _is_look_alike(tokens, index):
@@ -198,18 +207,21 @@ def _listed_at(
 
 
 def _is_look_alike(tokens: Sequence[Token], index: int) -> bool:
-    """A name or a label that is spelt like a small word: the US, IT staff, plan A, size M."""
+    """Whether a name or a label is only spelt like a function word: the US, IT staff, plan A."""
     token, before = tokens[index], _token_before(tokens, index)
     if not token.text.isupper() or len(token.text) > 3:
         return False
     if len(token.text) == 1:
         is_last = not any(each.text.isalnum() for each in tokens[index + 1 : index + 2])
-        is_small_word = token.tag in ("PRP", "DT") and not is_last
-        return bool(before and before.text.isalnum()) and not is_small_word
+        is_function_word = token.tag in ("PRP", "DT") and not is_last
+        return bool(before and before.text.isalnum()) and not is_function_word
     return token.tag == "NNP" and token.lower in ("us", "it", "who")
 
 
-def _closed_class(tokens: Sequence[Token], indices: range, listed: Listed) -> Iterator[Phrase]:
+def _closed_class(
+    tokens: Sequence[Token], indices: range, listed: ClosedClassEntry
+) -> Iterator[Phrase]:
+    """The phrases for a listed entry. One such as "prohibited" gives two: "not" and "allowed"."""
     own = tuple(tokens[indices.start : indices.stop])
     key, meanings = " ".join(listed.words), listed.meanings
     following = tokens[indices.stop : indices.stop + 1]
@@ -217,7 +229,7 @@ def _closed_class(tokens: Sequence[Token], indices: range, listed: Listed) -> It
     if listed.word_class is WordClass.DENIED:
         yield Phrase(own, WordClass.OPERATIVE, "not", NOT)
         yield Phrase(own, WordClass.OPERATIVE, key, meanings)
-    elif key in ("must", "shall") and is_negated:  # it forbids, where "not required" permits
+    elif key in ("must", "shall") and is_negated:  # "must not" means "not allowed"
         yield Phrase(own, WordClass.OPERATIVE, f"{key} not", frozenset({"allowed"}))
     elif key == "need" and not is_negated:  # only "need not" is a modal
         yield Phrase(own, WordClass.CONTENT, own[0].lower)
@@ -242,8 +254,8 @@ def _addressee(following: Sequence[Token], courtesy: WordClass) -> Sequence[Toke
 
 
 @lru_cache(10_000)
-def _entries_opening_with(spelling: str, lemma: str) -> list[Listed]:
-    """The longest first."""
+def _entries_opening_with(spelling: str, lemma: str) -> list[ClosedClassEntry]:
+    """The listed entries that start with this word, the longest first."""
     found = [
         entry for word in dict.fromkeys((spelling, lemma)) for entry in _entries().get(word, ())
     ]
@@ -251,7 +263,7 @@ def _entries_opening_with(spelling: str, lemma: str) -> list[Listed]:
 
 
 @cache
-def _entries() -> dict[str, list[Listed]]:
+def _entries() -> dict[str, list[ClosedClassEntry]]:
     """The closed classes, by each entry's first word."""
     labels = {"need": "operative:required"}
     for entry, label in wordlists.labelled("markers").items():
@@ -260,9 +272,11 @@ def _entries() -> dict[str, list[Listed]]:
             labels[entry] = label
         elif name != "filler":
             labels[entry] = f"operative:{'not' if name == 'negation' else meanings}"
-    by_first_word: dict[str, list[Listed]] = {}
+    by_first_word: dict[str, list[ClosedClassEntry]] = {}
     for entry, label in (labels | wordlists.labelled("word-classes")).items():
         name, _, meanings = label.partition(":")
-        listed = Listed(tuple(entry.split()), WordClass(name), frozenset(meanings.split()))
+        listed = ClosedClassEntry(
+            tuple(entry.split()), WordClass(name), frozenset(meanings.split())
+        )
         by_first_word.setdefault(listed.words[0], []).append(listed)
     return by_first_word

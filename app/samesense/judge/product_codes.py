@@ -1,4 +1,4 @@
-"""Model and part numbers in titles. Sellers write one code in many ways: TX-FA83, TXFA83."""
+"""Finds model and part numbers in titles. Sellers write one in many ways: TX-FA83, TXFA83."""
 
 import re
 from itertools import groupby
@@ -34,7 +34,7 @@ def _codes(text: str) -> set[str]:
 
 
 def _has(text: str, code: str) -> bool:
-    """With any separators in it. A maker's letters may stand around it, but no more digits."""
+    """Whether the text has the code, with any separators, and with no further digit next to it."""
     return bool(re.search(rf"(?<!\d){'[ ./_-]?'.join(code)}(?!\d)", text.lower()))
 
 

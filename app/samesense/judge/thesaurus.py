@@ -1,6 +1,6 @@
-"""Whether one phrase explains another, and what sort of word a phrase is.
+"""Says whether two phrases mean the same, and what sort of word a phrase is.
 
-It is stricter than the lexicon that it rests on, since a wrong synonym here makes a wrong yes sure.
+It is stricter than the lexicon that it uses, since a wrong synonym here makes a wrong yes sure.
 """
 
 import re
@@ -17,7 +17,7 @@ from samesense.core.value import ValueKind
 from samesense.judge.phrases import Phrase, Run, WordClass
 from samesense.resources.store import Resources
 
-COMMON_SENSE = 0.2  # how much of two words' use a sense that they share must have
+SYNONYM_FROM = 0.2  # the share of two words' uses that a sense of both must have
 LONGEST_ABBREVIATION = 4  # letters
 LONGEST_COMPOUND = 3  # phrases that may be written as one word
 DEGREES = {"JJR": "more", "RBR": "more", "JJS": "most", "RBS": "most"}
@@ -26,13 +26,16 @@ SPELT_OUT = (ValueKind.IDENTIFIER, ValueKind.NUMBER)  # the values that may be p
 
 
 class Thesaurus:
+    """Answers the word alignment's questions from the lexicon, WordNet and the word vectors."""
+
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
         self._lexicon = lexicon_of(resources)
         self._relatives = lru_cache(CACHED_ENTRIES)(self._find_relatives)
 
     def equal_runs(self, runs_a: Sequence[Run], runs_b: Sequence[Run]) -> Iterator[tuple[Run, Run]]:
-        """The runs that differ only in spacing, are listed as synonyms, or are one's initials."""
+        """The pairs of runs that differ only in spacing, are synonyms, or are name and acronym."""
+        # Each way to be equal is a pair of functions, which give the keys of a run of a and of b.
         for keys_a, keys_b in (
             (_letters, _letters),
             (self._synonym_rows, self._synonym_rows),
@@ -43,71 +46,77 @@ class Thesaurus:
             for run in runs_b:
                 for key in keys_b(run):
                     index[key].append(run)
-            for x in runs_a:
-                for y in (y for key in keys_a(x) for y in index.get(key, ())):
+            for run_a in runs_a:
+                matches = [run for key in keys_a(run_a) for run in index.get(key, ())]
+                for run_b in matches:
                     # Single words are left to `explains`, and closed classes to their meanings.
-                    is_one_word = len(x) == len(y) == 1 and keys_a is not _letters
-                    is_repeat = [p.key for p in x] == [p.key for p in y]
-                    if not (is_one_word or is_repeat or all(p.meanings for p in x + y)):
-                        yield x, y
+                    is_one_word = len(run_a) == len(run_b) == 1 and keys_a is not _letters
+                    is_repeat = [each.key for each in run_a] == [each.key for each in run_b]
+                    if not (
+                        is_one_word or is_repeat or all(each.meanings for each in run_a + run_b)
+                    ):
+                        yield run_a, run_b
 
-    def explains(self, x: Phrase, y: Phrase) -> bool:
+    def explains(self, a: Phrase, b: Phrase) -> bool:
         """Whether the two are equal values, forms of one word, or synonyms."""
-        if x.value and y.value:
-            return compare_values(x.value, y.value) is Agreement.SAME
-        if x.value or y.value:
+        if a.value and b.value:
+            return compare_values(a.value, b.value) is Agreement.SAME
+        if a.value or b.value:
             return False
-        if x.is_negation and y.is_negation:
-            return x.meanings == y.meanings
-        if x.meanings and y.meanings:
-            return not x.meanings.isdisjoint(y.meanings)
-        p, q = x.tokens[0], y.tokens[0]
-        is_unrelated = self._relatives(x.text, p.lemma).isdisjoint(self._relatives(y.text, q.lemma))
-        if is_unrelated and len(x.tokens) == len(y.tokens) == 1:  # most are; this spares the rest
+        if a.is_negation and b.is_negation:
+            return a.meanings == b.meanings
+        if a.meanings and b.meanings:
+            return not a.meanings.isdisjoint(b.meanings)
+        token_a, token_b = a.tokens[0], b.tokens[0]
+        # A quick test settles most pairs of single words.
+        is_unrelated = self._relatives(a.text, token_a.lemma).isdisjoint(
+            self._relatives(b.text, token_b.lemma)
+        )
+        if is_unrelated and len(a.tokens) == len(b.tokens) == 1:
             return False
-        if DEGREES.get(p.tag) != DEGREES.get(q.tag):  # "higher" is not "highest"
+        if DEGREES.get(token_a.tag) != DEGREES.get(token_b.tag):  # "higher" is not "highest"
             return False
-        shared_rows = set(self._synonym_rows((x,))) & set(self._synonym_rows((y,)))
-        if x.text == y.text or shared_rows:
+        shared_rows = set(self._synonym_rows((a,))) & set(self._synonym_rows((b,)))
+        if a.text == b.text or shared_rows:
             return True
-        if {x.word_class, y.word_class} != {WordClass.CONTENT}:
+        if {a.word_class, b.word_class} != {WordClass.CONTENT}:
             return False
-        relation = self._relation(x, y)
-        if self.is_same_word(x, y) or relation.listed:
+        relation = self._relation(a, b)
+        if self.is_same_word(a, b) or relation.listed:
             return True
         if relation.opposite or relation.converse:
             return False
         if relation.same:
-            return self._is_slip(x, y)
+            return self._is_typo(a, b)
         # Two nouns of one family are often two parties: employer and employee.
-        if relation.derived and p.pos != q.pos:
+        if relation.derived and token_a.pos != token_b.pos:
             return True
-        return relation.synonym >= COMMON_SENSE and not (self.is_name(x) and self.is_name(y))
+        return relation.synonym >= SYNONYM_FROM and not (self.is_name(a) and self.is_name(b))
 
-    def is_same_word(self, x: Phrase, y: Phrase) -> bool:
+    def is_same_word(self, a: Phrase, b: Phrase) -> bool:
         """Whether the two are inflections of one word."""
         base_forms = self._resources.wordnet.base_forms
-        own, other = ({p.key, p.tokens[0].lemma, *base_forms(p.key)} for p in (x, y))
+        own, other = ({each.key, each.tokens[0].lemma, *base_forms(each.key)} for each in (a, b))
         return not own.isdisjoint(other)
 
-    def are_opposed(self, x: Phrase, y: Phrase) -> bool:
+    def are_opposed(self, a: Phrase, b: Phrase) -> bool:
         """Whether the two are antonyms."""
-        return self._relation(x, y).opposite == 1
+        return self._relation(a, b).opposite == 1
 
-    def may_be_synonyms(self, x: Phrase, y: Phrase) -> bool:
+    def may_be_synonyms(self, a: Phrase, b: Phrase) -> bool:
         """Whether they share a sense, however rare, or one is a kind of the other."""
-        relation = self._relation(x, y)
+        relation = self._relation(a, b)
         return bool(relation.synonym or relation.broader or relation.narrower)
 
-    def may_be_variant(self, x: Phrase, y: Phrase) -> bool:
+    def may_be_variant(self, a: Phrase, b: Phrase) -> bool:
         """Whether one may be the other cut short or misspelt, as in Rd and Road."""
-        short, long = sorted((x.key.replace(".", ""), y.key.replace(".", "")), key=len)
+        short, long = sorted((a.key.replace(".", ""), b.key.replace(".", "")), key=len)
         if not short.isalpha() or short[0] != long[0]:
             return False
         is_short = len(short) <= min(LONGEST_ABBREVIATION, len(long) - 2)
         if long == short + "s" or (is_short and LCSseq.similarity(short, long) == len(short)):
             return True
-        return self._is_known(x) != self._is_known(y) and OSA.distance(short, long) == 1
+        return self._is_known(a) != self._is_known(b) and OSA.distance(short, long) == 1
 
     def is_name(self, phrase: Phrase) -> bool:
         """Whether it names a person, a place, a product or a defined term such as the Licensee."""
@@ -116,16 +125,16 @@ class Thesaurus:
         token = phrase.tokens[0]
         is_common = any(each.uses for each in self._resources.wordnet.readings(token.lemma))
         is_tagged = token.pos == "PROPN" and token.text.istitle() and not is_common
-        return phrase.has_telling_capital or is_tagged or self._lexicon.is_name(phrase.key)
+        return phrase.has_name_capital or is_tagged or self._lexicon.is_name(phrase.key)
 
-    def are_unknown(self, x: Phrase, y: Phrase) -> bool:
+    def are_unknown(self, a: Phrase, b: Phrase) -> bool:
         """Whether both are words without a vector, or both emoji and the like."""
-        if x.word_class is y.word_class is WordClass.SYMBOL:
-            return not (x.key.isascii() or y.key.isascii())
+        if {a.word_class, b.word_class} == {WordClass.SYMBOL}:
+            return not (a.key.isascii() or b.key.isascii())
         return all(
             each.key.isalpha()
             and not (each.meanings or each.follows_number or self._is_known(each))
-            for each in (x, y)
+            for each in (a, b)
         )
 
     def is_person(self, phrase: Phrase) -> bool:
@@ -135,7 +144,7 @@ class Thesaurus:
         return bool(senses) and wordnet.sense(senses[0]).category == "noun.person"
 
     def is_adjective(self, phrase: Phrase) -> bool:
-        """By the dictionary, since the tagger takes the words of a title for names."""
+        """Whether it is an adjective by the dictionary. In a title the tagger sees only names."""
         wordnet = self._resources.wordnet
         if readings := wordnet.readings(phrase.key):
             return max(readings, key=lambda each: each.uses).pos == "a"
@@ -153,40 +162,44 @@ class Thesaurus:
         return not categories or "noun.quantity" in categories
 
     def _find_relatives(self, spelling: str, lemma: str) -> frozenset[object]:
-        """Two words can explain each other only if they share one of these."""
+        """The forms, senses and near spellings of a word. Related words share one of them."""
         entry = self._lexicon.entry(*sorted({spelling, lemma}))
         rows = (("row", number) for number in entry.groups)
         base_forms = self._resources.wordnet.base_forms(spelling)
-        slips = (spelling[:index] + spelling[index + 1 :] for index in range(len(spelling)))
-        return frozenset({*entry.forms, *entry.family, *entry.senses, *rows, *base_forms, *slips})
+        deletions = (spelling[:index] + spelling[index + 1 :] for index in range(len(spelling)))
+        return frozenset(
+            {*entry.forms, *entry.family, *entry.senses, *rows, *base_forms, *deletions}
+        )
 
-    def _is_slip(self, x: Phrase, y: Phrase) -> bool:
-        """Of two words one keystroke apart. Eric and Erica are two names, and no slip."""
-        if not (x.tokens[0].text.islower() or y.tokens[0].text.islower()):
+    def _is_typo(self, a: Phrase, b: Phrase) -> bool:
+        """Whether two words one keystroke apart are one word. Eric and Erica are two names."""
+        if not (a.tokens[0].text.islower() or b.tokens[0].text.islower()):
             return False
-        return x.key[-1] == y.key[-1] or not (self._is_known(x) and self._is_known(y))
+        return a.key[-1] == b.key[-1] or not (self._is_known(a) and self._is_known(b))
 
     def _is_known(self, phrase: Phrase) -> bool:
         return self._resources.vectors.row(phrase.key) is not None
 
-    def _relation(self, x: Phrase, y: Phrase) -> WordRelation:
-        own, other = (self._lexicon.entry(*sorted(_spellings((phrase,)))) for phrase in (x, y))
+    def _relation(self, a: Phrase, b: Phrase) -> WordRelation:
+        own, other = (self._lexicon.entry(*sorted(_spellings((phrase,)))) for phrase in (a, b))
         return self._lexicon.relation(own, other)
 
     def _synonym_rows(self, run: Run) -> list[int]:
+        """The numbers of the rows in the synonym lists that have this run."""
         first = run[0].tokens[0]
         if len(run) > 1 and self._lexicon.phrase_openers.isdisjoint((first.lower, first.lemma)):
             return []
         return self._lexicon.groups_of(sorted(_spellings(run)))
 
     def _acronym(self, run: Run) -> list[str]:
+        """The letters of a single word that may be an acronym, as a list of one or none."""
         if len(run) > 1 or not (run[0].tokens[0].text.isupper() or self.is_name(run[0])):
             return []
         return _letters(run)
 
 
 def _spellings(run: Run) -> set[str]:
-    """As written, and with the first or the last word in its base form."""
+    """The run as written, and with its first or last word as a lemma."""
     tokens = [token for phrase in run for token in phrase.tokens]
     first, last = tokens[0], tokens[-1]
     if len(tokens) == 1:
@@ -197,7 +210,7 @@ def _spellings(run: Run) -> set[str]:
 
 
 def _letters(run: Run) -> list[str]:
-    """The run without spaces and hyphens, if it has a letter."""
+    """The run without spaces and hyphens, as a list of one, or of none if it has no letter."""
     if len(run) > LONGEST_COMPOUND:
         return []
     if any(phrase.value and phrase.value.kind not in SPELT_OUT for phrase in run):
@@ -207,6 +220,7 @@ def _letters(run: Run) -> list[str]:
 
 
 def _initials(run: Run) -> list[str]:
+    """The initials of a run's content words, as a list of one or none."""
     words = [phrase for phrase in run if phrase.word_class is WordClass.CONTENT]
     is_whole = len(words) > 1 and words[0] is run[0] and words[-1] is run[-1]
     return ["".join(word.key[0] for word in words)] if is_whole else []

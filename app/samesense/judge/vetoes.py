@@ -1,7 +1,7 @@
 """Finds the differences that rule out a yes, however the rest of the texts is worded.
 
 1. Values that disagree.
-2. Another sign or operator in the same place.
+2. Another sign or operator between the same words.
 3. Letter case that carries meaning.
 4. Steps in another order.
 5. Text that is not English.
@@ -12,12 +12,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from enum import IntEnum
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from samesense.analysis.english import is_foreign
 from samesense.analysis.folding import fold
-from samesense.analysis.values.agreement import Agreement, compare_values
+from samesense.analysis.values.agreement import AGREEING, Agreement, compare_values
 from samesense.core import wordlists
 from samesense.core.result import Difference, Kind
 from samesense.core.text import Analysis, Span, Token
@@ -26,7 +27,7 @@ from samesense.judge.formulas import ASCII_OPERATORS, respelt_formulas
 from samesense.judge.passages import Passage
 
 DISAGREEING = (Agreement.DIFFERENT, Agreement.OPPOSITE_BOUND)
-MOST_VALUES = 40  # unshared ones in a passage; more are no prose, and are compared in order
+MOST_VALUES = 40  # in a passage; with more it is no prose, and comparing all pairs is too slow
 CODE_PART = re.compile(r"\d+|[^\W\d_]+")
 WORD_AND_GAP = re.compile(r"([^\W_]+)([\W_]*)")
 SUFFIX = re.compile(r"(?:\+{1,2}|#)(?![^\s,.;:)?!])")  # of S24+, C++ and C#
@@ -39,18 +40,28 @@ ORDER_WORDS = re.compile(
 STEP_NUMBER = re.compile(r"step \d|\d+ [.)]")
 
 
-class Word(NamedTuple):
+class Ordering(IntEnum):
+    """How firmly a passage is tied to its position in the text."""
+
+    FREE = 0
+    STEP = 1  # an instruction, which must keep its order among other instructions
+    WORDED = 2  # it opens with a word such as "then"
+
+
+class WrittenWord(NamedTuple):
+    """A run of letters and digits, with the signs that follow it."""
+
     text: str
     gap: str  # what stands between it and the next word
-    span: Span
-    with_next: Span
+    span: Span  # with any suffix, as in C++
+    with_next: Span  # up to the end of the next word
 
 
 def vetoes(a: Analysis, b: Analysis, passage: Passage) -> list[Difference]:
-    """Those within one passage, each as the difference that it rests on."""
+    """The vetoes within one passage, each as the difference that it rests on."""
     own, other = _words(a, passage.a), _words(b, passage.b)
     found = [
-        *disagreeing_values(a, b, passage),
+        *_disagreeing_values(a, b, passage),
         *_other_signs(own, other),
         *_other_intervals(a, b, passage),
         *_other_case(own, other),
@@ -59,8 +70,8 @@ def vetoes(a: Analysis, b: Analysis, passage: Passage) -> list[Difference]:
     return [veto for veto in found if not any(formula.contains(veto) for formula in formulas)]
 
 
-def disagreeing_values(a: Analysis, b: Analysis, passage: Passage) -> Iterator[Difference]:
-    """Each text has a value that the other lacks, and the two are of one sort."""
+def _disagreeing_values(a: Analysis, b: Analysis, passage: Passage) -> Iterator[Difference]:
+    """The pairs of values of one sort, where each text has one and lacks the other."""
     own = [value for value in a.values if value.first in passage.a]
     other = [value for value in b.values if value.first in passage.b]
     left_a = [
@@ -69,79 +80,98 @@ def disagreeing_values(a: Analysis, b: Analysis, passage: Passage) -> Iterator[D
     left_b = [
         value for value in _unconfirmed(other, own) if not _is_spelt_in(b, value, a, passage.a)
     ]
-    denies = bool(left_a and left_b) and any(
-        _has_negation(*side) for side in ((a, passage.a), (b, passage.b))
-    )
-    for x in left_a:
-        for y in left_b[:MOST_VALUES]:
-            agreement = compare_values(x, y)
+    if not (left_a and left_b):
+        return
+    denies = _has_negation(a, passage.a) or _has_negation(b, passage.b)
+    for value_a in left_a:
+        for value_b in left_b[:MOST_VALUES]:
+            agreement = compare_values(value_a, value_b)
             # "Never more than 5" may well say "at most 5".
-            may_be_turned = denies and x.readings == y.readings and x.until == y.until
-            if agreement in DISAGREEING and not may_be_turned and _are_rivals(a, x, b, y):
+            may_be_reversed = (
+                denies and value_a.readings == value_b.readings and value_a.until == value_b.until
+            )
+            if (
+                agreement in DISAGREEING
+                and not may_be_reversed
+                and _are_comparable(a, value_a, b, value_b)
+            ):
                 is_bound = agreement is Agreement.OPPOSITE_BOUND
-                kind = Kind.OPPOSITE if is_bound else kind_of_values(x, y)
-                yield Difference(kind, value_span(a, x), value_span(b, y))
-                left_b.remove(y)
+                kind = Kind.OPPOSITE if is_bound else kind_of_values(value_a, value_b)
+                yield Difference(kind, value_span(a, value_a), value_span(b, value_b))
+                left_b.remove(value_b)
                 break
 
 
-def _has_negation(text: Analysis, places: range) -> bool:
+def _has_negation(text: Analysis, indices: range) -> bool:
     markers = wordlists.labelled("markers")
-    return any(markers.get(token.lower) == "negation" for token in _outside_values(text, places))
+    return any(markers.get(token.lower) == "negation" for token in _outside_values(text, indices))
 
 
-def _outside_values(text: Analysis, places: range) -> list[Token]:
+def _outside_values(text: Analysis, indices: range) -> list[Token]:
     in_values = text.value_at()
-    return [text.tokens[i] for i in places if i not in in_values]
+    return [text.tokens[i] for i in indices if i not in in_values]
 
 
-def _is_spelt_in(text: Analysis, value: Value, other: Analysis, places: range) -> bool:
-    """A code such as 5x8 that the other text has with other spacing, or inside a longer code."""
+def _is_spelt_in(text: Analysis, value: Value, other: Analysis, indices: range) -> bool:
+    """Whether the other text has a code such as 5x8, with other spacing or in a longer code."""
     parts = CODE_PART.findall(value_span(text, value).text.lower())
     if value.kind is not ValueKind.IDENTIFIER or len(parts) < 2 or not any(map(str.isalpha, parts)):
         return False
     spelling = r"(?<![\w.])" + "[ -]?".join(parts) + r"(?!\w|\.\d)"
     is_code = isinstance(value.readings[0], Code) and value.readings[0].sort == "code"
-    return is_code and bool(re.search(spelling, other.span(places.start, places.stop).text.lower()))
+    return is_code and bool(
+        re.search(spelling, other.span(indices.start, indices.stop).text.lower())
+    )
 
 
-def _are_rivals(a: Analysis, x: Value, b: Analysis, y: Value) -> bool:
-    """Two codes may name different things, such as a model and a size.
+def _are_comparable(a: Analysis, value_a: Value, b: Analysis, value_b: Value) -> bool:
+    """Whether two values can contradict each other.
 
-    They do not if they have one shape, or follow the same word.
+    Two codes may name different things, such as a model and a size. So they must have one shape,
+    or follow the same word.
     """
-    if ValueKind.IDENTIFIER not in (x.kind, y.kind):
+    if ValueKind.IDENTIFIER not in (value_a.kind, value_b.kind):
         return True
     shapes, before = set(), set()
-    for text, value in ((a, x), (b, y)):
+    for text, value in ((a, value_a), (b, value_b)):
         shapes.add(tuple(part.isdigit() for part in CODE_PART.findall(value.canonical)))
         before.add(text.tokens[value.first - 1].lower if value.first else "")
     return len(shapes) == 1 or len(before) == 1
 
 
 def _unconfirmed(values: list[Value], others: list[Value]) -> list[Value]:
-    spelt = {replace(other, first=0, stop=0, detached=range(0)) for other in others}
-    left = [v for v in values if replace(v, first=0, stop=0, detached=range(0)) not in spelt]
+    """The values with which none of the others agrees."""
+    exact = set(map(_without_position, others))
+    left = [value for value in values if _without_position(value) not in exact]
     if len(left) > MOST_VALUES:
         return left
-    refusing = (*DISAGREEING, Agreement.UNRELATED)
-    return [v for v in left if all(compare_values(v, other) in refusing for other in others)]
+    return [
+        value
+        for value in left
+        if not any(compare_values(value, other) in AGREEING for other in others)
+    ]
+
+
+def _without_position(value: Value) -> Value:
+    return replace(value, first=0, stop=0, detached=range(0))
 
 
 def value_span(text: Analysis, value: Value) -> Span:
+    """The span of a value, with its normalised spelling."""
     return text.span(value.first, value.stop, value.canonical)
 
 
 def kind_of_values(*values: Value) -> Kind:
+    """The kind of difference that these values make: an identifier, a time or a number."""
     kinds = {value.kind for value in values}
     if ValueKind.IDENTIFIER in kinds:
         return Kind.IDENTIFIER
     return Kind.TIME if kinds & {ValueKind.DATE, ValueKind.TIME} else Kind.NUMBER
 
 
-def _words(text: Analysis, places: range) -> list[Word]:
-    """From the text itself, since the tagger's tokens fall unevenly around signs."""
-    whole = text.span(places.start, places.stop)
+def _words(text: Analysis, indices: range) -> list[WrittenWord]:
+    """The words of some tokens, cut from the text itself, since tokens fall unevenly at signs."""
+    whole = text.span(indices.start, indices.stop)
     folded = fold(whole.text)
     found = list(WORD_AND_GAP.finditer(folded.text))
 
@@ -150,28 +180,32 @@ def _words(text: Analysis, places: range) -> list[Word]:
         return Span(start, end, text.text[start:end])
 
     return [
-        Word(
+        WrittenWord(
             word[1],
             word[2],
             span(word.start(), word.end(1) + len(_suffix(word[1], word[2]))),
             span(word.start(), following.end(1)),
         )
-        for word, following in zip(found, found[1:] + found[-1:], strict=True)
+        for word, following in pairwise(found + found[-1:])
     ]
 
 
 def _suffix(word: str, gap: str) -> str:
-    """After a bare number a plus is a bound, which the values deal with."""
+    """The signs that belong to a name, such as the "++" of "C++", or ""."""
     found = SUFFIX.match(gap)
-    return (
-        found[0] if found and not word.isdigit() and (gap != found[0] or word[0].isupper()) else ""
-    )
+    if not found or word.isdigit():  # after a bare number a plus is a bound: "18+"
+        return ""
+    may_be_operator = gap == found[0] and not word[0].isupper()
+    return "" if may_be_operator else found[0]
 
 
-def _other_signs(own: list[Word], other: list[Word]) -> Iterator[Difference]:
-    def signs(words: list[Word]) -> dict[tuple[str, ...], dict[str, Span]]:
+def _other_signs(own: list[WrittenWord], other: list[WrittenWord]) -> Iterator[Difference]:
+    """The words with another suffix, and the pairs of words with another operator between them."""
+
+    def signs(words: list[WrittenWord]) -> dict[tuple[str, ...], dict[str, Span]]:
+        """The suffixes of each word, and the operators between each two, with their spans."""
         found: dict[tuple[str, ...], dict[str, Span]] = {}
-        for word, following in zip(words, [*words[1:], None], strict=False):
+        for word, following in zip_longest(words, words[1:]):
             is_tight_sum = following and word.gap == "+"
             suffix = "" if is_tight_sum else _suffix(word.text, word.gap)
             found.setdefault((word.text.lower(),), {})[suffix] = word.span
@@ -189,8 +223,8 @@ def _other_signs(own: list[Word], other: list[Word]) -> Iterator[Difference]:
             yield Difference(kind, next(iter(spellings.values())), next(iter(in_b[key].values())))
 
 
-def _is_formula(left: Word, right: Word, operator: str) -> bool:
-    """A dash or slash between words is punctuation, and a tight one may be part of a date."""
+def _is_formula(left: WrittenWord, right: WrittenWord, operator: str) -> bool:
+    """Whether a sign is an operator. A dash or a slash may be punctuation, or part of a date."""
     if operator not in "-/":
         return True
     is_term = all(len(word.text) == 1 or word.text.isdigit() for word in (left, right))
@@ -198,8 +232,10 @@ def _is_formula(left: Word, right: Word, operator: str) -> bool:
 
 
 def _other_intervals(a: Analysis, b: Analysis, passage: Passage) -> Iterator[Difference]:
-    def intervals(text: Analysis, places: range) -> dict[tuple[str, ...], tuple[str, Span]]:
-        whole = text.span(places.start, places.stop)
+    """The intervals with the same ends and other brackets, such as (1, 9] and [1, 9]."""
+
+    def intervals(text: Analysis, indices: range) -> dict[tuple[str, ...], tuple[str, Span]]:
+        whole = text.span(indices.start, indices.stop)
         return {
             found.group(2, 3): (
                 found[1] + found[4],
@@ -214,8 +250,11 @@ def _other_intervals(a: Analysis, b: Analysis, passage: Passage) -> Iterator[Dif
             yield Difference(Kind.NUMBER, span, other[ends][1])
 
 
-def _other_case(own: list[Word], other: list[Word]) -> Iterator[Difference]:
-    """Co and CO, where all the other words show that the writers mind their capitals."""
+def _other_case(own: list[WrittenWord], other: list[WrittenWord]) -> Iterator[Difference]:
+    """The two-letter symbols whose letter case differs, such as Co and CO.
+
+    They count only if no longer word differs in case, which shows that the writers mind it.
+    """
     spellings = {word.text.lower(): word for word in other[1:]}
     changed = [
         (word, twin, following)
@@ -226,7 +265,7 @@ def _other_case(own: list[Word], other: list[Word]) -> Iterator[Difference]:
     if is_careful and all(len(word.text) == 2 for word, *_ in changed):
         for word, twin, following in changed:
             key, forms = word.text.lower(), (word.text, twin.text)
-            # An abbreviation is often typed small, or in capitals before a name.
+            # An abbreviation is often typed in lower case, or in capitals before a name.
             is_plain = key in wordlists.words("nltk-stop-words") or (
                 key in wordlists.words("abbreviations")
                 and (key in forms or (following and following.text.istitle()))
@@ -238,36 +277,37 @@ def _other_case(own: list[Word], other: list[Word]) -> Iterator[Difference]:
 def reordered_steps(a: Analysis, b: Analysis, matched: Sequence[Passage]) -> Difference | None:
     """Two passages in the other order, where both are instructions or one has an order word."""
     uses_a, uses_b = Counter(p.a for p in matched), Counter(p.b for p in matched)
-    once = [p for p in matched if uses_a[p.a] == uses_b[p.b] == 1]  # a repeat has no one place
+    once = [p for p in matched if uses_a[p.a] == uses_b[p.b] == 1]  # a repeat has no one position
     in_order = sorted(once, key=lambda passage: passage.a.start)
-    if all(x.b.start < y.b.start for x, y in pairwise(in_order)):
+    if all(value_a.b.start < value_b.b.start for value_a, value_b in pairwise(in_order)):
         return None
-    latest: dict[str, Passage] = {}  # of each sort so far, the one that stands last in b
+    latest: dict[Ordering, Passage] = {}  # of each sort so far, the one that stands last in b
     for passage in in_order:
-        sorts = {_ordering(a, passage.a), _ordering(b, passage.b)}
-        sort = next(each for each in ("worded", "step", "free") if each in sorts)
+        sort = max(_ordering(a, passage.a), _ordering(b, passage.b))
         for other_sort, earlier in latest.items():
-            is_bound = "worded" in (sort, other_sort) or sort == other_sort == "step"
-            if is_bound and earlier.b.start > passage.b.start:
-                spans = a.span(earlier.a.start, passage.a.stop)
-                return Difference(Kind.ROLE, spans, b.span(passage.b.start, earlier.b.stop))
+            sorts = {sort, other_sort}
+            order_matters = Ordering.WORDED in sorts or sorts == {Ordering.STEP}
+            if order_matters and earlier.b.start > passage.b.start:
+                span_a = a.span(earlier.a.start, passage.a.stop)
+                return Difference(Kind.ROLE, span_a, b.span(passage.b.start, earlier.b.stop))
         latest[sort] = max(passage, latest.get(sort, passage), key=lambda each: each.b.start)
     return None
 
 
-def _ordering(text: Analysis, places: range) -> str:
-    """What ties a passage to its place."""
-    tokens = text.tokens[places.start : places.stop]
+def _ordering(text: Analysis, indices: range) -> Ordering:
+    """How firmly the passage with these tokens is tied to its position."""
+    tokens = text.tokens[indices.start : indices.stop]
     opening = " ".join(token.lower for token in tokens[:2])
     if ORDER_WORDS.match(opening):
-        return "worded"
+        return Ordering.WORDED
     # The tagger often takes the verb that opens an instruction for a noun.
-    has_object = len(tokens) > 2 and tokens[0].tag[:2] == "NN" and tokens[1].tag in ("DT", "PRP")
+    opens_with_noun = tokens[0].tag.startswith("NN")
+    has_object = len(tokens) > 2 and opens_with_noun and tokens[1].tag in ("DT", "PRP")
     is_step = tokens[0].tag == "VB" or has_object or STEP_NUMBER.match(opening)
-    return "step" if is_step else "free"
+    return Ordering.STEP if is_step else Ordering.FREE
 
 
 def is_not_english(a: Analysis, b: Analysis) -> bool:
-    """The model reads other languages badly, and would miss their negations."""
+    """Whether the texts differ and one is foreign, so that the judge could miss a negation."""
     own, other = (unicodedata.normalize("NFC", text.text).split() for text in (a, b))
     return own != other and (is_foreign(a.text) or is_foreign(b.text))

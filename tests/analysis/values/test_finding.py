@@ -71,7 +71,7 @@ def test_extent_and_spelling(read, text, expected):
         ("stay one more night", ValueKind.QUANTITY),
     ],
 )
-def test_likeliest_kind(read, text, kind):
+def test_most_likely_kind(read, text, kind):
     assert [value.kind for value in read(text).values] == [kind]
 
 
@@ -82,6 +82,7 @@ def test_likeliest_kind(read, text, kind):
         "Which one is the red one?",
         "No one knows, and one should not guess.",
         "They love one another.",
+        "Cancel the stolen one.",
         "You may go, and they march on.",
         "Theresa May spoke.",
         "The sun sat low.",

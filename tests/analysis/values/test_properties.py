@@ -13,11 +13,11 @@ from samesense.core.text import Token
 
 WORDS = sorted(finder.OPENERS | set(UNITS.by_first_word) | set(CURRENCY_PREFIXES.by_first_word))
 GLUE = "0 00 1 2 12 24 31 99 2031 1e99 ٣ ² and to of a in / : . , - + ^ T pm room past every point"
-PIECES = st.sampled_from(WORDS) | st.sampled_from(GLUE.split())
-SOUP = st.lists(st.tuples(PIECES, st.sampled_from(["", " ", " ", "-"])), max_size=10).map(
-    lambda pairs: "".join(piece + gap for piece, gap in pairs)
+SEGMENTS = st.sampled_from(WORDS) | st.sampled_from(GLUE.split())
+JUMBLE = st.lists(st.tuples(SEGMENTS, st.sampled_from(["", " ", " ", "-"])), max_size=10).map(
+    lambda pairs: "".join(segment + gap for segment, gap in pairs)
 )
-SMALL = {worth: word for word, worth in numbers.CARDINALS.items()}
+SMALL = {number: word for word, number in numbers.CARDINALS.items()}
 MONTHS = "January February March April May June July August September October November December"
 
 
@@ -53,7 +53,7 @@ def assert_well_formed(values, tokens):
 
 
 @settings(max_examples=150)
-@given(SOUP | st.text(max_size=30), SOUP)
+@given(JUMBLE | st.text(max_size=30), JUMBLE)
 def test_values_are_well_formed_and_comparisons_mirror(read, one, other):
     a, b = read(one), read(other)
     assert_well_formed(a.values, a.tokens)
@@ -91,8 +91,8 @@ def test_conversion_within_a_system_is_exact(grams):
 
 
 @pytest.mark.parametrize(
-    "piece", ["9", "1,", "1.", "1-", "a/", "one ", "million ", "hundred and ", "every ", "next "]
+    "segment", ["9", "1,", "1.", "1-", "a/", "one ", "million ", "hundred and ", "every ", "next "]
 )
-def test_one_piece_repeated_to_the_length_limit(piece):
-    tokens = untagged(piece * (20_000 // len(piece)))
+def test_one_segment_repeated_to_the_length_limit(segment):
+    tokens = untagged(segment * (20_000 // len(segment)))
     assert_well_formed(find_values(tokens), tokens)

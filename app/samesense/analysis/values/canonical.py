@@ -1,10 +1,10 @@
-"""The one spelling in which users see a value."""
+"""Writes a value in the one spelling that users see, such as 2031-03-03 or $56.0."""
 
 import re
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from samesense.analysis.values.scanner import Found
+from samesense.analysis.values.scanner import ParsedValue
 from samesense.core.value import COUNT, ORDINAL, PERCENT, Amount, Code, Moment, Reading, ValueKind
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -15,13 +15,13 @@ EXACT, ROUNDED = Context(prec=60), Context(prec=6)
 
 
 def kind_of(reading: Reading) -> ValueKind:
+    """The kind of value that a reading is."""
     if isinstance(reading, Code):
         return ValueKind.NUMBER if NUMBER_PAIR.fullmatch(reading.text) else ValueKind.IDENTIFIER
     if isinstance(reading, Moment):
         names = {name for name, _ in reading.parts}
-        return (
-            ValueKind.TIME if "hour" in names or names <= {"day part", "recurs"} else ValueKind.DATE
-        )
+        is_time = "hour" in names or names <= {"day part", "recurs"}
+        return ValueKind.TIME if is_time else ValueKind.DATE
     if reading.unit in (COUNT, ORDINAL) or reading.unit.dimension == "multitude":
         return ValueKind.NUMBER
     if reading.unit == PERCENT:
@@ -29,7 +29,8 @@ def kind_of(reading: Reading) -> ValueKind:
     return ValueKind.MONEY if reading.unit.dimension == "money" else ValueKind.QUANTITY
 
 
-def canonical(found: Found) -> str:
+def canonical(found: ParsedValue) -> str:
+    """The spelling of the value's most likely reading, with its bound: "at least 5 kg"."""
     text = " to ".join(
         _spell(readings[0]) for readings in (found.readings, found.until) if readings
     )
@@ -55,7 +56,8 @@ def _spell(reading: Reading) -> str:
 def _decimal(number: Fraction) -> str:
     if number.denominator == 1:
         return str(number.numerator)
-    context = EXACT if 10**40 % number.denominator == 0 else ROUNDED
+    terminates = 10**40 % number.denominator == 0  # 1/8 does, and 1/3 does not
+    context = EXACT if terminates else ROUNDED
     return f"{context.divide(Decimal(number.numerator), Decimal(number.denominator)):f}"
 
 
@@ -68,7 +70,7 @@ def _amount(amount: Amount) -> str:
     number, unit = amount.number, amount.unit
     if unit == ORDINAL:
         return _ordinal(int(number))
-    if unit == PERCENT or unit.dimension == "money":  # as in the matching paper's Figure 2
+    if unit == PERCENT or unit.dimension == "money":  # "%13.0" and "$56.0"
         digits = _decimal(number if unit == PERCENT else amount.size)
         sign = f"{unit.symbol} " if unit.symbol.isalpha() else unit.symbol
         return sign + digits + ("" if "." in digits else ".0")

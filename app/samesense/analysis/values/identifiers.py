@@ -1,9 +1,9 @@
-"""Codes, versions, addresses, and numbers or letters that label something."""
+"""Reads codes, versions, addresses, and numbers or letters that label something."""
 
 import re
 
 from samesense.analysis.values.numbers import CARDINALS, read_below_hundred
-from samesense.analysis.values.scanner import Found, Scanner, cues
+from samesense.analysis.values.scanner import ParsedValue, Scanner, cues
 from samesense.core.value import Code
 
 LABELS = cues("label")
@@ -49,6 +49,7 @@ WORD = re.compile(
     r"_{0,2}[^\W_]{1,200}(?:(?:[-_]{1,2}|(?<=\d)[.:](?=\d))[^\W_]{1,200}){0,12}_{0,2}"
 )
 CAMEL_CASE = re.compile(r"[a-z]{2,}(?:[A-Z][a-z]+|ID|URL)+|(?:[A-Z][a-z]+)+(?:Error|Exception)")
+# Digits that make no code, as in "a 3-bedroom flat" or "5-10".
 DESCRIPTION = re.compile(r"[\d.-]+(?:[a-z]{1,2})?(?:-[A-Za-z][a-z]+)+|[\d.:]+(?:-[\d.:]+)?")
 LABEL_NUMBER = re.compile(
     r"(?:[A-Z]{2,3} )?\d{1,200}(?:\.\d{1,9})?(?:[a-zA-Z]|(?:\(\w{1,3}\)){1,3})?(?![\w%]|[-.,:/]\d)",
@@ -62,87 +63,102 @@ GROUPED = re.compile(
 )
 DOTTED_NAME = re.compile(r"[a-z_]\w{1,40}(?:\.[a-z_]\w{1,40}){2,8}|[a-z_][\w.]{1,80}(?=\(\))")
 SCORE = re.compile(r"(\d{1,3})-(\d{1,3})(?![\w%]|[-.,:/]\d)", re.ASCII)
-HARMLESS = re.compile(r"(?<![0-9])[-_ ]|[-_ ](?![0-9])")
+# Separators do not count, unless they stand between two digits.
+HARMLESS_SEPARATOR = re.compile(r"(?<![0-9])[-_ ]|[-_ ](?![0-9])")
 FEWEST_PHONE_DIGITS = 7
-LONGEST_AMOUNT = 24
+LONGEST_AMOUNT = 24  # digits
 
 
-def read_identifier(s: Scanner, i: int) -> Found | None:
-    start = s.starts[i]
-    if start and s.text[start - 1] not in BEFORE_CODE:
+def read_identifier(scanner: Scanner, i: int) -> ParsedValue | None:
+    """A code that its form gives away: an address, a path, a phone number, a version, AB-123."""
+    start = scanner.starts[i]
+    if start and scanner.text[start - 1] not in BEFORE_CODE:
         return None
-    if found := s.match(EMAIL, i):
-        return Found(found[1], (Code(found[0][0].lower(), "email"),))
-    if found := s.match(URL, i):
-        scheme, rest = (found[0]["scheme"] or "").lower(), found[0]["rest"].lower().rstrip("/")
-        return Found(found[1], (Code(rest, "location", scheme),))
-    if found := s.match(PATH, i):
-        path = found[0][0].lower().removeprefix("./").rstrip("/")
-        return Found(found[1], (Code(path, "location"),))
-    if found := s.match(FLAG, i):  # -v and -V are different flags
-        flag = found[0][0]
-        return Found(found[1], (Code(flag.lower() if flag[1] == "-" else flag, "flag"),))
-    if found := s.match(PHONE, i):
-        digits = re.sub(r"\D", "", found[0][0].replace("(0)", ""))
+    if found := scanner.match(EMAIL, i):
+        return ParsedValue(found.stop, (Code(found.match[0].lower(), "email"),))
+    if found := scanner.match(URL, i):
+        scheme, rest = (
+            (found.match["scheme"] or "").lower(),
+            found.match["rest"].lower().rstrip("/"),
+        )
+        return ParsedValue(found.stop, (Code(rest, "location", scheme),))
+    if found := scanner.match(PATH, i):
+        path = found.match[0].lower().removeprefix("./").rstrip("/")
+        return ParsedValue(found.stop, (Code(path, "location"),))
+    if found := scanner.match(FLAG, i):  # -v and -V are different flags
+        flag = found.match[0]
+        return ParsedValue(
+            found.stop, (Code(flag.lower() if flag.startswith("--") else flag, "flag"),)
+        )
+    if found := scanner.match(PHONE, i):
+        digits = re.sub(r"\D", "", found.match[0].replace("(0)", ""))
         if len(digits) >= FEWEST_PHONE_DIGITS:
-            return Found(found[1], (Code(digits),))
-    if found := s.match(DOTTED_NAME, i):
-        return _code(found[0][0], found[1])
-    if found := s.match(GROUPED, i):
-        return _code(found[0][0].replace(" ", ""), found[1])
-    if (found := s.match(SCORE, i)) and int(found[0][1]) >= int(found[0][2]):
-        return _code(found[0][0], found[1])  # a score, since a range runs upwards
-    if found := s.match(VERSION, i):
-        return _code(found[0][1], found[1])
-    found = s.match(WORD, i)
-    return _code(found[0][0], found[1]) if found and _is_code(found[0][0]) else None
+            return ParsedValue(found.stop, (Code(digits),))
+    if found := scanner.match(DOTTED_NAME, i):
+        return _code(found.match[0], found.stop)
+    if found := scanner.match(GROUPED, i):
+        return _code(found.match[0].replace(" ", ""), found.stop)
+    if (found := scanner.match(SCORE, i)) and int(found.match[1]) >= int(found.match[2]):
+        return _code(found.match[0], found.stop)  # a score, since a range runs upwards
+    if found := scanner.match(VERSION, i):
+        return _code(found.match[1], found.stop)
+    found = scanner.match(WORD, i)
+    return _code(found.match[0], found.stop) if found and _is_code(found.match[0]) else None
 
 
 def _is_code(word: str) -> bool:
+    """Whether a word is a code, such as 007, user_id, userId or AB-123."""
     if word.isdigit():
-        return (
-            not word.isascii() or len(word) > LONGEST_AMOUNT or (word[0] == "0" and len(word) > 2)
-        )
+        is_zero_padded = word.startswith("0") and len(word) > 2
+        return is_zero_padded or not word.isascii() or len(word) > LONGEST_AMOUNT
     if "_" in word.strip("_") or CAMEL_CASE.fullmatch(word):
         return True
     has_digit = any(character.isdigit() for character in word)
     return has_digit and not DESCRIPTION.fullmatch(word)
 
 
-def _code(text: str, stop: int) -> Found:
-    text = HARMLESS.sub("", text.lower())
+def _code(text: str, stop: int) -> ParsedValue:
+    """A code, in lower case and without harmless separators."""
+    text = HARMLESS_SEPARATOR.sub("", text.lower())
     if re.fullmatch(r"\d+(?:\.\d+)?\.0", text):  # version 2.0 is version 2
         text = text.removesuffix(".0").removesuffix(".0")
-    return Found(stop, (Code(text),))
+    return ParsedValue(stop, (Code(text),))
 
 
-def read_label(s: Scanner, i: int) -> Found | None:
-    """The 12 of "room 12", the B of "gate B", or #4471."""
-    word = s.words[i]
-    if word == "#" and (found := s.match(WORD, i + 1)) and not found[0][0].isalpha():
-        return _code(found[0][0], found[1])
-    if s.gap(i) != " " and s.words[i - 1] not in (":", "."):
+def read_label(scanner: Scanner, i: int) -> ParsedValue | None:
+    """A code that only the word before it gives away: "room 12", "gate B", "#4471"."""
+    word = scanner.words[i]
+    if word == "#" and (found := scanner.match(WORD, i + 1)) and not found.match[0].isalpha():
+        return _code(found.match[0], found.stop)
+    if scanner.gap(i) != " " and scanner.words[i - 1] not in (":", "."):
         return None
-    if word.isalpha() and s.words[i - 1] in LETTER_LABELS and _is_label_letter(s, i):
+    if word.isalpha() and scanner.words[i - 1] in LETTER_LABELS and _is_label_letter(scanner, i):
         return _code(str(ROMAN.get(word, word)), i + 1)
-    if word in ROMAN and s.written[i].isupper() and s.tag(i - 1) == "NNP":
-        return _code(str(ROMAN[word]), i + 1)  # Henry VIII
-    if not (_is_labelled(s, i) or _is_version(s, i)):
+    if word in ROMAN and scanner.written[i].isupper() and scanner.tag(i - 1) == "NNP":
+        return _code(str(ROMAN[word]), i + 1)  # a numeral after a name: "Henry VIII"
+    if not (_is_labelled(scanner, i) or _is_version(scanner, i)):
         return None
-    after_verb = s.tag(i - 1).startswith("VB")
-    if word in CARDINALS and (number := read_below_hundred(s, i)):
-        counts = after_verb or s.opens_noun_phrase(number[1]) or s.words[number[1]] == "of"
-        return None if counts else _code(str(number[0]), number[1])
-    if not (found := s.match(LABEL_NUMBER, i)):
+    after_verb = scanner.tag(i - 1).startswith("VB")
+    if word in CARDINALS and (number := read_below_hundred(scanner, i)):
+        is_count = (
+            after_verb
+            or scanner.opens_noun_phrase(number.stop)
+            or scanner.words[number.stop] == "of"
+        )
+        return None if is_count else _code(str(number.value), number.stop)
+    if not (found := scanner.match(LABEL_NUMBER, i)):
         return None
-    counts = s.opens_noun_phrase(found[1]) if after_verb else s.tag(found[1]) == "NNS"
-    if counts and found[0][0].isdigit() and len(word) < 4:
-        return None  # order 3 pizzas, give the patient 2 tablets
-    return _code(found[0][0], found[1])
+    is_count = (
+        scanner.opens_noun_phrase(found.stop) if after_verb else scanner.tag(found.stop) == "NNS"
+    )
+    if is_count and found.match[0].isdigit() and len(word) < 4:
+        return None  # a count of the next noun: "order 3 pizzas"
+    return _code(found.match[0], found.stop)
 
 
-def _is_labelled(s: Scanner, i: int) -> bool:
-    before, earlier = s.words[i - 1], s.words[i - 2]
+def _is_labelled(scanner: Scanner, i: int) -> bool:
+    """Whether a label comes before the segment, as in "room", "no." or "my number is"."""
+    before, earlier = scanner.words[i - 1], scanner.words[i - 2]
     if before in (":", "is", "was"):
         return earlier in NAMING or (before == ":" and earlier in LABELS)
     if before == "no" or (before, earlier) == (".", "no"):
@@ -150,20 +166,31 @@ def _is_labelled(s: Scanner, i: int) -> bool:
     return before in LABELS or before in NAMING
 
 
-def _is_version(s: Scanner, i: int) -> bool:
-    """A number with a point whose last zero matters: Django 4.10 is not Django 4.1."""
-    if s.words[i + 1] != "." or s.gap(i + 2) or not s.words[i + 2].isdigit():
+def _is_version(scanner: Scanner, i: int) -> bool:
+    """Whether a decimal number is a version, whose last zero matters: Django 4.10 is not 4.1."""
+    if scanner.words[i + 1] != "." or scanner.gap(i + 2) or not scanner.words[i + 2].isdigit():
         return False
-    after_name = s.tag(i - 1) == "NNP" and s.words[i - 1].isalpha()
-    return after_name or s.follows(i, VERSIONING)
+    after_name = scanner.tag(i - 1) == "NNP" and scanner.words[i - 1].isalpha()
+    return after_name or scanner.follows(i, VERSIONING)
 
 
-def _is_label_letter(s: Scanner, i: int) -> bool:
-    word = s.words[i]
-    if not s.gap(i + 1) and s.words[i + 1] in ("'", ".") and s.words[i + 2].isalpha():
-        return s.gap(i + 2) == " "
+def _is_label_letter(scanner: Scanner, i: int) -> bool:
+    """Whether a letter after a label is a code ("plan A"), and no word ("plan a trip")."""
+    word = scanner.words[i]
+    if (
+        not scanner.gap(i + 1)
+        and scanner.words[i + 1] in ("'", ".")
+        and scanner.words[i + 2].isalpha()
+    ):
+        return scanner.gap(i + 2) == " "
     if word == "i":
-        return s.written[i] == "I" and not s.tag(i + 1).startswith(("VB", "MD", "RB"))
-    if word == "a" and s.written[i] == "a":
-        return not s.words[i + 1].isalnum() or s.tag(i + 1) in ("IN", "CC", "VBZ", "TO", "MD")
+        return scanner.written[i] == "I" and not scanner.tag(i + 1).startswith(("VB", "MD", "RB"))
+    if word == "a" and scanner.written[i] == "a":
+        return not scanner.words[i + 1].isalnum() or scanner.tag(i + 1) in (
+            "IN",
+            "CC",
+            "VBZ",
+            "TO",
+            "MD",
+        )
     return len(word) == 1 or word in ROMAN or word in LETTER_GROUPS

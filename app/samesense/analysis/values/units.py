@@ -1,9 +1,10 @@
-"""The tables of units and currencies."""
+"""Reads units and currencies, from the tables in `data/values`."""
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import NamedTuple
 
-from samesense.analysis.values.scanner import Phrases, Scanner, cues
+from samesense.analysis.values.scanner import PhraseTable, Scanner, cues
 from samesense.core.value import PERCENT, Unit
 from samesense.core.wordlists import rows
 
@@ -32,11 +33,11 @@ def _currencies() -> Iterator[tuple[str, Unit]]:
             yield name, Unit(symbol, "money", code, Fraction(factor))
 
 
-def _phrases(*entries: tuple[str, Unit]) -> Phrases[tuple[Unit, ...]]:
+def _phrases(*entries: tuple[str, Unit]) -> PhraseTable[tuple[Unit, ...]]:
     meanings: dict[str, tuple[Unit, ...]] = {}
     for name, unit in entries:
         meanings[name] = (*meanings.get(name, ()), unit)
-    return Phrases(meanings.items())
+    return PhraseTable(meanings.items())
 
 
 MEASURES = tuple(_measures())
@@ -54,33 +55,53 @@ DURATION_WORDS = frozenset(
 )
 
 
-def read_unit(s: Scanner, i: int) -> tuple[tuple[Unit, ...], int] | None:
-    """Every unit that the words here may name, and the place after them."""
-    found = UNITS.read(s, i)
+class UnitMatch(NamedTuple):
+    """Every unit that some words may name, and the index of the segment after them."""
+
+    units: tuple[Unit, ...]
+    stop: int
+
+
+def read_unit(scanner: Scanner, i: int) -> UnitMatch | None:
+    """The unit or currency after a number. "Pounds" gives two: the mass and the money."""
+    found = UNITS.read(scanner, i)
     if not found:
         return None
-    stop = found[1]
-    if stop == i + 1 and s.written[i] in ATTACHED_ONLY and s.gap(i):
-        is_inches = s.words[i] == "in" and s.words[i - 2] in ("ft", "feet", "foot")
-        return found if is_inches else None
-    if s.written[i] == "A" and s.gap(i) and s.words[stop].isalpha() and s.is_noun(stop):
+    units, stop = found
+    if stop == i + 1 and scanner.written[i] in ATTACHED_ONLY and scanner.gap(i):
+        is_inches = scanner.words[i] == "in" and scanner.words[i - 2] in ("ft", "feet", "foot")
+        return UnitMatch(units, stop) if is_inches else None
+    if _is_look_alike(scanner, i, stop):
         return None
-    if s.words[i] == "p" and len(s.words[i - 1]) > 2:
-        return None  # 1080p
-    if s.words[i] == "m" and s.gap(i):
-        found = found[0][:1], stop  # only 5m may be minutes
-    if stop == i + 1 and len(s.words[i]) == 1 and s.words[i].isalpha():
-        if s.written[i] in ("G", "D", "S"):
-            return None  # 5G and 3D are names
-        if s.gap(stop) == "-" and s.words[stop].isalpha() and s.gap(i) == " ":
-            return None  # 2 c-sections
-    return found
+    if scanner.words[i] == "m" and scanner.gap(i):
+        units = units[:1]  # "5 m" is metres, and only "5m" may also be minutes
+    return UnitMatch(units, stop)
+
+
+def _is_look_alike(scanner: Scanner, i: int, stop: int) -> bool:
+    """Whether a letter that could be a unit's symbol is an article, or part of a name or word."""
+    if (
+        scanner.written[i] == "A"
+        and scanner.gap(i)
+        and scanner.words[stop].isalpha()
+        and scanner.is_noun(stop)
+    ):
+        return True  # a heading or an address: "1400 A Street"
+    if scanner.words[i] == "p" and len(scanner.words[i - 1]) > 2:
+        return True  # a resolution, since pence stay below 100: "1080p"
+    if stop != i + 1 or len(scanner.words[i]) != 1 or not scanner.words[i].isalpha():
+        return False
+    if scanner.written[i] in ("G", "D", "S"):
+        return True  # grams, days and seconds are written small: "5G", "3D"
+    opens_compound = scanner.gap(stop) == "-" and scanner.words[stop].isalpha()  # "two y-axes"
+    return opens_compound and scanner.gap(i) == " "
 
 
 def per(unit: Unit) -> Unit:
-    """The unit of a rate's lower half: the "day" of "per day"."""
+    """The unit as the denominator of a rate: "day" becomes "per day"."""
     return unit._replace(dimension=f"per {unit.dimension}")
 
 
 def named_unit(name: str) -> Unit:
+    """The first unit that has this one-word name, such as "inch"."""
     return next(units[0] for words, _, units in UNITS.by_first_word[name] if len(words) == 1)

@@ -1,15 +1,16 @@
 """The rules and thresholds that decide a yes, a no and `sure`. docs/sure.md describes them.
 
-A yes needs two witnesses: the judge, and the word alignment of `judge/alignment.py`. The modules
-outside this package report facts, and those inside weigh them:
+A yes needs both the judge and the word alignment of `judge/alignment.py` to agree. Where two texts
+are word for word the same but for a decisive change, the alignment overrules the judge: that is
+"the word-for-word rule". The other modules report facts, and these weigh them:
 
     reading      what the judge is not asked about
     meaning      the word-for-word rule, and the doubts about a yes
     duplicates   the same for duplicates
-    pairs        both, with the vetoes, as the odds of a yes
+    pairs        both, with the vetoes, as the logit of a yes
     answers      the rules for an answer and its reference
     support      the rules for a claim and its sources
-    decision     from odds to `same` and `sure`; searches, documents and `min_probability`
+    decision     from a logit to `same` and `sure`; searches, documents and `min_probability`
 
 An answer that code can settle, such as JSON or a placeholder, never reaches the judge. That is
 decided in `jobs/check/exact.py` and `screening.py`.
@@ -24,9 +25,9 @@ from samesense.judge.policy.decision import (
     decide,
     decide_in_search,
     is_rewording,
-    lines,
     search_score,
     should_act,
+    sure_thresholds,
 )
 from samesense.judge.policy.meaning import decisive_changes, meaning_logit
 from samesense.judge.policy.pairs import assess_pair, whole_text_veto
@@ -42,9 +43,9 @@ __all__ = [
     "decide_in_search",
     "decisive_changes",
     "is_rewording",
-    "lines",
     "meaning_logit",
     "search_score",
     "should_act",
+    "sure_thresholds",
     "whole_text_veto",
 ]

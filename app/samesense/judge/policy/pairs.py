@@ -1,4 +1,4 @@
-"""From the evidence on two texts to the odds of a yes, with every veto applied."""
+"""Combines the judge, the vetoes and the word-for-word rule into an assessment of two texts."""
 
 from samesense.core.options import Task
 from samesense.core.result import Difference
@@ -20,7 +20,8 @@ SAME_STEP_FROM = 0.1  # the probability from which two passages are one step of 
 
 def assess_pair(evidence: Evidence, task: Task) -> Assessment:
     """What the evidence says of two texts, before any profile."""
-    # The judge would miss even a negation. Titles have none, and their brands only look foreign.
+    # In another language the judge would miss even a negation. Titles are exempt, since they have
+    # no negations and their brands only look foreign.
     if evidence.is_not_english and not (task is Task.DUPLICATE and evidence.are_titles):
         return Assessment(0.0, None, vetoed=True, in_doubt=True)
     if evidence.is_far:
@@ -37,7 +38,7 @@ def assess_pair(evidence: Evidence, task: Task) -> Assessment:
         in_doubt = doubts_duplicate(evidence, logit) or evidence.is_not_english
         is_vetoed = vetoes_duplicate(evidence)
 
-    # Duplicates may spell a name in two ways, as in Bob and Robert.
+    # These changes make a sure no. Duplicates may spell a name in two ways, as in Bob and Robert.
     firm = REPLACEMENTS if task is Task.MEANING else REPLACEMENTS - {Nature.NAME}
     if whole_text_veto(evidence) or any(change.nature in firm for change in changes):
         return Assessment(logit, reading, vetoed=True)
@@ -45,7 +46,7 @@ def assess_pair(evidence: Evidence, task: Task) -> Assessment:
         # Loose duplicates often differ in a value that does not matter, such as a seller's code.
         is_loose = task is Task.DUPLICATE and len(evidence.changes) > 1
         return Assessment(logit, reading, vetoed=True, in_doubt=is_loose)
-    # People often let an addition or a name pass, so that no is sure only if the judge agrees.
+    # People often let an addition or a name pass, so such a no is sure only if the judge agrees.
     return Assessment(logit, reading, vetoed=bool(changes), in_doubt=in_doubt or bool(changes))
 
 

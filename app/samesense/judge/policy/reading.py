@@ -1,4 +1,4 @@
-"""What the judge is not asked about. Such a passage is the same only as written."""
+"""Says which passages the judge is not asked about. They pass only if they are identical."""
 
 import re
 from collections.abc import Callable
@@ -19,28 +19,38 @@ FAR_BELOW, FEWEST_WORDS_IF_FAR = 0.2, 5
 
 
 def is_far(a: Analysis, b: Analysis, passages: list[Passage]) -> bool:
-    """So unlike that the cosine settles the pair."""
+    """Whether two texts are so dissimilar that their cosine settles the pair."""
     fewest = min(len(text.text.split()) for text in (a, b))
     is_one = len(passages) == 1
     return is_one and fewest >= FEWEST_WORDS_IF_FAR and cosine(a, b, passages[0]) < FAR_BELOW
 
 
 def is_noise(texts: tuple[str, str], count_subwords: Callable[[str], int]) -> bool:
-    """Not prose: a few words over and over, or a long run of emoji, digits or random letters.
+    """Whether either text is no prose, or is too long to read.
 
-    The model misreads the first. The rest has many subword tokens, and its time is quadratic.
+    The judge misreads a few words that repeat over and over. A long run of emoji, digits or random
+    letters has many subword tokens, and the judge's time is quadratic in their number.
     """
-    for text in texts:
-        words, letters = text.split(), sum(c.isascii() and c.isalpha() for c in text)
-        is_repetitive = (
-            len(words) >= FEWEST_REPEATED
-            and 2 * len(set(words)) < len(words)
-            and not SENTENCE_END.search(text[:-1])
-        )
-        if is_repetitive or 2 * letters < len(text) > LONGEST_NOISE:
-            return True
-        subwords = count_subwords(text)
-        is_prose = SHORTEST_MEAN_SUBWORD * subwords <= len(text) <= LONGEST_MEAN_WORD * len(words)
-        if subwords > (MOST_SUBWORDS if is_prose else MOST_GIBBERISH_SUBWORDS):
-            return True
-    return False
+    return any(
+        _is_repetitive(text) or _has_few_letters(text) or _is_too_long(text, count_subwords(text))
+        for text in texts
+    )
+
+
+def _is_repetitive(text: str) -> bool:
+    words = text.split()
+    if len(words) < FEWEST_REPEATED or SENTENCE_END.search(text[:-1]):
+        return False
+    return len(set(words)) < len(words) / 2
+
+
+def _has_few_letters(text: str) -> bool:
+    letters = sum(character.isascii() and character.isalpha() for character in text)
+    return len(text) > LONGEST_NOISE and letters < len(text) / 2
+
+
+def _is_too_long(text: str, subwords: int) -> bool:
+    has_long_subwords = len(text) >= SHORTEST_MEAN_SUBWORD * subwords
+    has_short_words = len(text) <= LONGEST_MEAN_WORD * len(text.split())
+    is_prose = has_long_subwords and has_short_words
+    return subwords > (MOST_SUBWORDS if is_prose else MOST_GIBBERISH_SUBWORDS)

@@ -1,4 +1,4 @@
-"""From what was found for a claim to the odds that its sources support it."""
+"""The rules for whether a claim's sources support it."""
 
 import math
 from collections.abc import Sequence
@@ -12,20 +12,23 @@ from samesense.judge.policy.decision import CERTAIN, NEARLY_CERTAIN, SUPPORT, As
 from samesense.judge.policy.meaning import FEWEST_KEPT
 from samesense.judge.support.weighing import Support
 
-# Some claim of a long, faithful answer scores low by chance. So each claim's logit gains this
+# Some claim of a long, faithful answer scores low by accident. So each claim's logit gains this
 # much for every unit of the logarithm of their number, up to a limit. A veto holds at any length.
 LENGTH_ALLOWANCE, MOST_ALLOWANCE = 0.5, 1.2
 REPLACING = frozenset(
     {Nature.NAME, Nature.UNKNOWN, Nature.OPERATIVE, Nature.OPPOSITE, Nature.EXCHANGE}
 )
 LONGEST_REPLACEMENT = 3  # phrases of both sides
-MOST_LEFT_OUT = 1  # stretches of a source's sentence, if the claim is still to be a copy of it
+MOST_LEFT_OUT = 1  # parts of a source's sentence, if the claim is still to be a copy of it
 MOST_BORROWED = 1  # terms that a surely supported claim takes from other sentences
 FEWEST_NEW_WORDS = 2  # of a sentence that adds something to the references
 
 
 def assess_claim(support: Support, claims: int = 1, *, needs_names: bool = True) -> Assessment:
-    """`claims` counts those of the whole answer. Without `needs_names`, a name may be implied."""
+    """The logit that the sources support a claim, with its vetoes and doubts.
+
+    `claims` counts those of the whole answer. Without `needs_names`, a name may be implied.
+    """
     if support.is_quoted:
         return Assessment(CERTAIN, None, vetoed=False)
     if support.is_foreign:
@@ -38,22 +41,22 @@ def assess_claim(support: Support, claims: int = 1, *, needs_names: bool = True)
         # It may follow from the sources, as a sum or a full name does. So the judge must agree.
         return Assessment(logit, None, vetoed=True, in_doubt=True)
     # The judge is easily misled by words that the sources have, but about something else.
-    is_pieced_together = support.borrowed > MOST_BORROWED
+    is_patchwork = support.borrowed > MOST_BORROWED
     # Neither copied words nor the allowance make a claim sure that the judge would refuse.
-    in_doubt = is_changed(support) or is_pieced_together or support.measures["judge_duplicate"] < 0
+    in_doubt = is_changed(support) or is_patchwork or support.measures["judge_duplicate"] < 0
     return Assessment(logit, None, vetoed=False, in_doubt=in_doubt)
 
 
-def weakest(assessment: Sequence[Assessment]) -> Assessment:
-    """Of a statement that holds only if all its parts do."""
-    lowest = min(assessment, key=lambda each: (not each.vetoed, each.logit))
-    return (
-        lowest if lowest.vetoed else lowest._replace(in_doubt=any(o.in_doubt for o in assessment))
-    )
+def weakest(assessments: Sequence[Assessment]) -> Assessment:
+    """The assessment of a statement that holds only if all its parts do."""
+    if vetoed := [each for each in assessments if each.vetoed]:
+        return min(vetoed, key=lambda each: each.logit)
+    lowest = min(assessments, key=lambda each: each.logit)
+    return lowest._replace(in_doubt=any(each.in_doubt for each in assessments))
 
 
 def conflicts_of(support: Support) -> list[Difference]:
-    """Where the closest sentence says otherwise. In each, a is the claim."""
+    """The differences in which the closest sentence contradicts the claim. a is the claim."""
     if support.conflicts or not (change := _only_replacement(support)):
         return support.conflicts
     spans = change.spans(support.claim.analysis, support.closest.analysis)
@@ -61,29 +64,30 @@ def conflicts_of(support: Support) -> list[Difference]:
 
 
 def is_changed(support: Support) -> bool:
-    """Whether the claim has a name or an operative word of its own, or its words trade places."""
+    """Whether the claim has a name, value or operative word of its own, or swaps words."""
     replaced = (each.a and each.nature in REPLACING for each in support.wording.changes)
     return any(replaced) or bool(support.lacking_names or support.lacking_values)
 
 
 def _only_replacement(support: Support) -> WordChange | None:
-    """The word-for-word rule. A source may say more, so what only it has does not count."""
+    """The one change that fails the claim by the word-for-word rule. A source may say more."""
     wording = support.wording
     own = [change for change in wording.changes if change.a]
     if len(own) != 1 or len(wording.changes) > 1 + MOST_LEFT_OUT or wording.kept < FEWEST_KEPT:
         return None
     [change] = own
     # "Not open" says "closed", and "A buys from B" says "B sells to A".
-    is_turned = wording.is_rearranged or any(each.is_negation for each in wording.unexplained)
-    may_cancel = is_turned and change.nature is Nature.OPPOSITE
+    is_reversed = wording.is_rearranged or any(each.is_negation for each in wording.unexplained)
+    may_cancel = is_reversed and change.nature is Nature.OPPOSITE
     is_short = len(change.phrases) <= LONGEST_REPLACEMENT
     is_decisive = change.nature in REPLACING or _is_other_unit(change)
     return change if is_decisive and is_short and not may_cancel else None
 
 
 def _is_other_unit(change: WordChange) -> bool:
-    """The same figure with a unit that the values cannot compare, as in 10 units and 10 mg."""
-    own, other = (DIGITS.findall(" ".join(p.text for p in side)) for side in (change.a, change.b))
+    """Whether only a unit differs that the values cannot compare, as in 10 units and 10 mg."""
+    own = DIGITS.findall(" ".join(phrase.text for phrase in change.a))
+    other = DIGITS.findall(" ".join(phrase.text for phrase in change.b))
     return change.nature is Nature.VALUE and own == other
 
 
@@ -95,7 +99,7 @@ def _adds_item(support: Support) -> bool:
 
 
 def _new_words(support: Support, change: WordChange) -> list[Token]:
-    """Those on the claim's side of a change that neither a source nor the question has."""
+    """The claim's tokens in a change that neither a source nor the question has."""
     return [token for phrase in change.a for token in phrase.tokens if token in support.missing]
 
 

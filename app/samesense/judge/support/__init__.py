@@ -1,4 +1,4 @@
-"""Does this text support that claim?
+"""Finds out whether some texts support a claim.
 
 One mechanism serves three checks. An answer's claims are weighed against its sources. Key points,
 and the sentences of a long reference, are weighed against the answer.

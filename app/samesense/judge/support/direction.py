@@ -16,13 +16,15 @@ GIVES = frozenset({"produce", "make", "release", "form", "create", "yield", "emi
 NOUNS = ("NOUN", "PROPN")
 
 
-class Role(Enum):
+class ProcessRole(Enum):
+    """Whether a noun goes into a process or comes out of it."""
+
     INPUT = auto()
     OUTPUT = auto()
 
 
 def reversed_process(claim: Sentence, evidence: list[Sentence]) -> list[Difference]:
-    """Where all that the claim puts in comes out in the evidence, or the other way round."""
+    """A difference if the evidence gives the claim's nouns only the opposite roles, or else []."""
     if not any(map(_converts, [claim, *evidence])):
         return []  # without a conversion, "make a backup" and "need a backup" agree
     said = _roles(claim)
@@ -40,13 +42,13 @@ def _converts(sentence: Sentence) -> bool:
     return bool(lemmas & CONVERTS) and "into" in lemmas
 
 
-def _roles(sentence: Sentence) -> set[tuple[str, Role]]:
-    """Each noun that is the object of such a verb, or the subject of its passive."""
-    roles: set[tuple[str, Role]] = set()
+def _roles(sentence: Sentence) -> set[tuple[str, ProcessRole]]:
+    """The role of each object of a verb such as "use" or "make", or subject of its passive."""
+    roles: set[tuple[str, ProcessRole]] = set()
     role, subject = None, list[Token]()
     for token in sentence.tokens:
         if token.lower == "into" and _converts(sentence):
-            role = Role.OUTPUT
+            role = ProcessRole.OUTPUT
         elif token.pos in NOUNS and role:
             roles.add((term(token), role))
         elif token.pos in NOUNS:
@@ -62,7 +64,7 @@ def _roles(sentence: Sentence) -> set[tuple[str, Role]]:
     return roles
 
 
-def _role_of_object(verb: Token) -> Role | None:
+def _role_of_object(verb: Token) -> ProcessRole | None:
     if verb.lemma in GIVES:
-        return Role.OUTPUT
-    return Role.INPUT if verb.lemma in CONVERTS | TAKES else None
+        return ProcessRole.OUTPUT
+    return ProcessRole.INPUT if verb.lemma in CONVERTS | TAKES else None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from samesense.analysis.lexicon import Lexicon
-from samesense.analysis.values.agreement import LOWER_BOUNDS, Agreement, compare_values
+from samesense.analysis.values.agreement import AGREEING, LOWER_BOUNDS, compare_values
 from samesense.core.result import Difference, Kind
 from samesense.core.text import Span, Token
 from samesense.core.value import Amount, Bound, Value, ValueKind
@@ -18,27 +18,30 @@ from samesense.judge.support.retrieval import Retrieved, SourceIndex
 from samesense.judge.support.sentences import Sentence, term
 from samesense.judge.vetoes import value_span
 
-AGREEING = (Agreement.SAME, Agreement.A_MORE_PRECISE, Agreement.B_MORE_PRECISE)
+# A number with a separator in it, as its two halves.
 SEPARATED = re.compile(r"(\d{1,3}[.,])(\d+)")
 MOST_VALUES = 100  # of the candidate sentences; more are no prose, and slow to compare
 # A writer counts and orders things with these, whether or not the sources do.
 COUNTING_WORDS = frozenset({"one", "two", "first", "second", "third", "once", "single", "both"})
-ROUNDED_DOWN = 1.5  # how far a value may lie above the round one that a claim gives for it
+ROUNDED_DOWN = 1.5  # "over 100" may stand for a value up to this many times as large
 NEGATION_REACH = 4  # tokens
 SAME_NAME_FROM = 0.8  # the lexicon's closeness of two words, such as Britain and British
 
 
 def lacking_values(claim: Sentence, index: SourceIndex, found: Retrieved) -> Iterator[Span]:
-    """A value is not lacking if a source has it in any spelling, or has its digits."""
+    """The claim's values that no source has, in any spelling or as bare digits."""
     nearby = [value for sentence in found.candidates for value in sentence.values][:MOST_VALUES]
     for value in claim.values:
         is_absent = not index.has(value.canonical) and _is_stated_fact(value, claim, index)
-        if is_absent and not any(is_same_value(value, other) for other in nearby):
+        if is_absent and not any(_is_same_value(value, other) for other in nearby):
             yield value_span(claim.analysis, value)
 
 
-def is_same_value(value: Value, other: Value) -> bool:
-    """Whatever their bounds. An end of a range counts too, and "over 100" for 116."""
+def _is_same_value(value: Value, other: Value) -> bool:
+    """Whether two values agree, whatever their bounds.
+
+    A value also agrees with either end of a range, and "over 100" agrees with 116.
+    """
     if compare_values(value, other) in AGREEING:
         return True
     if value.bound in LOWER_BOUNDS and other.bound is Bound.EXACT:
@@ -46,7 +49,7 @@ def is_same_value(value: Value, other: Value) -> bool:
         if isinstance(floor, Amount) and isinstance(exact, Amount) and floor.unit == exact.unit:
             return floor.number <= exact.number <= floor.number * ROUNDED_DOWN
     ends, other_ends = _ends(value), _ends(other)
-    return all(any(compare_values(x, y) in AGREEING for y in other_ends) for x in ends)
+    return all(any(compare_values(end, each) in AGREEING for each in other_ends) for end in ends)
 
 
 def _ends(value: Value) -> list[Value]:
@@ -55,7 +58,7 @@ def _ends(value: Value) -> list[Value]:
 
 
 def _is_stated_fact(value: Value, claim: Sentence, index: SourceIndex) -> bool:
-    """False for a figure that the sources word otherwise, and for words such as "next day"."""
+    """Whether a value needs a source. "Next day" does not, nor a figure whose digits one has."""
     text = value_span(claim.analysis, value).text.lower()
     if digits := DIGITS.findall(text):
         return not index.digits.issuperset(digits)
@@ -79,26 +82,27 @@ def contradicts(veto: Difference, claim: Sentence, found: Retrieved, asked: set[
         return True
     if _is_denied(claim, own) != _is_denied(found.closest, other):
         return False
-    if not _are_rivals(claim, own, found.closest, other):
+    if not _are_comparable(claim, own, found.closest, other):
         return False
     if own.kind is ValueKind.IDENTIFIER and stems(veto.a.text) <= asked:
         return False
     return all(
         claim.words & sentence.terms < claim.words & found.closest.terms
         for sentence in found.candidates
-        if any(is_same_value(own, each) for each in sentence.values[:MOST_VALUES])
+        if any(_is_same_value(own, each) for each in sentence.values[:MOST_VALUES])
     )
 
 
 def _value_at(sentence: Sentence, span: Span | None) -> Value | None:
-    return next((v for v in sentence.values if value_span(sentence.analysis, v) == span), None)
+    matching = (each for each in sentence.values if value_span(sentence.analysis, each) == span)
+    return next(matching, None)
 
 
-def _are_rivals(claim: Sentence, own: Value, source: Sentence, other: Value) -> bool:
-    """Two sentences say many different things, so their values must measure the same one."""
+def _are_comparable(claim: Sentence, own: Value, source: Sentence, other: Value) -> bool:
+    """Whether two values measure the same thing, so that they can contradict each other."""
     said = claim.analysis.span(own.first, own.stop).text
     # Text that a program has tokenised writes "15, 000", which reads as two numbers.
-    is_split = any(f"{x} {y}" in source.span.text for x, y in SEPARATED.findall(said))
+    is_split = any(" ".join(halves) in source.span.text for halves in SEPARATED.findall(said))
     if own.kind is not other.kind or is_split:
         return False
     if own.kind in (ValueKind.DATE, ValueKind.TIME):  # "today" may be any date
@@ -109,12 +113,13 @@ def _are_rivals(claim: Sentence, own: Value, source: Sentence, other: Value) -> 
 
 
 def _is_denied(sentence: Sentence, value: Value) -> bool:
-    """As in "not open on Monday", which agrees with "open on Friday"."""
+    """Whether a negation precedes the value: "not open on Monday" agrees with "open on Friday"."""
     first = max(sentence.indices.start, value.first - NEGATION_REACH)
     return Sentence(sentence.analysis, range(first, value.first)).denies
 
 
 def _is_named_moment(sentence: Sentence, value: Value) -> bool:
+    """Whether a date or a time has a name or digits, as "Monday" has and "today" has not."""
     tokens = sentence.analysis.tokens[value.first : value.stop]
     return any(token.pos == "PROPN" or DIGITS.search(token.text) for token in tokens)
 
@@ -127,7 +132,7 @@ def _neighbours(sentence: Sentence, value: Value) -> set[str]:
 def lacking_names(
     claim: Sentence, index: SourceIndex, found: Retrieved, lexicon: Lexicon
 ) -> Iterator[Span]:
-    """Names of which no source has a word, an abbreviation or another form."""
+    """The claim's names of which no source has a word, an abbreviation or another form."""
     nearby = [token for sentence in found.candidates for token in sentence.content]
     for name in _names(claim, lexicon):
         if any(index.has(term(token)) or token.lower in index.words for token in name):
@@ -137,14 +142,15 @@ def lacking_names(
 
 
 def _names(claim: Sentence, lexicon: Lexicon) -> list[list[Token]]:
+    """The runs of tokens that are names."""
     tokens = claim.analysis.tokens
     in_values = {index for value in claim.values for index in range(value.first, value.stop)}
-    capitals_tell = any(token.text.islower() for token in claim.content)
+    capitals_mark_names = any(token.text.islower() for token in claim.content)
 
     def is_name(token: Token) -> bool:
         if token.i in in_values or not token.text[0].isupper() or len(token.text) < 2:
             return False
-        if capitals_tell and not opens_sentence(tokens, token.i):
+        if capitals_mark_names and not opens_sentence(tokens, token.i):
             follows_word = tokens[token.i - 1].text.isalnum() or tokens[token.i - 1].text == ","
             if follows_word and token.pos in ("PROPN", "ADJ"):
                 return True
@@ -154,6 +160,7 @@ def _names(claim: Sentence, lexicon: Lexicon) -> list[list[Token]]:
 
 
 def _has_other_form(name: list[Token], nearby: list[Token], lexicon: Lexicon) -> bool:
+    """Whether the nearby words have the name abbreviated, spelt out, respaced or as a synonym."""
     letters = "".join(WORD.findall("".join(token.lower for token in name)))
     initials = "".join(token.lower[0] for token in name)
     spelt_out = "".join(token.lower[0] for token in nearby)
@@ -167,5 +174,5 @@ def _has_other_form(name: list[Token], nearby: list[Token], lexicon: Lexicon) ->
     runs = groupby(nearby, lambda token: token.text[0].isupper())
     others |= {" ".join(token.lower for token in run) for is_run, run in runs if is_run}
     relations = (lexicon.relation(own, lexicon.entry(other)) for other in others)
-    # Jonson may be a slip for Johnson, but it may as well be another person.
+    # Jonson may be a typo for Johnson, but it may as well be another person.
     return any(each.closeness >= SAME_NAME_FROM and not each.same for each in relations)

@@ -19,52 +19,57 @@ NEARLY_AS_CLOSE = 0.1  # below the best cosine; such a sentence may be a paraphr
 
 
 class Retrieved(NamedTuple):
+    """The sentences of the sources that were found for one claim."""
+
     evidence: list[Sentence]  # in the sources' order
     closest: Sentence
-    candidates: list[Sentence]
+    candidates: list[Sentence]  # the best matches, from which the evidence was chosen
     cosine: float  # the best of any sentence
 
 
 class SourceIndex:
-    """The sources' sentences, by their terms and their embeddings. One must have some text."""
+    """The sources' sentences, indexed by term and by embedding. At least one must have text."""
 
     def __init__(self, sources: Sequence[Analysis]) -> None:
         self.sentences = [
             sentence for index, text in enumerate(sources) for sentence in sentences_of(text, index)
         ]
         self._embeddings = np.array([sentence.embedding for sentence in self.sentences])
-        self._holders: dict[str, set[int]] = defaultdict(set)
+        self._with_term: dict[str, set[int]] = defaultdict(set)
         for index, sentence in enumerate(self.sentences):
             for term in sentence.terms:
-                self._holders[term].add(index)
+                self._with_term[term].add(index)
         self.words = {token.lower for text in sources for token in text.tokens}
         self.digits = {digits for word in self.words for digits in DIGITS.findall(word)}
 
     def has(self, term: str) -> bool:
-        return term in self._holders
+        """Whether any source has this word stem or value."""
+        return term in self._with_term
 
     def lacks_most_of(self, claim: Sentence) -> bool:
         """Whether half of the claim's words, or more, stand in no source."""
-        return 2 * sum(map(self.has, claim.words)) <= len(claim.words)
+        return sum(map(self.has, claim.words)) <= len(claim.words) / 2
 
     def retrieve(self, claim: Sentence) -> Retrieved:
         """The closest sentence, then each that adds terms of the claim. Rare terms count more.
 
-        The evidence is kept short, because the judge takes the claim's words for support
-        wherever they stand.
+        The evidence is kept short, because the judge takes the claim's words as support even where
+        they are about something else.
         """
         terms = sorted(filter(self.has, claim.terms))
-        rarity = {t: math.log(1 + len(self.sentences) / len(self._holders[t])) for t in terms}
+        count = len(self.sentences)
+        rarity = {term: math.log(1 + count / len(self._with_term[term])) for term in terms}
         total = sum(rarity.values())
         uncovered = {term: weight / total for term, weight in rarity.items()}
         cosines = self._embeddings @ claim.embedding
         scores = cosines.copy()
         for term, share in uncovered.items():
-            scores[list(self._holders[term])] += share
+            scores[list(self._with_term[term])] += share
         candidates = np.argsort(-scores, kind="stable")[:CANDIDATES].tolist()
 
         def gain(index: int) -> float:
-            return sum(share for t, share in uncovered.items() if index in self._holders[t])
+            """The share of the claim's terms that this sentence would add to the evidence."""
+            return sum(share for term, share in uncovered.items() if index in self._with_term[term])
 
         chosen: list[int] = []
         waiting, room = list(candidates), LONGEST_EVIDENCE
@@ -78,10 +83,15 @@ class SourceIndex:
                 if index not in chosen and (len(sentence.indices) <= room or not chosen):
                     chosen.append(index)
                     room -= len(sentence.indices)
-                    uncovered = {t: s for t, s in uncovered.items() if t not in sentence.terms}
+                    uncovered = {
+                        term: share
+                        for term, share in uncovered.items()
+                        if term not in sentence.terms
+                    }
         evidence = [self.sentences[index] for index in sorted(chosen)]
         # By words and not by values, so that a value from the wrong sentence shows as a conflict.
-        closest = max((self.sentences[i] for i in chosen), key=lambda s: len(s.terms & claim.words))
+        by_rank = (self.sentences[index] for index in chosen)
+        closest = max(by_rank, key=lambda sentence: len(sentence.terms & claim.words))
         return Retrieved(
             evidence,
             closest,
@@ -90,7 +100,7 @@ class SourceIndex:
         )
 
     def _with_antecedent(self, index: int) -> list[int]:
-        """A sentence that opens with a pronoun needs the one before it."""
+        """The sentence's index, and the previous one's if it opens with a pronoun."""
         sentence = self.sentences[index]
         points_back = any(token.lower in POINTING_BACK for token in sentence.tokens[:2])
-        return [index, index - 1] if points_back and sentence.indices.start else [index]
+        return [index, index - 1] if points_back and sentence.indices.start > 0 else [index]

@@ -10,7 +10,7 @@ from samesense.core import wordlists
 from samesense.core.text import Analysis, Span, Token
 from samesense.core.value import Value
 from samesense.judge.answer_words import STEM_LETTERS, sentences
-from samesense.judge.evidence import direction
+from samesense.judge.evidence import embedding_of
 
 FINITE_VERBS = frozenset({"VBZ", "VBP", "VBD", "MD"})
 SUBJECTS = frozenset({"NOUN", "PROPN", "PRON"})
@@ -23,16 +23,20 @@ SHORTEST_CLAUSE, LONGEST_SUBJECT = 3, 5  # tokens
 
 @dataclass(frozen=True, eq=False)
 class Sentence:
+    """A sentence or a clause, as a range of a text's tokens."""
+
     analysis: Analysis
     indices: range  # of its tokens
     source: int = 0  # the index of its text among the sources
 
     @property
     def tokens(self) -> tuple[Token, ...]:
+        """Its tokens, in order."""
         return self.analysis.tokens[self.indices.start : self.indices.stop]
 
     @cached_property
     def span(self) -> Span:
+        """Its span in the text."""
         return self.analysis.span(self.indices.start, self.indices.stop)
 
     @cached_property
@@ -40,10 +44,12 @@ class Sentence:
         """Its words and numbers without the stop words, unless it has no others."""
         stop_words = wordlists.words("nltk-stop-words")
         words = [token for token in self.tokens if any(map(str.isalnum, token.text))]
-        return [w for w in words if stop_words.isdisjoint((w.lower, w.lemma))] or words
+        content = [word for word in words if stop_words.isdisjoint((word.lower, word.lemma))]
+        return content or words
 
     @cached_property
     def values(self) -> list[Value]:
+        """The values that start in it."""
         return [value for value in self.analysis.values if value.first in self.indices]
 
     @cached_property
@@ -59,19 +65,23 @@ class Sentence:
 
     @property
     def embedding(self) -> np.ndarray:
-        return direction(self.analysis, self.indices)
+        """The normalised embedding of the whole sentence, also for a clause."""
+        return embedding_of(self.analysis, self.indices)
 
     @property
     def has_finite_verb(self) -> bool:
+        """Whether it has a verb with a tense or a modal, as a full statement does."""
         return any(token.tag in FINITE_VERBS for token in self.tokens)
 
     @property
     def denies(self) -> bool:
+        """Whether it has a word such as "not" or "never"."""
         return any(token.lower in NEGATIONS for token in self.tokens)
 
     def states(self, claim: "Sentence") -> bool:
         """Whether it has the claim word for word, as a clause that nothing denies or restricts."""
-        own, said = ([t.lower for t in each.tokens if t.text != "."] for each in (self, claim))
+        own = [token.lower for token in self.tokens if token.text != "."]
+        said = [token.lower for token in claim.tokens if token.text != "."]
         starts = [0, *(index + 1 for index, word in enumerate(own) if word in ("and", "but", ";"))]
         is_plain = RESTRICTING.isdisjoint(set(own) - set(said))
         return is_plain and any(own[start : start + len(said)] == said for start in starts)
@@ -93,14 +103,16 @@ def claims_of(text: Analysis) -> list[Sentence]:
 
 
 def clauses_of(sentence: Sentence) -> list[Sentence]:
-    """Its main clauses, which a semicolon parts, or a comma and a word such as "and"."""
-    text, (first, stop) = sentence.analysis, (sentence.indices.start, sentence.indices.stop)
+    """A sentence's main clauses. They end at a semicolon, or at a comma before "and" or "but"."""
+    text = sentence.analysis
+    first, stop = sentence.indices.start, sentence.indices.stop
     clauses = []
     for token, following in pairwise(sentence.tokens):
         is_joined = following.lower in CONJUNCTIONS
         if token.text == ";" or (token.text == "," and is_joined):
             before = Sentence(text, range(first, token.i))
-            after = Sentence(text, range(following.i + is_joined, stop))
+            start = following.i + 1 if is_joined else following.i
+            after = Sentence(text, range(start, stop))
             is_long = min(len(before.indices), len(after.indices)) >= SHORTEST_CLAUSE
             if is_long and before.has_finite_verb and _opens_main_clause(after.tokens):
                 clauses.append(before)

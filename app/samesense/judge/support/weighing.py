@@ -14,9 +14,9 @@ from samesense.core.text import Span, Token
 from samesense.judge.answer_words import stems
 from samesense.judge.calibration import Measures
 from samesense.judge.changes import Wording
-from samesense.judge.outputs import Output
+from samesense.judge.outputs import ModelOutput
 from samesense.judge.passages import Passage
-from samesense.judge.reader import Reader, texts_of
+from samesense.judge.reader import Reader, judge_texts
 from samesense.judge.support.direction import reversed_process
 from samesense.judge.support.lacking import contradicts, lacking_names, lacking_values
 from samesense.judge.support.retrieval import Retrieved, SourceIndex
@@ -50,6 +50,7 @@ class Support:
 
     @property
     def is_foreign(self) -> bool:
+        """Whether the claim or its closest sentence is in another language."""
         return is_foreign(self.claim.span.text) or is_foreign(self.closest.span.text)
 
 
@@ -76,20 +77,20 @@ def weigh(
             word for word in claim.content if not (index.has(term(word)) or term(word) in asked)
         ]
         in_evidence = {each for sentence in found.evidence for each in sentence.terms}
+        missing_terms = {term(word) for word in missing}
+        is_copied = found.closest.states(claim)
         supports.append(
             Support(
-                claim,
-                found.evidence,
-                found.closest,
-                _measures(
-                    output, found.cosine, len({*map(term, missing)}), found.closest.states(claim)
-                ),
-                missing,
-                _first(span for span in values if not stems(span.text) <= asked),
-                _first(span for span in names if not stems(span.text) <= asked),
-                _first(conflicts) + reversed_process(claim, found.evidence),
-                reader.wording(own, other, passage),
-                len((claim.terms & in_evidence) - found.closest.terms - asked),
+                claim=claim,
+                evidence=found.evidence,
+                closest=found.closest,
+                measures=_measures(output, found.cosine, len(missing_terms), is_copied),
+                missing=missing,
+                lacking_values=_first(span for span in values if not stems(span.text) <= asked),
+                lacking_names=_first(span for span in names if not stems(span.text) <= asked),
+                conflicts=_first(conflicts) + reversed_process(claim, found.evidence),
+                wording=reader.wording(own, other, passage),
+                borrowed=len((claim.terms & in_evidence) - found.closest.terms - asked),
             )
         )
     return supports
@@ -103,12 +104,12 @@ def _texts(claim: Sentence, found: Retrieved, reader: Reader) -> tuple[str, str]
     """The evidence and the claim, as the judge reads them."""
     checkpoint()
     passage = Passage(claim.indices, found.closest.indices)
-    said, _ = texts_of(claim.analysis, found.closest.analysis, passage)
+    said, _ = judge_texts(claim.analysis, found.closest.analysis, passage)
     evidence = " ".join(sentence.span.text for sentence in found.evidence)
     return reader.model.clipped(evidence), reader.model.clipped(said)
 
 
-def _measures(output: Output, cosine: float, missing_words: int, is_copied: bool) -> Measures:
+def _measures(output: ModelOutput, cosine: float, missing_words: int, is_copied: bool) -> Measures:
     return {
         "base": 1.0,
         "judge_answer": output.logit("answer"),
