@@ -2,16 +2,19 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
+# Two processes, each with whole files, so that a file's servers start once.
+PYTEST := $(BIN)/python -m pytest -n 2 --dist loadfile
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--fork-strategy fewest --no-annotate --custom-compile-command 'make requirements'
 
-.PHONY: help serve test test-quick install lint benchmark requirements test-oldest
+.PHONY: help serve test test-quick test-accuracy install lint benchmark requirements test-oldest
 .NOTPARALLEL:
 
 help:
 	@echo 'make serve          set up, then serve on 127.0.0.1:8000 (ARGS="--port 9000")'
 	@echo 'make test           set up, then run the tests (ARGS="tests/cli")'
 	@echo 'make test-quick     only the tests that are not marked slow'
+	@echo 'make test-accuracy  the floors under the figures on public data (SAMESENSE_DATA=folder)'
 	@echo 'make install        set up $(VENV) and fetch the default models'
 	@echo 'make lint           check style, types and the direction of imports'
 	@echo 'make benchmark      measure speed beside sentence-transformers (DATA=folder)'
@@ -22,10 +25,13 @@ serve: install
 	exec $(BIN)/samesense serve $(ARGS)
 
 test: install $(VENV)/.dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(PYTEST) -m "not accuracy" $(ARGS)
 
 test-quick: install $(VENV)/.dev
-	$(BIN)/python -m pytest -m "not slow" $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-accuracy: install $(VENV)/.dev
+	$(PYTEST) -m accuracy $(ARGS)
 
 install: $(VENV)/.runtime
 	$(BIN)/samesense download

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from models.judge.public import rows
 
 from samesense import Engine
-from samesense.jobs.cache import Collection, Match, open_store
+from samesense.jobs.cache import Collection, Lookup, open_store
 
 Query = dict[str, Any]  # its text, and its intent or None if nothing should match
 MOST_QUERIES = 3_080  # of a list that is cut in two
@@ -37,7 +37,7 @@ def load(data: Path, name: str) -> Cache:
     return Cache(queries[: len(queries) // 2], queries[len(queries) // 2 :])
 
 
-def look_up(engine: Engine, cache: Cache) -> list[Match]:
+def look_up(engine: Engine, cache: Cache) -> list[Lookup]:
     """The result for each asked query. An item's data is its intent."""
     with tempfile.TemporaryDirectory() as folder:
         collection = Collection(engine, open_store(f"{folder}/cache.sqlite"), "queries")

@@ -10,16 +10,15 @@ from pathlib import Path
 import numpy as np
 from models.judge import claims, public
 from models.judge.example import EQUIVALENT
-from more_itertools import sliced
+from more_itertools import chunked, sliced
 from scipy.stats import pearsonr, spearmanr
 
 from samesense import Engine
 from samesense.jobs.evaluate.decisions import calibration_gaps
-from samesense.jobs.mapping import in_batches
 from samesense.judge.answer_words import share_of_words
 from samesense.judge.policy import Decision
-from samesense.tables.labelled_files import read_sources
-from samesense.tables.options import ReadOptions
+from samesense.tables.labelled_files import read_labelled
+from samesense.tables.options import LabelOptions
 
 COSINE_PASSES_FROM = 0.8
 MOST_SOURCES, LONGEST_SOURCE = 3, 19_000  # within the default limits, in characters
@@ -31,7 +30,7 @@ GRADED = ("sts2012/test", "stsb/sts-test.csv")
 
 def embeddings(engine: Engine, texts: list[str]) -> np.ndarray:
     """The normalised embedding of each text."""
-    batches = in_batches((text.strip() or "?" for text in texts), 256)
+    batches = chunked((text.strip() or "?" for text in texts), 256)
     found = np.array(
         [each.embedding for batch in batches for each in engine.resources.encoder.encode(batch)]
     )
@@ -83,7 +82,7 @@ def scores(engine: Engine, data: Path) -> Iterator[str]:
     """The table of correlations with people's scores."""
     yield "| Set | Scored by | Pearson | Mean of the sets | Spearman |\n|---|---|---|---|---|"
     for name in GRADED:
-        gold = read_sources([data / name], ReadOptions()).gold
+        gold = read_labelled([data / name], LabelOptions()).gold
         grades, sets = (
             np.array([getattr(pair, part) for pair in gold.pairs]) for part in ("gold", "dataset")
         )

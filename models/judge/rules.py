@@ -19,13 +19,13 @@ import numpy as np
 from models.judge import claims, figures, public, written
 from models.judge.example import EQUIVALENT
 from models.judge.mix import CASES
+from more_itertools import chunked
 
 from samesense import Engine
 from samesense.analysis.glossary import Glossary
 from samesense.core.options import Task
 from samesense.core.result import Kind
 from samesense.jobs.fit import Case, observe_each
-from samesense.jobs.mapping import in_batches
 from samesense.judge import answer_excerpts
 from samesense.judge.changes import Nature
 from samesense.judge.evidence import Evidence, PassageEvidence
@@ -126,7 +126,7 @@ def pair_sets(data: Path, task: Task) -> Sets:
 
 def read_pairs(engine: Engine, task: Task, rows: list) -> Iterator[tuple[Evidence, bool]]:
     """The evidence on each pair, with its label."""
-    for batch in in_batches((row for row in rows if row[0].strip() and row[1].strip()), 64):
+    for batch in chunked((row for row in rows if row[0].strip() and row[1].strip()), 64):
         texts = engine.analyse((text for row in batch for text in row[:2]), Reader.needs)
         analysed = [(texts[a], texts[b]) for a, b, _ in batch]
         evidence = reader_of(engine.resources).read(analysed, task, Glossary())

@@ -20,7 +20,7 @@ from tokenizers import Tokenizer
 
 from samesense.judge.inputs import InputBuilder
 from samesense.resources.catalogue import JUDGE
-from samesense.resources.runtime import pieces_of
+from samesense.resources.runtime import token_ids_of
 
 WARM_UP = 0.04  # of the first stage
 # For each stage, the learning rate's factor from the share of the stage that is done.
@@ -36,7 +36,7 @@ def main(data: str, work: str = "build/judge") -> None:
         for name in ("model.safetensors", "tokenizer.json")
     )
     tokenizer = Tokenizer.from_file(base / "tokenizer.json").compile()
-    builder = InputBuilder(lambda word: pieces_of(tokenizer, word), tokenizer.id_to_token)
+    builder = InputBuilder(lambda word: token_ids_of(tokenizer, word), tokenizer.id_to_token)
     torch.manual_seed(0)
     Path(work).mkdir(parents=True, exist_ok=True)
     fitting = Fitting(Network(base), Path(work, "judge.pt"))

@@ -16,7 +16,9 @@ from hypothesis import strategies as st
 )
 def test_the_encoder_gives_the_reference_cosines(engine, a, b, cosine):
     first, second = (encoded.embedding for encoded in engine.resources.encoder.encode([a, b]))
-    assert first @ second / np.linalg.norm(first) / np.linalg.norm(second) == pytest.approx(cosine, abs=0.015)
+    assert first @ second / np.linalg.norm(first) / np.linalg.norm(second) == pytest.approx(
+        cosine, abs=0.015
+    )
 
 
 def test_a_sentence_beyond_one_window_is_encoded_whole(engine):

@@ -38,7 +38,7 @@ def figures(server, response):
     return found["count"], found["pearson"], found["spearman"], found["signature"]
 
 
-def test_json_an_upload_and_pasted_text_give_the_same_figures(server, server):
+def test_json_an_upload_and_pasted_text_give_the_same_figures(server):
     expected = figures(server, evaluate(server, EXAMPLE_ROWS))
     assert expected[0] == 5
     assert expected[1] > 0.5

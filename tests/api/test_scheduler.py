@@ -22,7 +22,7 @@ MOST_REQUESTS = 8
 
 
 class Gate:
-    """Holds all work until it is opened, and records each batch that then gets past a checkpoint."""
+    """Holds all work until it is opened, and records each batch that then passes a checkpoint."""
 
     def __init__(self):
         self.reached, self.opened, self.batches = threading.Event(), threading.Event(), []

@@ -9,19 +9,24 @@ from models.judge import caches, claims, figures, public
 
 from samesense.jobs.evaluate.grading import grade
 from samesense.judge.policy import is_rewording
-from samesense.tables.labelled_files import read_sources
-from samesense.tables.options import ReadOptions
+from samesense.tables.labelled_files import read_labelled
+from samesense.tables.options import LabelOptions
 
 CASES = Path(__file__).parent.parent / "cases"
 
 
 def graded(engine, path, method="hybrid", **options):
-    gold = read_sources([path], ReadOptions()).gold
+    gold = read_labelled([path], LabelOptions()).gold
     return grade(gold, engine.compare_many(gold.texts, method, links=False, **options), "").answer
 
 
-def cases(name):
-    return [json.loads(line) for line in (CASES / f"{name}.jsonl").read_text("utf-8").splitlines()]
+def cases(name, text):
+    """Each case, named by that field. One that says why it is `hard` is expected to fail."""
+    found = []
+    for case in map(json.loads, (CASES / f"{name}.jsonl").read_text("utf-8").splitlines()):
+        marks = [pytest.mark.xfail(reason=case["hard"], strict=True)] if "hard" in case else []
+        found.append(pytest.param(case, id=case[text][:40], marks=marks))
+    return found
 
 
 @pytest.mark.parametrize("name", ["held-out", "contrast"])
@@ -30,29 +35,37 @@ def test_model_labelled_verdicts(engine, method, name):
     assert found["balanced_accuracy"] >= 0.958
     assert found["false_equivalent"] <= 0.029
     assert found["first_kind"] >= 0.895
+    assert min(found["recall"].values()) >= 0.89
+    assert found["equivalent_called_conflict"] <= 0.03
+    assert found["related_or_more_called_conflict"] <= 0.02
 
 
-def test_nine_in_ten_known_hard_pairs_are_right(engine):
-    right = [
-        engine.compare(case["a"], case["b"], task=case["task"], explain=False).same == case["same"]
-        for case in cases("wrong-pairs")
-    ]
-    assert np.mean(right) >= 0.9
+@pytest.mark.parametrize("case", cases("wrong-pairs", "b"))
+def test_a_pair_that_was_once_judged_wrongly(engine, case):
+    assert engine.compare(case["a"], case["b"], task=case["task"]).same == case["same"]
 
 
-def test_nine_in_ten_known_hard_answers_are_right(engine):
-    right = [
-        engine.check(case["answer"], case["references"], case["question"]).passed == case["correct"]
-        for case in cases("wrong-answers")
-    ]
-    assert np.mean(right) >= 0.9
+@pytest.mark.parametrize("case", cases("wrong-answers", "answer"))
+def test_an_answer_that_was_once_judged_wrongly(engine, case):
+    check = engine.check(case["answer"], case["references"], case["question"])
+    assert check.passed == case["correct"]
 
 
-def test_scores_agree_with_people(engine, data):
-    assert graded(engine, data / "stsb/sts-test.csv", explain=False)["spearman"] >= 0.88
+@pytest.mark.parametrize(
+    ("path", "floors"),
+    [
+        ("stsb/sts-test.csv", {"spearman": 0.88}),
+        ("sts2012/test", {"pearson": 0.88, "weighted_mean": 0.75}),
+    ],
+)
+@pytest.mark.accuracy
+def test_scores_agree_with_people(engine, data, path, floors):
+    found = graded(engine, data / path, explain=False)
+    assert {name: found[name] for name in floors if found[name] < floors[name]} == {}
 
 
 @pytest.mark.parametrize(("name", "floor"), [("quora", 0.78), ("mrpc", 0.67)])
+@pytest.mark.accuracy
 def test_duplicates_agree_with_people(engine, data, name, floor):
     rows = public.rows(data / f"duplicates/{name}.dev.jsonl")[:500]
     results = engine.compare_many([(r["a"], r["b"]) for r in rows], task="duplicate", explain=False)
@@ -60,6 +73,7 @@ def test_duplicates_agree_with_people(engine, data, name, floor):
     assert figures.balanced(passed, np.array([row["same"] for row in rows])) >= floor
 
 
+@pytest.mark.accuracy
 def test_checks_agree_with_people(engine, data):
     rows = public.rows(data / "answers/evouna-nq.dev.jsonl")[:500]
     checks = engine.check_each((r["answer"], r["references"], r["question"]) for r in rows)
@@ -68,6 +82,7 @@ def test_checks_agree_with_people(engine, data):
 
 
 @pytest.mark.parametrize(("name", "floor"), [("qags", 0.66), ("wice", 0.66)])
+@pytest.mark.accuracy
 def test_support_agrees_with_people(engine, data, name, floor):
     rows = [r for r in claims.public_claims(data, f"{name}.dev") if len(r.sources[0]) < 6_000][:300]
     checks = engine.check_each((r.claim, None, r.question, None, r.sources) for r in rows)
@@ -75,12 +90,14 @@ def test_support_agrees_with_people(engine, data, name, floor):
     assert figures.balanced(passed, np.array([row.supported for row in rows])) >= floor
 
 
+@pytest.mark.accuracy
 def test_revisions_agree_with_people(engine, data):
     *texts, same = zip(*figures.labelled_pairs(data / "edits/argrewrite.dev.jsonl"), strict=True)
     results = engine.compare_many(zip(*texts, strict=True), explain=False)
     assert figures.balanced(np.array([each.same for each in results]), np.array(same)) >= 0.745
 
 
+@pytest.mark.accuracy
 def test_a_change_of_content_is_seldom_taken_for_a_rewording(engine, data):
     rows = public.rows(data / "edits/argrewrite.dev.jsonl")
     results = engine.compare_many([(row["a"], row["b"]) for row in rows], explain=False)
@@ -89,6 +106,7 @@ def test_a_change_of_content_is_seldom_taken_for_a_rewording(engine, data):
     assert reworded[~same].mean() <= 0.03 and reworded[same].mean() >= 0.25
 
 
+@pytest.mark.accuracy
 def test_a_cache_serves_few_answers_of_another_intent(engine, data):
     cache = caches.load(data, "hint3-sofmattress.dev")
     served = [

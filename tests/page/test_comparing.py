@@ -284,17 +284,6 @@ def test_a_hung_request_ends_with_a_message(page, view):
     settle(view)
 
 
-def test_a_method_that_is_not_installed_cannot_be_chosen(page, view, server):
-    info = server.client.get("/info").json()
-    absent = info["methods"][-1]
-    absent["available"] = False
-    page.route("**/info", lambda route: route.fulfill(json=info))
-    page.reload()
-    expect(view.locator(f"option[value={absent['name']}]")).to_be_disabled()
-    rows = compare(view, FIVE, FIFTEEN, ALL).locator("tbody tr")
-    expect(rows.last).to_contain_text("Not installed")
-
-
 def test_texts_at_the_length_limit_are_shown_whole(view):
     text = " ".join(f"Crate {number} holds ripe pears." for number in range(100, 789))
     result = compare(view, text, text.replace("788", "7"), method="overlap")

@@ -1,16 +1,11 @@
 """What holds for the whole page: the policy, the key, progress, the layout and the words."""
 
-import ast
 import re
-from pathlib import Path
 
 import pytest
 from acting import CUT_OFF, choose_file, open_view, press, settle
 from playwright.sync_api import expect
 from server import running_server
-
-import samesense
-from samesense.tables.options import option
 
 EXAMPLES = [
     ("Compare", "Changed number", "align"),
@@ -21,8 +16,6 @@ EXAMPLES = [
     ("Evaluate and fit", "Pairs with labels", "evaluate/file"),
 ]
 JARGON = re.compile(r"--[a-z]|\w_\w|`|SAMESENSE|header=|command line|<\w+>|undefined|\bgold\b")
-# The rest of these folders serves only the commands or other programs.
-NOT_BEHIND_THE_PAGE = ("alignment", "cluster", "sources", "semeval", "summary", "report")
 
 
 def test_the_page_has_a_strict_policy_and_serves_only_its_own_files(server):
@@ -116,40 +109,3 @@ def test_the_colours_follow_the_system(page):
     assert brightness() > 200
     page.emulate_media(color_scheme="dark")
     assert brightness() < 50
-
-
-def messages_in(path):
-    """Every sentence that the source can say, with its options named and other values as 7."""
-
-    def spelt(node):
-        if isinstance(node, ast.Constant):
-            return node.value
-        match node.value:
-            case ast.Call(ast.Name("option"), [ast.Constant(name)]):
-                return option(name)
-        return "7"
-
-    def walk(node):
-        if isinstance(node, ast.JoinedStr):
-            yield "".join(map(spelt, node.values))
-        elif isinstance(node, ast.Constant):
-            yield str(node.value)
-        elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
-            for child in ast.iter_child_nodes(node):
-                yield from walk(child)
-
-    found = walk(ast.parse(path.read_text()))
-    return [text for text in found if re.search(r"\w \w+ \w.*\.$", text)]
-
-
-def test_no_message_reaches_the_page_with_a_flag_or_a_fields_name(page):
-    root = Path(samesense.__file__).parent
-    folders = ("files", "evaluation", "jobs/fit", "jobs/diff", "jobs/check")
-    paths = [path for folder in folders for path in (root / folder).rglob("*.py")]
-    paths = [path for path in paths if not path.stem.startswith(NOT_BEHIND_THE_PAGE)]
-    messages = [text for path in [*paths, root / "judge/profile.py"] for text in messages_in(path)]
-    assert sum(bool(JARGON.search(text)) for text in messages) > 20
-    said = page.evaluate(
-        "async (messages) => messages.map((await import('./static/words.js')).plain)", messages
-    )
-    assert [text for text in said if JARGON.search(text)] == []

@@ -83,7 +83,7 @@ class ProfileForm(Form):
         content = await self.profile_file.read(LARGEST_PROFILE + 1)
         if len(content) > LARGEST_PROFILE:
             raise InvalidInputError("profile_too_large", limit=LARGEST_PROFILE)
-        return await service.scheduler.without_engine(lambda: Profile._parse(content))
+        return await service.scheduler.without_engine(lambda: Profile.parse(content, "file"))
 
 
 class SheetForm(Form):

@@ -1,8 +1,11 @@
 """The page at `/`: plain files from `static/`, which call the same routes as any other client."""
 
+import json
 from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Response
+
+from samesense.core.names import NAMES
 
 FOLDER = Path(__file__).with_name("static")
 # Not left to `mimetypes`: Windows may call a script text/plain, and browsers then refuse to run it.
@@ -30,6 +33,8 @@ HEADERS = {
     "Cache-Control": "no-cache",  # an upgrade must not mix old scripts with new ones
 }
 FILES = {path.name: path.read_bytes() for path in FOLDER.iterdir() if path.suffix in MEDIA_TYPES}
+# The reports and the server's messages use the same names, so the page gets them from there.
+FILES["names.js"] = f"export default {json.dumps(NAMES)};".encode()
 
 router = APIRouter(include_in_schema=False)
 

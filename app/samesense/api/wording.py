@@ -10,6 +10,7 @@ from typing import Any
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from samesense.core.messages import DEFAULT_PHRASEBOOK, Phrasebook, read_templates
+from samesense.core.names import NAMES
 
 PAGE_HEADER = (b"samesense-wording", b"page")
 
@@ -18,6 +19,17 @@ _is_for_page: ContextVar[bool] = ContextVar("is_for_page", default=False)
 
 class PagePhrasebook(Phrasebook):
     """The default's sentences, but for those in `page_messages.toml`."""
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        match format_spec:
+            case "control" | "task" | "method":
+                return f"“{NAMES[format_spec + 's'][value]}”"
+            case "verdicts":
+                return ", ".join(NAMES["verdicts"][verdict] for verdict in value)
+            case "raise":
+                return "ask whoever runs the server to raise the limit"
+            case _:
+                return super().format_field(value, format_spec)
 
 
 PAGE_PHRASEBOOK = PagePhrasebook(

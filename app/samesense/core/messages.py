@@ -8,8 +8,6 @@ The sentences are in `messages/*.toml`, as templates of `str.format` with these 
     {names:quoted-list}        the same, with each item quoted
     {parts:sentences}          other messages, one after the other
     {rows:count row}           a number with its noun: 1 row, 1,200 rows
-    {task:task}                the name of a task
-    {verdicts:verdicts}        the names of verdicts
     {'a_column':option}        an option: a_column (--a-column)
     {'max_text_chars':raise}   how to lift a limit: raise SAMESENSE_MAX_TEXT_CHARS
 
@@ -74,7 +72,7 @@ class Phrasebook(string.Formatter):
 
     def phrase(self, code: str, params: Mapping[str, Any], places: Sequence[str] = ()) -> str:
         """The sentence for a code, after its places."""
-        sentence = code if " " in code else self.vformat(self.templates[code], (), params)
+        sentence = self.vformat(self.templates[code], (), params)
         return ": ".join([*map(self.reword, places), sentence])
 
     def reword(self, text: Any) -> Any:
@@ -82,22 +80,6 @@ class Phrasebook(string.Formatter):
         return (
             self.phrase(text.code, text.params, text.places) if isinstance(text, Message) else text
         )
-
-    def option(self, name: str) -> str:
-        """An option, as users of the route and of the command both know it."""
-        return f"{name} (--{name.replace('_', '-')})"
-
-    def raise_limit(self, setting: str) -> str:
-        """The advice to lift a limit."""
-        return f"raise SAMESENSE_{setting.upper()}"
-
-    def task(self, name: str) -> str:
-        """The name of a task."""
-        return name
-
-    def verdict(self, name: str) -> str:
-        """The name of a verdict."""
-        return name
 
     def get_value(self, key: int | str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
         name = str(key)
@@ -115,14 +97,10 @@ class Phrasebook(string.Formatter):
                 return " ".join(map(self.reword, value))
             case "count":
                 return counted(value, argument)
-            case "task":
-                return self.task(value)
-            case "verdicts":
-                return ", ".join(map(self.verdict, value))
-            case "option":
-                return self.option(value)
+            case "option":  # as users of the route and of the command both know it
+                return f"{value} (--{value.replace('_', '-')})"
             case "raise":
-                return self.raise_limit(value)
+                return f"raise SAMESENSE_{value.upper()}"
             case _:
                 return format(self.reword(value), format_spec)
 

@@ -6,14 +6,14 @@ from samesense.analysis.lexicon import Lexicon
 from samesense.core.context import checkpoint
 from samesense.core.result import Difference, Kind, Rewording, Verdict
 from samesense.core.text import Analysis, Span
-from samesense.explain.items import Item, Sort
+from samesense.explain.items import Item, ItemSort
 from samesense.explain.kinds.checks import find_conflicts
 from samesense.explain.kinds.unstated import describe_unstated, kind_of_extra_sentence
-from samesense.explain.overlooked import corrected, describe_overlooked
 from samesense.explain.pairing import Pairing, Perspective, pair_items
-from samesense.explain.rewordings import find_rewordings, overlaps
+from samesense.explain.rewordings import differences_overlap, find_rewordings
 from samesense.explain.sentences import with_whole_sentences
 from samesense.explain.statement import Statement
+from samesense.explain.word_changes import correct_by_word_changes, describe_overlooked
 from samesense.judge.changes import REPLACEMENTS
 from samesense.judge.judgement import Judgement, Ruling
 
@@ -80,7 +80,11 @@ def _ruling_differences(
     if ruling.overlooked:
         return by_decisiveness(describe_overlooked(a, b, ruling.overlooked, found))
     from_vetoes = found[: len(vetoes)]
-    return list(dict.fromkeys(from_vetoes + corrected(a, b, ruling.part.wording.changes, found)))
+    return list(
+        dict.fromkeys(
+            from_vetoes + correct_by_word_changes(a, b, ruling.part.wording.changes, found)
+        )
+    )
 
 
 def _conflicts(
@@ -115,7 +119,7 @@ def passage_differences(
         next((each for each in named if (each.a, each.b) == (veto.a, veto.b)), veto)
         for veto in vetoes
     ]
-    found += [each for each in named if not any(overlaps(each, veto) for veto in vetoes)]
+    found += [each for each in named if not any(differences_overlap(each, veto) for veto in vetoes)]
     rest = _informative(describe_unstated(pairing, *_unstated_items(pairing, verdict, found)))
     if verdict is Verdict.CONFLICT and rest and not found:
         rest[0] = _as_opposite(pairing, rest[0])
@@ -167,7 +171,7 @@ def _new_items(view: Perspective, explained: list[Span | None]) -> list[Item]:
         if not any(span and span.start <= item.head.start < span.end for span in explained)
         if not view.twin(item) or view.edges[item].relation.narrower
     ]
-    content = [item for item in new if item.is_content or item.sort is Sort.QUESTION]
+    content = [item for item in new if item.is_content or item.sort is ItemSort.QUESTION]
     return content if content or explained else new
 
 

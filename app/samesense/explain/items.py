@@ -16,7 +16,7 @@ from samesense.core.text import Analysis, Token
 from samesense.core.value import Value
 
 
-class Sort(IntEnum):
+class ItemSort(IntEnum):
     """The category of an item. `data/markers.txt` uses these names in lower case."""
 
     WORD = 0
@@ -37,7 +37,7 @@ class Sort(IntEnum):
 class Item:
     """One or more tokens that are compared as a whole."""
 
-    sort: Sort
+    sort: ItemSort
     first: int  # the tokens first..stop-1
     stop: int
     head: Token
@@ -49,12 +49,12 @@ class Item:
     @property
     def is_content(self) -> bool:
         """Whether it is a word, a name, a value or a symbol, and so no function word."""
-        return self.sort in (Sort.WORD, Sort.NAME, Sort.VALUE, Sort.SYMBOL)
+        return self.sort in (ItemSort.WORD, ItemSort.NAME, ItemSort.VALUE, ItemSort.SYMBOL)
 
     @property
     def can_have_role(self) -> bool:
         """Whether it can be a sentence's subject, object, predicate or the like."""
-        return self.is_content or self.sort is Sort.PRONOUN
+        return self.is_content or self.sort is ItemSort.PRONOUN
 
     @property
     def is_possessive(self) -> bool:
@@ -66,7 +66,7 @@ class MarkerPhrase(NamedTuple):
     """An entry of `data/markers.txt`."""
 
     words: tuple[str, ...]
-    sort: Sort
+    sort: ItemSort
     meanings: frozenset[str]
 
 
@@ -104,7 +104,7 @@ def find_items(analysis: Analysis, indexes: range, lexicon: Lexicon) -> list[Ite
                 or _marker_item(tokens, index, trust_capitals, values)
                 or _word_item(tokens, index, trust_capitals, lexicon)
             )
-        if item and item.sort is not Sort.FILLER and index not in detached:
+        if item and item.sort is not ItemSort.FILLER and index not in detached:
             items.append(item)
         index = item.stop if item else index + 1
     return items
@@ -114,7 +114,9 @@ def every_token(tokens: Sequence[Token], indexes: range) -> Iterator[Item]:
     """An item for each token, for a text such as "Thanks!" or "?!" that has no other items."""
     words = [i for i in indexes if not PUNCTUATION.issuperset(tokens[i].text)]
     for i in words or indexes:
-        yield Item(Sort.WORD if words else Sort.SYMBOL, i, i + 1, tokens[i], tokens[i].lower)
+        yield Item(
+            ItemSort.WORD if words else ItemSort.SYMBOL, i, i + 1, tokens[i], tokens[i].lower
+        )
 
 
 def _capitals_mark_names(tokens: Sequence[Token]) -> bool:
@@ -128,7 +130,7 @@ def _capitals_mark_names(tokens: Sequence[Token]) -> bool:
 
 def _value_item(tokens: Sequence[Token], value: Value) -> Item:
     head = _head_of(tokens, value.first, value.stop)
-    return Item(Sort.VALUE, value.first, value.stop, head, value.canonical, value=value)
+    return Item(ItemSort.VALUE, value.first, value.stop, head, value.canonical, value=value)
 
 
 def _literal_item(tokens: Sequence[Token], index: int) -> Item | None:
@@ -139,9 +141,9 @@ def _literal_item(tokens: Sequence[Token], index: int) -> Item | None:
     is_quoted = before.text == after.text and before.text in "\"'`" and token.text.isalpha()
     is_arithmetic = token.text in "*/-" and before.text[-1].isdigit() and after.text[0].isdigit()
     if is_quoted and before.end == token.start and token.end == after.start:
-        return Item(Sort.WORD, index, index + 1, token, token.lemma)
+        return Item(ItemSort.WORD, index, index + 1, token, token.lemma)
     if is_arithmetic or (token.text == "!" and after.text.startswith("=")):
-        return Item(Sort.SYMBOL, index, index + 1, token, token.text)
+        return Item(ItemSort.SYMBOL, index, index + 1, token, token.text)
     return None
 
 
@@ -159,7 +161,7 @@ def _markers() -> dict[str, list[MarkerPhrase]]:
     for phrase in sorted(labels, key=len, reverse=True):
         sort, _, meanings = labels[phrase].partition(":")
         words = tuple(phrase.split())
-        marker = MarkerPhrase(words, Sort[sort.upper()], frozenset(meanings.split()))
+        marker = MarkerPhrase(words, ItemSort[sort.upper()], frozenset(meanings.split()))
         by_first_word.setdefault(words[0], []).append(marker)
     return by_first_word
 
@@ -169,10 +171,10 @@ def _marker_item(
 ) -> Item | None:
     token = tokens[index]
     if _opens_condition(tokens, index):
-        return Item(Sort.CONDITION, index, index + 1, token, "if", frozenset({"if"}))
+        return Item(ItemSort.CONDITION, index, index + 1, token, "if", frozenset({"if"}))
     # The suffix "-free" negates the word before it, as in "sugar-free".
     if token.lower == "free" and index > 1 and tokens[index - 1].text == "-":
-        return Item(Sort.NEGATION, index, index + 1, token, "-free")
+        return Item(ItemSort.NEGATION, index, index + 1, token, "-free")
     markers = _markers()
     for marker in (*markers.get(token.lower, ()), *markers.get(token.lemma, ())):
         stop = index + len(marker.words)
@@ -210,7 +212,7 @@ def _is_look_alike(
     token = tokens[index]
     stop = index + len(marker.words)
     following = tokens[stop] if stop < len(tokens) else None
-    if marker.words[-1] == "to" and marker.sort is Sort.MODAL:
+    if marker.words[-1] == "to" and marker.sort is ItemSort.MODAL:
         return tokens[stop - 1].pos == "ADP"  # "to" is a preposition, as in "going to Rome"
     if len(marker.words) > 1:
         return False
@@ -233,21 +235,23 @@ def _word_item(
     if not any(map(str.isalnum, word)):
         if PUNCTUATION.issuperset(word) or word == "&":
             return None
-        return Item(Sort.SYMBOL, index, stop, token, word)
+        return Item(ItemSort.SYMBOL, index, stop, token, word)
     if trust_capitals and len(word) > 1 and token.text.isupper() and token.pos == "PROPN":
-        return Item(Sort.NAME, index, stop, token, word.replace(".", ""))
+        return Item(ItemSort.NAME, index, stop, token, word.replace(".", ""))
     if person := wordlists.labelled("pronouns").get(word):
-        return Item(Sort.PRONOUN, index, stop, token, person)
+        return Item(ItemSort.PRONOUN, index, stop, token, person)
     is_label = len(word) == 1 and token.pos in ("NOUN", "PROPN")  # the "A" of "bulb A"
     if (word in wordlists.words("empty-words") and not is_label) or _is_auxiliary(token):
         return None
     if word in DEGREE_WORDS and stop < len(tokens) and _takes_degree(token, tokens[stop]):
-        return Item(Sort.WORD, index, stop + 1, tokens[stop], tokens[stop].lemma, degree=word)
+        return Item(ItemSort.WORD, index, stop + 1, tokens[stop], tokens[stop].lemma, degree=word)
     if token.pos in LINKING_TAGS:
-        return Item(Sort.LINK, index, stop, token, word)
+        return Item(ItemSort.LINK, index, stop, token, word)
     if _is_name(tokens, token, trust_capitals, lexicon):
-        return Item(Sort.NAME, index, stop, token, word.replace(".", ""))
-    return Item(Sort.WORD, index, stop, token, token.lemma, degree=DEGREE_OF_TAG.get(token.tag, ""))
+        return Item(ItemSort.NAME, index, stop, token, word.replace(".", ""))
+    return Item(
+        ItemSort.WORD, index, stop, token, token.lemma, degree=DEGREE_OF_TAG.get(token.tag, "")
+    )
 
 
 def _is_auxiliary(token: Token) -> bool:

@@ -16,7 +16,7 @@ from scipy.optimize import linear_sum_assignment
 
 from samesense.analysis.lexicon import SAME, STRANGERS, WordRelation
 from samesense.analysis.values.agreement import Agreement, compare_values
-from samesense.explain.items import Item, Sort
+from samesense.explain.items import Item, ItemSort
 from samesense.explain.statement import Statement
 
 # The weight of two items is their cosine, plus these bonuses and that for their word relation.
@@ -198,7 +198,7 @@ def _relatives(a: Statement, b: Statement, cosines: NDArray[np.float32]) -> Rela
             relation = WordRelation(listed=1.0) if is_shared else WordRelation(sister=1.0)
         else:
             relation = a.lexicon.relation(entries_a[row], entries_b[column])
-            if x.sort is Sort.NAME and y.sort is Sort.NAME:
+            if x.sort is ItemSort.NAME and y.sort is ItemSort.NAME:
                 relation = _name_relation(x, y, relation)
         if relation != STRANGERS:
             found[row, column] = relation
@@ -211,7 +211,7 @@ def _surplus(statement: Statement, keys: Counter[str]) -> list[int]:
     return [
         row
         for row, item in enumerate(statement.items)
-        if item.key in keys and (item.sort is not Sort.SYMBOL or item.key.isascii())
+        if item.key in keys and (item.sort is not ItemSort.SYMBOL or item.key.isascii())
     ]
 
 
@@ -223,7 +223,9 @@ def _name_relation(x: Item, y: Item, relation: WordRelation) -> WordRelation:
 
 
 def _is_acronym(item: Item) -> bool:
-    return item.sort is Sort.NAME and len(item.key) <= LONGEST_ACRONYM and item.head.text.isupper()
+    return (
+        item.sort is ItemSort.NAME and len(item.key) <= LONGEST_ACRONYM and item.head.text.isupper()
+    )
 
 
 def _short_forms(
@@ -233,7 +235,7 @@ def _short_forms(
     row_of = {
         short.items[row].head.lower.replace(".", ""): row
         for row in rows
-        if short.items[row].sort in (Sort.WORD, Sort.NAME)
+        if short.items[row].sort in (ItemSort.WORD, ItemSort.NAME)
     }
     found = {}
     for first in columns:

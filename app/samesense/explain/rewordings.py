@@ -79,12 +79,12 @@ def _span(text: Analysis, run: range) -> Span:
     return text.span(run.start, run.stop, next(normalised, None))
 
 
-def overlaps(one: Difference, other: Difference) -> bool:
+def differences_overlap(one: Difference, other: Difference) -> bool:
     """Whether two differences share words in both texts."""
-    return meet(one.a, other.a) and meet(one.b, other.b)
+    return spans_overlap(one.a, other.a) and spans_overlap(one.b, other.b)
 
 
-def meet(one: Span | None, other: Span | None) -> bool:
+def spans_overlap(one: Span | None, other: Span | None) -> bool:
     """Whether both spans exist and share a character."""
     return bool(one and other and one.start < other.end and other.start < one.end)
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from samesense.core.result import Difference
 from samesense.core.text import Span
 from samesense.explain.pairing import Pairing, Perspective
-from samesense.explain.rewordings import meet
+from samesense.explain.rewordings import spans_overlap
 
 
 def with_whole_sentences(pairing: Pairing, differences: list[Difference]) -> list[Difference]:
@@ -29,7 +29,7 @@ def _widen(view: Perspective, differences: list[Difference]) -> list[Difference]
     sentences = list(_added_sentences(view, differences))
     widened = []
     for each in differences:
-        touched = [sentence for sentence in sentences if meet(sentence, each.a)]
+        touched = [sentence for sentence in sentences if spans_overlap(sentence, each.a)]
         if each.a and touched:
             start, end = min(each.a.start, touched[0].start), max(each.a.end, touched[-1].end)
             each = Difference(each.kind, Span(start, end, view.own.analysis.text[start:end]), None)
@@ -45,12 +45,12 @@ def _added_sentences(view: Perspective, differences: list[Difference]) -> Iterat
     for _, group in groupby(own.own_tokens, key=lambda token: token.sentence):
         tokens = list(group)
         sentence = own.analysis.span(tokens[0].i, tokens[-1].i + 1)
-        inside = [each for each in differences if meet(each.a, sentence)]
+        inside = [each for each in differences if spans_overlap(each.a, sentence)]
         shared = [
             own.span(item)
             for item in own.items_of(tokens)
             if item.is_content and item in view.edges and view.edges[item].is_alike
         ]
-        is_all_new = all(any(meet(span, each.a) for each in inside) for span in shared)
+        is_all_new = all(any(spans_overlap(span, each.a) for each in inside) for span in shared)
         if is_all_new and not any(each.b for each in inside):
             yield sentence

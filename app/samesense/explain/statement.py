@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from samesense.analysis.lexicon import Entry, Lexicon
 from samesense.core import wordlists
 from samesense.core.text import Analysis, Span, Token
-from samesense.explain.items import Item, Sort, every_token, find_items
+from samesense.explain.items import Item, ItemSort, every_token, find_items
 
 CLAUSE_DEPS = frozenset({"ROOT", "advcl", "relcl", "ccomp", "acl", "parataxis", "csubj", "pcomp"})
 VERBS = ("VERB", "AUX")
@@ -32,8 +32,8 @@ class Statement:
         self.places = places
         self.lexicon = lexicon
         found = find_items(analysis, places, lexicon)
-        self.negations = [item for item in found if item.sort is Sort.NEGATION]
-        self.items = [item for item in found if item.sort is not Sort.NEGATION]
+        self.negations = [item for item in found if item.sort is ItemSort.NEGATION]
+        self.items = [item for item in found if item.sort is not ItemSort.NEGATION]
         if not self.items:  # only function words, as in "It isn't."
             in_negation = {i for cue in self.negations for i in range(cue.first, cue.stop)}
             every = every_token(self.tokens, places)
@@ -96,7 +96,7 @@ class Statement:
             and item.key not in light_words
         }
 
-    def of_sort(self, sort: Sort) -> list[Item]:
+    def of_sort(self, sort: ItemSort) -> list[Item]:
         """The items of one sort, in their order."""
         return [item for item in self.items if item.sort is sort]
 

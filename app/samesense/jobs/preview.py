@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from samesense.core.context import Context
+from samesense.core.messages import Message
 from samesense.core.serialising import Serialisable
 from samesense.errors import InvalidInputError, SameSenseError
 from samesense.files.source import Source
@@ -15,7 +16,7 @@ from samesense.tables.pairs import open_pairs
 from samesense.tables.records import cell_text
 from samesense.tables.rows import Rows
 from samesense.tables.sheet import Sheet, SheetReader, open_sheet, sheet_names
-from samesense.tables.texts import only_column, open_texts
+from samesense.tables.texts import open_texts
 
 ROWS_SHOWN = 5
 LONGEST_CELL = 200
@@ -47,11 +48,12 @@ class Preview(Serialisable):
     """The first five, with long cells cut."""
     count: int | None = None
     warnings: list[str] = field(default_factory=list)
+    encoding_in_doubt: bool = False
+    """Whether naming the file's `encoding` might read it better."""
 
 
 def run(source: Source, options: PreviewOptions, context: Context) -> Preview:
     """As much as can be read. A fault of the file is the result's `problem`, and is not raised."""
-    only_column(options.column, "column")  # a wrong option is the caller's fault, and is raised
     preview = Preview()
     with suppress(InvalidInputError):  # the job's reader meets the same fault below
         preview.sheets = sheet_names(source)
@@ -73,6 +75,10 @@ def run(source: Source, options: PreviewOptions, context: Context) -> Preview:
             preview.problem = error.message
     if sheet := rows.sheet if rows else _open_any_columns(source, options):
         _show(sheet, preview)
+    preview.encoding_in_doubt = any(
+        isinstance(message, Message) and message.code in ("encoding_guessed", "wrong_encoding")
+        for message in (preview.problem, *preview.warnings)
+    )
     return preview
 
 

@@ -23,7 +23,7 @@ NOT = frozenset({"not"})
 
 
 class WordClass(StrEnum):
-    """The role of a phrase in the alignment. `data/word-classes.txt` explains the closed classes."""
+    """A phrase's role in the alignment. `data/word-classes.txt` explains the closed classes."""
 
     CONTENT = "content"
     VALUE = "value"

@@ -54,7 +54,7 @@ class Transformer:
 
     def ids(self, text: str) -> list[int]:
         """The ids of the text's subword tokens."""
-        return pieces_of(self.tokenizer, text)
+        return token_ids_of(self.tokenizer, text)
 
     def run(self, ids: Sequence[list[int]], marks: Sequence[list[int]] = ()) -> list[Vectors]:
         """The output for each list of token ids, which is the same in any batch.
@@ -96,7 +96,7 @@ class Transformer:
 _forked_sessions: list[onnxruntime.InferenceSession] = []
 
 
-def pieces_of(tokenizer: CompiledTokenizer, text: str) -> list[int]:
+def token_ids_of(tokenizer: CompiledTokenizer, text: str) -> list[int]:
     """The ids of all the text's subword tokens, without padding, truncation or markers."""
     return tokenizer.encode(
         text, add_special_tokens=False, encode_special_tokens=True, padding=None, truncation=None

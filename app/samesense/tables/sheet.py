@@ -193,7 +193,7 @@ def _from_records(
         header = numbered_header(width=1)
     else:
         header = guessed_header(sample, options.header, reader.may_be_list)
-    return Sheet(records, header, sample[header.start :], title_warnings(header, sample))
+    return Sheet(records, header, sample[header.start :], [*title_warnings(header, sample)])
 
 
 def _known_header(

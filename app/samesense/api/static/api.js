@@ -1,7 +1,6 @@
 // Calls the service. Every failure becomes an Error whose message can be shown as it is.
 
 import { byId, onSubmit } from "./dom.js";
-import { plain } from "./words.js";
 
 const SILENCE_SECONDS = 60; // long work sends its progress twice a second
 const SLOWEST_UPLOAD = 100_000; // bytes a second
@@ -60,7 +59,8 @@ async function call(route, options, { signal, onProgress } = {}, extraSeconds = 
   };
   try {
     wait(SILENCE_SECONDS + extraSeconds);
-    response = await fetch(route, { ...options, signal: AbortSignal.any([silence.signal, signal ?? []].flat()) });
+    const headers = { ...options.headers, "SameSense-Wording": "page" }; // messages then name controls, not flags
+    response = await fetch(route, { ...options, headers, signal: AbortSignal.any([silence.signal, signal ?? []].flat()) });
     for await (const line of jsonLines(response, () => wait(SILENCE_SECONDS))) {
       if (line.progress) onProgress?.(line.progress);
       else answer = line;
@@ -72,7 +72,7 @@ async function call(route, options, { signal, onProgress } = {}, extraSeconds = 
     clearTimeout(timer);
   }
   if (response.status === 401) throw new Error("The key is missing or wrong.", { cause: "unauthorized" });
-  if (answer?.error) throw new Error(plain(answer.error), { cause: answer.error_type });
+  if (answer?.error) throw new Error(answer.error, { cause: answer.error_type });
   if (response.ok && answer) return answer;
   throw new Error(response.ok ? NO_ANSWER : `The server answered with status ${response.status}. Try again.`);
 }

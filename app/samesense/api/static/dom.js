@@ -1,7 +1,5 @@
 // Builds elements. A string child always becomes a text node, so users' text is never markup.
 
-import { plain } from "./words.js";
-
 const ITEMS_AT_ONCE = 25;
 let lastId = 0;
 
@@ -46,7 +44,7 @@ export const button = (text, click, attributes) => html("button", { type: "butto
 export const quiet = (...content) => html("p", { class: "quiet" }, content);
 
 export const warnings = (messages) =>
-  [...new Set(messages)].map((message) => html("p", { class: "warning" }, plain(message)));
+  [...new Set(messages)].map((message) => html("p", { class: "warning" }, message));
 
 export const resultCard = (...content) => html("section", { class: "card", "aria-label": "Result" }, content);
 

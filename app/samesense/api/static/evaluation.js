@@ -6,7 +6,7 @@ import { ANSWER_SIDES, badge, notSureBadge, pairView } from "./marks.js";
 import { choiceName } from "./menus.js";
 import { plotView } from "./plot.js";
 import { columnsNote } from "./sheet.js";
-import { capital, chance, counted, figure, percent, plain } from "./words.js";
+import { capital, chance, counted, figure, percent } from "./words.js";
 
 const precise = (value) => figure(value, 3);
 const isCheck = (answer) => answer.method === "check";
@@ -149,7 +149,7 @@ function worstPair(pair, isAnswer) {
     html("p", { class: "entry-head" }, pair.verdict && badge(pair.verdict), " ", notSureBadge(pair), " ", html("span", { class: "quiet" },
       [capital(pair.place), `your label: ${labelName(pair.gold)}`, given, pair.mistake].filter(Boolean).join(" · "))),
     pairView(pair, pair.differences, isAnswer ? ANSWER_SIDES : undefined),
-    isAnswer && html("p", { class: "reason" }, plain(pair.explanation)),
+    isAnswer && html("p", { class: "reason" }, pair.explanation),
   ];
 }
 
@@ -170,7 +170,7 @@ export function fitView(answer, task) {
       answer.glossary_count > 0 && ` The glossary has ${counted(answer.glossary_count, "row")}.`),
     downloads(answer.files, ["Download the profile"]),
     warnings(answer.warnings),
-    answer.notes.map((note) => html("p", { class: "advice" }, plain(note))),
+    answer.notes.map((note) => html("p", { class: "advice" }, note)),
     table("Before and after", ["Fitting", "Balanced accuracy", "Wrongly passed", "Wrongly failed"],
       [row("Before", answer.before), row("After", answer.after)]),
     quiet("“After” was measured on rows that had no say in the fitting."),

@@ -1,5 +1,9 @@
 // The page's words and signs for the API's names.
 
+import NAMES from "./names.js"; // the server makes it from data/names.toml
+
+export const { controls: CONTROLS, kinds: KINDS, methods: METHODS, tasks: TASKS } = NAMES;
+
 export const SCALE = [
   "Different topics",
   "Same topic",
@@ -11,12 +15,12 @@ export const SCALE = [
 
 // `steps` are the lowest and the highest step of the scale whose words agree with the verdict.
 export const VERDICTS = {
-  equivalent: { sign: "=", name: "Equivalent", steps: [5, 5], meaning: "Either text can stand in for the other." },
-  a_says_more: { sign: "⊃", name: "A says more", steps: [2, 4], meaning: "A has all of B, and a detail or condition besides." },
-  b_says_more: { sign: "⊂", name: "B says more", steps: [2, 4], meaning: "B has all of A, and a detail or condition besides." },
-  conflict: { sign: "≠", name: "Conflict", steps: [2, 3], meaning: "The same statement, with a decisive part changed." },
-  related: { sign: "~", name: "Related", steps: [1, 3], meaning: "The same topic, but another statement." },
-  unrelated: { sign: "∅", name: "Unrelated", steps: [0, 0], meaning: "The texts are on different topics." },
+  equivalent: { sign: "=", name: NAMES.verdicts.equivalent, steps: [5, 5], meaning: "Either text can stand in for the other." },
+  a_says_more: { sign: "⊃", name: NAMES.verdicts.a_says_more, steps: [2, 4], meaning: "A has all of B, and a detail or condition besides." },
+  b_says_more: { sign: "⊂", name: NAMES.verdicts.b_says_more, steps: [2, 4], meaning: "B has all of A, and a detail or condition besides." },
+  conflict: { sign: "≠", name: NAMES.verdicts.conflict, steps: [2, 3], meaning: "The same statement, with a decisive part changed." },
+  related: { sign: "~", name: NAMES.verdicts.related, steps: [1, 3], meaning: "The same topic, but another statement." },
+  unrelated: { sign: "∅", name: NAMES.verdicts.unrelated, steps: [0, 0], meaning: "The texts are on different topics." },
 };
 
 export const OUTCOMES = {
@@ -48,61 +52,19 @@ export const CLAIMS = {
   unchecked: { sign: "∅", name: "Not checked" },
 };
 
-export const KINDS = {
-  negation: "Negation",
-  opposite: "Opposite",
-  number: "Number",
-  time: "Date or time",
-  name: "Name",
-  identifier: "Code or address",
-  role: "Swapped roles",
-  modality: "Must, may or might",
-  quantifier: "All, some or none",
-  substitution: "Other words",
-  addition: "Extra detail",
-  condition: "Condition",
-};
-
-export const METHODS = {
-  "hybrid": ["Standard", "A model trained on people's judgements. It gives a score, a verdict and what differs."],
-  "hybrid-nli": ["Thorough", "The standard method, reading each pair in both orders: slower, and a little surer."],
-  "chunk-rule": ["Phrases, by rule", "Matches phrases through a dictionary. A score only."],
-  "chunk-corpus": ["Phrases, learned", "Matches phrases, and weighs the matches as it learned from examples. A score only."],
-  "bipartite-words": ["Matched words", "Finds the best one-to-one pairing of the words. A score only."],
-  "bipartite-entities": ["Matched words and names", "Pairs words, with each name, amount and date kept whole. A score only."],
-  "bipartite-context": ["Matched words in context", "Pairs words, and also weighs their neighbours. A score only."],
-  "greedy": ["Nearest words", "Gives each word its best match, and weighs the word order. A score only."],
-  "overlap": ["Shared words", "Only counts the words that both texts have. A score only."],
-  "check": ["The answer check"],
+export const METHOD_SUMMARIES = {
+  "hybrid": "A model trained on people's judgements. It gives a score, a verdict and what differs.",
+  "hybrid-nli": "The standard method, reading each pair in both orders: slower, and a little surer.",
+  "chunk-rule": "Matches phrases through a dictionary. A score only.",
+  "chunk-corpus": "Matches phrases, and weighs the matches as it learned from examples. A score only.",
+  "bipartite-words": "Finds the best one-to-one pairing of the words. A score only.",
+  "bipartite-entities": "Pairs words, with each name, amount and date kept whole. A score only.",
+  "bipartite-context": "Pairs words, and also weighs their neighbours. A score only.",
+  "greedy": "Gives each word its best match, and weighs the word order. A score only.",
+  "overlap": "Only counts the words that both texts have. A score only.",
 };
 
 export const WORD_MEASURES = { vectors: "Their use in texts", wordnet: "A dictionary (WordNet)", combined: "Both" };
-
-export const TASKS = {
-  meaning: "Do they mean the same?",
-  duplicate: "Are they duplicates?",
-  answer: "Is the answer right?",
-};
-
-// The labels of controls, by the role or field that each sets. Messages name them too.
-export const CONTROLS = {
-  a: "Text A",
-  b: "Text B",
-  gold: "Labels",
-  answer: "Answers",
-  reference: "Model answers",
-  question: "Questions",
-  points: "Key points",
-  sources: "Sources",
-  text: "Texts",
-  column: "Texts",
-  against: "Other list",
-  sheet: "Sheet",
-  encoding: "Character set",
-  header: "The first row names the columns",
-  skip_bad_rows: "Leave out rows that cannot be read",
-  task: "What to ask of each row",
-};
 
 export const ENCODINGS = {
   "": "Recognise it",

@@ -1,12 +1,11 @@
 // The options that several views share: the method, the profile, and a share in percent.
 
 import { announceChange, field, html, newId, replace, select } from "./dom.js";
-import { METHODS, WORD_MEASURES } from "./labels.js";
+import { METHOD_SUMMARIES, METHODS, WORD_MEASURES } from "./labels.js";
 
-const NOT_INSTALLED = "Not installed on this server.";
 const FROM_FILE = "from-file";
 
-export const methodName = (name) => METHODS[name]?.[0] ?? name;
+export const methodName = (name) => METHODS[name] ?? name;
 
 /** Of a request's fields, so that a result names every choice behind it. */
 export const choiceName = ({ method, word_similarity }) =>
@@ -15,8 +14,8 @@ export const choiceName = ({ method, word_similarity }) =>
 export class MethodMenu {
   constructor({ methods, default_method, word_similarities }) {
     this.methods = methods;
-    this.menu = html("select", { input: () => this.#update() }, methods.map(({ name, available }) =>
-      html("option", { value: name, disabled: !available && "" }, `${methodName(name)} (${available ? name : "not installed"})`)));
+    this.menu = html("select", { input: () => this.#update() },
+      methods.map(({ name }) => html("option", { value: name }, `${methodName(name)} (${name})`)));
     this.measure = select(word_similarities.map((name) => [name, WORD_MEASURES[name] ?? name]));
     this.elements = [field("Method", this.menu, " "), field("Compare words by", this.measure)];
     this.select(default_method);
@@ -30,7 +29,7 @@ export class MethodMenu {
 
   #update() {
     this.selected = this.methods.find((method) => method.name === this.menu.value);
-    this.menu.nextElementSibling.textContent = METHODS[this.selected.name]?.[1] ?? this.selected.summary;
+    this.menu.nextElementSibling.textContent = METHOD_SUMMARIES[this.selected.name] ?? this.selected.summary;
     this.elements[1].hidden = !this.selected.takes_word_similarity;
     if (this.elements[1].hidden) this.measure.selectedIndex = 0; // no choice holds that cannot be seen
   }
@@ -42,18 +41,18 @@ export class MethodMenu {
 
   /** The fields of every method. */
   all() {
-    return this.methods.map((method) => ({ fields: this.fields(method), available: method.available }));
+    return this.methods.map((method) => this.fields(method));
   }
 }
 
 /** One at a time, to take one place in the queue. If the first fails, the input is at fault. */
 export async function withEachMethod(choices, ask, { signal, say }) {
   const outcomes = [];
-  for (const { fields, available } of choices) {
+  for (const fields of choices) {
     signal.throwIfAborted();
     say(`Method ${outcomes.length + 1} of ${choices.length}: ${methodName(fields.method)}…`);
     try {
-      outcomes.push({ fields, ...(available ? { answer: await ask(fields) } : { problem: NOT_INSTALLED }) });
+      outcomes.push({ fields, answer: await ask(fields) });
     } catch (error) {
       if (!outcomes.some(({ answer }) => answer)) throw error;
       outcomes.push({ fields, problem: error.message });

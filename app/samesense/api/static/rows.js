@@ -5,7 +5,7 @@ import { button, downloads, html, longList, quiet, replace, resultCard, warnings
 import { OUTCOMES } from "./labels.js";
 import { badge, markedText, notSureBadge, pairView } from "./marks.js";
 import { columnsNote } from "./sheet.js";
-import { chance, counted, figure, plain } from "./words.js";
+import { chance, counted, figure } from "./words.js";
 
 function rowsView(summary, note, answer, task) {
   const { count, outcomes, rows } = answer;
@@ -50,8 +50,8 @@ function rowView({ line, name, outcome, texts, result, error }, task) {
   const head = (...notes) =>
     html("p", { class: "entry-head" }, outcome !== "scored" && badge(outcome), " ", result?.sure === false && [notSureBadge(result), " "],
       html("span", { class: "quiet" }, [`Line ${line}`, name, ...notes].filter(Boolean).join(" · ")));
-  if (error) return [head(), html("p", {}, plain(error))];
-  const notes = result.warnings.map((message) => quiet(plain(message)));
+  if (error) return [head(), html("p", {}, error)];
+  const notes = result.warnings.map((message) => quiet(message));
   if ("a" in texts) {
     const duplicates = task === "duplicate" && result.same !== null && (result.same ? "duplicates" : "not duplicates");
     return [head(`score ${figure(result.score)} of 5`, duplicates), pairView(texts, result.differences), notes];
@@ -63,7 +63,7 @@ function rowView({ line, name, outcome, texts, result, error }, task) {
     head(`chance that it is right: ${chance(result.probability)}`),
     texts.question && html("div", { class: "named" }, markedText(texts.question, "a", [], [], "Question")),
     answerView(texts, result),
-    (!result.passed || !result.sure) && html("p", { class: "reason" }, plain(result.reason)),
+    (!result.passed || !result.sure) && html("p", { class: "reason" }, result.reason),
     result.points.length > 0 && html("ul", { class: "points" }, result.points.map(point)),
     claimList(result.claims),
     notes,

@@ -4,7 +4,7 @@ import { askForKey, upload } from "./api.js";
 import { byId, checkbox, field, html, newId, quiet, replace, select, warnings } from "./dom.js";
 import { CONTROLS, ENCODINGS } from "./labels.js";
 import { Source } from "./source.js";
-import { counted, plain } from "./words.js";
+import { counted } from "./words.js";
 
 const ROLES = { pairs: ["a", "b"], answers: ["answer", "reference", "question", "points", "sources"], texts: ["text"] };
 const OPTIONAL = ["reference", "question", "points", "sources", "gold"];
@@ -87,7 +87,7 @@ export class Sheet {
       const seen = await upload("preview", { ...this.fields(), ...this.context(), labelled }, { signal });
       signal.throwIfAborted();
       this.seen = seen;
-      this.problem.textContent = plain(seen.problem ?? "");
+      this.problem.textContent = seen.problem ?? "";
       this.status.textContent = seen.count === null ? "" :
         `${counted(seen.count, "row")}${seen.count > seen.rows.length ? `. These are the first ${seen.rows.length}` : ""}.`;
       this.#show();
@@ -144,7 +144,7 @@ export class Sheet {
     this.refresh();
   }
 
-  #readingControls({ sheets, sheet, columns, problem, warnings: notes }) {
+  #readingControls({ sheets, sheet, columns, encoding_in_doubt }) {
     const on = (name, read) => ({
       id: `${this.#id}-${name}`,
       input: ({ target }) => {
@@ -161,7 +161,7 @@ export class Sheet {
     const header = html("input", { type: "checkbox", checked: hasHeader && "", ...on("header", (it) => it.checked) });
     return [
       sheets.length > 1 && menu("sheet", tabs, tab),
-      (encoding || [problem, ...notes].join().includes("--encoding")) && menu("encoding", Object.entries(ENCODINGS), encoding),
+      (encoding || encoding_in_doubt) && menu("encoding", Object.entries(ENCODINGS), encoding),
       isHeaderless ? quiet("The first row is read as data.") : checkbox(CONTROLS.header, header),
     ];
   }

@@ -8,7 +8,7 @@ import { KINDS, SCALE, VERDICTS } from "./labels.js";
 import { badge, differenceList, markedText, notSureBadge, withWholeCharacters } from "./marks.js";
 import { choiceName, MethodMenu, ProfileMenu, profileNote, withEachMethod } from "./menus.js";
 import { Panel } from "./panel.js";
-import { chance, counted, figure, plain, termName } from "./words.js";
+import { chance, counted, figure, termName } from "./words.js";
 
 export function compare(form, part, info) {
   const [panel, methods, profile] = [new Panel(form), new MethodMenu(info), new ProfileMenu({ takesFiles: false })];
@@ -88,7 +88,7 @@ function saved(pair, outcomes) {
     `- ${KINDS[kind] ?? kind}: ${[a && `“${a.text}” in A`, b && `“${b.text}” in B`].filter(Boolean).join(", ")}`;
   const results = outcomes.filter(({ answer }) => answer).flatMap(({ fields, answer }) => [
     "", `Method: ${choiceName(fields)}`, headline(answer), ...answer.differences.map(difference),
-    ...answer.warnings.map(plain), `Version: ${answer.signature}`,
+    ...answer.warnings, `Version: ${answer.signature}`,
   ]);
   const text = ["Text A", pair.a, "", "Text B", pair.b, ...results, ""].join("\n");
   return downloads([{ name: "comparison.txt", text }], ["Download the result"]);

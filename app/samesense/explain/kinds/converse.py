@@ -2,7 +2,7 @@
 
 from samesense.core import wordlists
 from samesense.core.result import Kind
-from samesense.explain.items import Item, Sort
+from samesense.explain.items import Item, ItemSort
 from samesense.explain.kinds.finding import ConflictFindings
 from samesense.explain.kinds.grammar import GrammaticalRole, role_of
 from samesense.explain.pairing import Edge, Pairing, Perspective
@@ -47,7 +47,7 @@ def _has_converse(view: Perspective, edge: Edge) -> bool:
     It does for comparisons and directions, but "A loves B" does not mean "B hates A".
     """
     compares = _index_of_than(view.own, edge.own) and _index_of_than(view.other, edge.other)
-    is_direction = edge.own.sort is Sort.LINK and edge.own.key not in wordlists.words("sources")
+    is_direction = edge.own.sort is ItemSort.LINK and edge.own.key not in wordlists.words("sources")
     return bool(edge.relation.converse or compares or is_direction)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from samesense.core.result import Difference, Kind
-from samesense.explain.items import Item, Sort
+from samesense.explain.items import Item, ItemSort
 from samesense.explain.pairing import Edge, Pairing, Perspective
 
 LOWER_DEGREES = ("less", "least")
@@ -72,4 +72,6 @@ def _is_contrast(edge: Edge) -> bool:
         return edge.is_close
     relation = edge.relation
     is_opposed = relation.opposite or (relation.converse and not relation.listed)
-    return bool(is_opposed) and edge.own.sort is not Sort.PRONOUN  # "he" and "she" are no opposites
+    return (
+        bool(is_opposed) and edge.own.sort is not ItemSort.PRONOUN
+    )  # "he" and "she" are no opposites

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from samesense.core import wordlists
 from samesense.core.text import Token
-from samesense.explain.items import Item, Sort
+from samesense.explain.items import Item, ItemSort
 from samesense.explain.pairing import Perspective
 from samesense.explain.statement import VERBS, Statement
 
@@ -110,4 +110,4 @@ def _role_after_preposition(statement: Statement, preposition: Token) -> Grammat
 def is_participant(item: Item) -> bool:
     """Whether the item stands for a person or a thing, and not for an action or a quality."""
     is_noun = item.head.pos in ("NOUN", "PROPN") or item.head.dep in ("nsubj", "dobj", "pobj")
-    return is_noun or item.sort in (Sort.NAME, Sort.VALUE, Sort.PRONOUN)
+    return is_noun or item.sort in (ItemSort.NAME, ItemSort.VALUE, ItemSort.PRONOUN)

@@ -1,7 +1,7 @@
 """Checks modality: whether something is required, advised, allowed, possible or certain."""
 
 from samesense.core.result import Kind
-from samesense.explain.items import Item, Sort
+from samesense.explain.items import Item, ItemSort
 from samesense.explain.kinds.finding import ConflictFindings, first_pair
 from samesense.explain.pairing import Perspective
 from samesense.explain.statement import Statement
@@ -39,17 +39,17 @@ def _with_not(statement: Statement, modal: Item) -> list[Item]:
 def _unshared(findings: ConflictFindings, view: Perspective) -> list[Item]:
     """The unexplained modals whose meaning the other statement does not express."""
     opposed = {item for edge in findings.contrasts for item in (edge.own, edge.other)}
-    others = view.other.of_sort(Sort.MODAL)
+    others = view.other.of_sort(ItemSort.MODAL)
     other_meanings = {meaning for item in others for meaning in _meanings(view.other, item)}
 
     def is_shared(item: Item) -> bool:
         twin = view.twin(item)
-        in_plain_words = twin is not None and twin.sort is not Sort.MODAL
+        in_plain_words = twin is not None and twin.sort is not ItemSort.MODAL
         return in_plain_words or not other_meanings.isdisjoint(_meanings(view.own, item))
 
     return [
         item
-        for item in view.own.of_sort(Sort.MODAL)
+        for item in view.own.of_sort(ItemSort.MODAL)
         if findings.is_unexplained(item) and item not in opposed
         if not is_shared(item)
     ]

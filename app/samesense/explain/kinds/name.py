@@ -1,7 +1,7 @@
 """Checks names: whether one person, place, product or organisation replaces another."""
 
 from samesense.core.result import Kind
-from samesense.explain.items import Item, Sort
+from samesense.explain.items import Item, ItemSort
 from samesense.explain.kinds.finding import ConflictFindings
 from samesense.explain.pairing import Perspective
 
@@ -29,7 +29,11 @@ def guess_name(findings: ConflictFindings) -> None:
     for view in findings.pairing:
         for own in _new_names(findings, view):
             other = view.partner(own)
-            if other and other.sort in (Sort.WORD, Sort.VALUE) and findings.is_unexplained(other):
+            if (
+                other
+                and other.sort in (ItemSort.WORD, ItemSort.VALUE)
+                and findings.is_unexplained(other)
+            ):
                 shows_capital = other.head.text != other.head.lower
                 is_lower_case = all(token.text == token.lower for token in view.other.own_tokens)
                 if shows_capital or is_lower_case:
@@ -41,7 +45,9 @@ def _new_names(findings: ConflictFindings, view: Perspective) -> list[Item]:
     return [
         item
         for item in view.leftovers
-        if item.sort is Sort.NAME and findings.is_unexplained(item) and not _has_variant(view, item)
+        if item.sort is ItemSort.NAME
+        and findings.is_unexplained(item)
+        and not _has_variant(view, item)
     ]
 
 
@@ -54,7 +60,7 @@ def _whole_name(view: Perspective, item: Item) -> list[Item]:
     name = [item]
     for step in (-1, 1):
         end = item
-        while (near := view.own.beside(end, step)) and near.sort is Sort.NAME:
+        while (near := view.own.beside(end, step)) and near.sort is ItemSort.NAME:
             if end.stop != near.first and near.stop != end.first:
                 break
             name.append(near)

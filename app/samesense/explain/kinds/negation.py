@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from samesense.core.result import Kind
 from samesense.core.text import Token
-from samesense.explain.items import Item, Sort
+from samesense.explain.items import Item, ItemSort
 from samesense.explain.kinds.finding import ConflictFindings
 from samesense.explain.kinds.quantifier import unshared_quantifiers
 from samesense.explain.pairing import Pairing, Perspective
@@ -128,7 +128,7 @@ def _denied_opposite(findings: ConflictFindings, view: Perspective, denial: Deni
         follows_cue = item.first == denial.cue.stop
         may_be_denied = (
             item is denial.focus
-            or item.sort is Sort.MODAL
+            or item.sort is ItemSort.MODAL
             or item.head.dep in ("acomp", "prt", "advmod", "oprd")
             or not view.twin(denial.focus)
         )
@@ -143,7 +143,7 @@ def _opposing_quantifier(
 ) -> Item | None:
     """The quantifier that the other text has for a negative one: "sometimes" for "never"."""
     following = view.own.item_at.get(denial.cue.stop)
-    denies_quantifier = following and following.sort is Sort.QUANTIFIER
+    denies_quantifier = following and following.sort is ItemSort.QUANTIFIER
     if denies_quantifier or denial.cue.key not in NEGATIVE_QUANTIFIERS:
         return None
     other_view = findings.pairing.b if view is findings.pairing.a else findings.pairing.a
@@ -158,7 +158,7 @@ def _report(findings: ConflictFindings, view: Perspective, denial: Denial) -> No
     if content and not affirmed and not focus:
         return  # it denies something that the other never says
     is_affirmed = bool(view.twin(denial.focus)) or len(affirmed) == len(content)
-    is_new_condition = denial.cue.key == "unless" and not view.other.of_sort(Sort.CONDITION)
+    is_new_condition = denial.cue.key == "unless" and not view.other.of_sort(ItemSort.CONDITION)
     if is_new_condition and not is_affirmed:
         return
     cue = denial.cue

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from samesense.core.result import Kind
-from samesense.explain.items import Item, Sort
+from samesense.explain.items import Item, ItemSort
 from samesense.explain.kinds.finding import ConflictFindings
 from samesense.explain.pairing import Edge, Perspective
 
@@ -26,7 +26,7 @@ def _is_certain(view: Perspective, edge: Edge) -> bool:
     if not is_direct:  # it is only the opposite of a synonym
         return False
     # Prepositions change with their verb, so they count only between the same two neighbours.
-    is_preposition = Sort.LINK in (edge.own.sort, edge.other.sort)
+    is_preposition = ItemSort.LINK in (edge.own.sort, edge.other.sort)
     return not is_preposition or view.shared_neighbours([edge.own], [edge.other]) == 2
 
 

@@ -1,7 +1,7 @@
 """Checks quantifiers, which say how many or how often: all, most, many, some, few."""
 
 from samesense.core.result import Kind
-from samesense.explain.items import Item, Sort
+from samesense.explain.items import Item, ItemSort
 from samesense.explain.kinds.finding import ConflictFindings, first_pair
 from samesense.explain.pairing import Perspective
 
@@ -37,5 +37,7 @@ def unshared_quantifiers(findings: ConflictFindings, view: Perspective) -> list[
     return [
         item
         for item in view.leftovers
-        if item.sort is Sort.QUANTIFIER and findings.is_unexplained(item) and not view.twin(item)
+        if item.sort is ItemSort.QUANTIFIER
+        and findings.is_unexplained(item)
+        and not view.twin(item)
     ]

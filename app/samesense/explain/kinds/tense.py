@@ -2,7 +2,7 @@
 
 from samesense.core.result import Kind
 from samesense.core.text import Token
-from samesense.explain.items import Item, Sort
+from samesense.explain.items import Item, ItemSort
 from samesense.explain.kinds.finding import ConflictFindings
 from samesense.explain.pairing import Perspective
 from samesense.explain.statement import Statement
@@ -23,7 +23,7 @@ def check_tense(findings: ConflictFindings) -> None:
         is_past_in_one = (x.tag == "VBD") != (y.tag == "VBD")
         if not findings.found and x.lemma == y.lemma and is_past_in_one:
             own, other = (
-                Item(Sort.WORD, token.i, token.i + 1, token, token.lemma) for token in (x, y)
+                Item(ItemSort.WORD, token.i, token.i + 1, token, token.lemma) for token in (x, y)
             )
             findings.report(Kind.TIME, view, [own], [other])
 

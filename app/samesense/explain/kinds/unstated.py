@@ -4,19 +4,19 @@ from more_itertools import split_when
 
 from samesense.core.result import Difference, Kind
 from samesense.core.text import Span
-from samesense.explain.items import Item, Sort
+from samesense.explain.items import Item, ItemSort
 from samesense.explain.pairing import Pairing, Perspective
 from samesense.explain.statement import Statement
 
 # These restrict a statement when they bring content that the other text lacks.
 RESTRICTING_WORDS = frozenset({"when", "until", "once", "excluding", "whenever"})
 FUNCTION_SORTS = (
-    Sort.LINK,
-    Sort.PRONOUN,
-    Sort.MODAL,
-    Sort.QUANTIFIER,
-    Sort.CONDITION,
-    Sort.QUESTION,
+    ItemSort.LINK,
+    ItemSort.PRONOUN,
+    ItemSort.MODAL,
+    ItemSort.QUANTIFIER,
+    ItemSort.CONDITION,
+    ItemSort.QUESTION,
 )
 LONGEST_LOOSE_RUN = 4  # items; a longer run replaces another only between the same neighbours
 # With these a sentence refers to the one before it.
@@ -75,7 +75,7 @@ def _one_sided(own: Statement, other: Statement, run: Run) -> tuple[Kind, Span]:
     other_has_condition = any(item.key in ("if", "unless") for item in other.items)
     for marker in own.items:
         restricts = marker.key in RESTRICTING_WORDS and not other_has_condition
-        if marker.sort is not Sort.CONDITION and not restricts:
+        if marker.sort is not ItemSort.CONDITION and not restricts:
             continue
         condition = _condition(own, marker)
         if not set(condition).isdisjoint(run):
@@ -88,7 +88,7 @@ def _one_sided(own: Statement, other: Statement, run: Run) -> tuple[Kind, Span]:
     before = own.beside(run[0], -1)
     if (
         before
-        and before.sort is Sort.LINK
+        and before.sort is ItemSort.LINK
         and before.head.dep == "prep"
         and run[0].head in own.subtree(before.head)
     ):
@@ -115,7 +115,7 @@ def kind_of_extra_sentence(statement: Statement) -> Kind:
 
     An "if" restricts only its own sentence, unless that sentence refers to the one before.
     """
-    keys = {item.key for item in statement.of_sort(Sort.CONDITION)}
+    keys = {item.key for item in statement.of_sort(ItemSort.CONDITION)}
     refers_back = statement.own_tokens[0].lower in REFERRING_BACK
     restricts = {"only", "if"} <= keys or "except" in keys or (keys and refers_back)
     return Kind.CONDITION if restricts else Kind.ADDITION

@@ -2,7 +2,7 @@
 
 from samesense.analysis.values.agreement import Agreement, compare_values
 from samesense.core.result import Kind
-from samesense.explain.items import Item, Sort
+from samesense.explain.items import Item, ItemSort
 from samesense.explain.kinds.finding import ConflictFindings
 from samesense.explain.pairing import Perspective
 from samesense.judge.vetoes import DISAGREEING, kind_of_values
@@ -31,7 +31,7 @@ def check_values(findings: ConflictFindings) -> None:
 
 def _is_unconfirmed(view: Perspective, item: Item) -> bool:
     """Whether the item is a value that is matched to no value that agrees with it."""
-    if item.sort is not Sort.VALUE:
+    if item.sort is not ItemSort.VALUE:
         return False
     edge = view.edges.get(item)
     return not (edge and edge.other.value and (edge.is_close or edge.relation.similar))

@@ -11,11 +11,11 @@ from samesense.core.result import Difference, Kind, Verdict
 from samesense.core.text import Need
 from samesense.engine import Comparer
 from samesense.explain.differences import named_conflicts, passage_differences
-from samesense.explain.items import Sort
-from samesense.explain.overlooked import corrected
+from samesense.explain.items import ItemSort
 from samesense.explain.pairing import Pairing, pair_items
-from samesense.explain.rewordings import meet, overlaps
+from samesense.explain.rewordings import differences_overlap, spans_overlap
 from samesense.explain.statement import Statement
+from samesense.explain.word_changes import correct_by_word_changes
 from samesense.jobs.check import reasons
 from samesense.jobs.check.targets import TargetComparison
 from samesense.judge.answer_words import share_of_words
@@ -85,7 +85,7 @@ def _find_faults(
 
     # An answer that only leaves words out.
     changes = reader.wording(answer, reference, passage).changes
-    differences = corrected(
+    differences = correct_by_word_changes(
         answer, reference, changes, passage_differences(pairing, Verdict.RELATED, [])
     )
     has_own_words = any(each.a for each in differences) or any(change.a for change in changes)
@@ -104,7 +104,10 @@ def _find_faults(
     # One replaced phrase, which both the explanation and the word alignment have found.
     if overlap.is_restatement and len(differences) == 1 and len(changes) == 1:
         replaced = Difference(Kind.SUBSTITUTION, *changes[0].spans(answer, reference))
-        if overlaps(replaced, differences[0]) and max(_word_counts(replaced)) <= LONGEST_PHRASE:
+        if (
+            differences_overlap(replaced, differences[0])
+            and max(_word_counts(replaced)) <= LONGEST_PHRASE
+        ):
             return [replaced]
     return []
 
@@ -126,10 +129,10 @@ def _is_fault(
         return overlap.is_restatement
     # Among several names that only one side has, any could be the fault.
     is_only_new_name = all(
-        meet(side.own.span(item), span) or mentions(question, item.head.text)
+        spans_overlap(side.own.span(item), span) or mentions(question, item.head.text)
         for side, span in zip(pairing, (conflict.a, conflict.b), strict=True)
         for item in side.leftovers
-        if item.sort is Sort.NAME
+        if item.sort is ItemSort.NAME
     )
     is_what_was_asked = overlap.is_restatement or mentions(expected, comparison.target.text)
     return is_only_new_name and is_what_was_asked and not said.islower()

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from samesense.core.result import Difference, Kind
 from samesense.core.text import Analysis
-from samesense.explain.rewordings import meet
+from samesense.explain.rewordings import spans_overlap
 from samesense.judge.changes import REPLACEMENTS, Nature, WordChange
 from samesense.judge.vetoes import kind_of_values
 
@@ -38,7 +38,7 @@ def describe_overlooked(
     return list(dict.fromkeys(found))
 
 
-def corrected(
+def correct_by_word_changes(
     a: Analysis, b: Analysis, changes: Sequence[WordChange], found: list[Difference]
 ) -> list[Difference]:
     """Corrects differences by the word changes.
@@ -77,7 +77,7 @@ def _is_replacement(change: WordChange) -> bool:
 
 def _touches(one: Difference, other: Difference) -> bool:
     """Whether two differences share words in either text."""
-    return meet(one.a, other.a) or meet(one.b, other.b)
+    return spans_overlap(one.a, other.a) or spans_overlap(one.b, other.b)
 
 
 def _contains(whole: Difference, part: Difference) -> bool:
