@@ -26,6 +26,8 @@ class PagePhrasebook(Phrasebook):
                 return f"“{NAMES[format_spec + 's'][value]}”"
             case "verdicts":
                 return ", ".join(NAMES["verdicts"][verdict] for verdict in value)
+            case "upper":
+                return str(value).upper()
             case "raise":
                 return "ask whoever runs the server to raise the limit"
             case _:

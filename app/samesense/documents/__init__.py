@@ -31,12 +31,6 @@ HTML_OPENING = re.compile(r"\s*<(?:!doctype html|html)\b", re.IGNORECASE)
 INVISIBLE = str.maketrans("", "", "\ufeff\0\xad")  # byte order mark, NUL and soft hyphen
 
 
-def open_document(path: str | os.PathLike[str], settings: Settings) -> Document:
-    """Reads the document at a path."""
-    with open_input(Path(path)) as file:
-        return read_document(file, os.fspath(path), settings)
-
-
 def read_document(file: BinaryIO, name: str, settings: Settings) -> Document:
     """Reads the document in an open file. Its `name` opens each error and warning.
 

@@ -7,7 +7,7 @@ A column is given by its name, or by its number counted from 1.
 from enum import StrEnum
 from typing import Annotated, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import ValidationInfo, field_validator, model_validator
 
 from samesense.core.options import Flag, OptionsModel
 from samesense.errors import InvalidInputError
@@ -61,6 +61,14 @@ class TextOptions(ReadOptions):
     # A list, so that a second column is refused and not taken in place of the first.
     column: Columns = []
     """The texts' column: a name, or a number from 1."""
+
+    @field_validator("column", "against_column", check_fields=False)
+    @classmethod
+    def _is_one_column(cls, columns: list[str], field: ValidationInfo) -> list[str]:
+        names = list(dict.fromkeys(filter(None, columns)))
+        if len(names) > 1:
+            raise InvalidInputError("several_text_columns", option=field.field_name, names=names)
+        return names
 
 
 class ReferenceOptions(ReadOptions):

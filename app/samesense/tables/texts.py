@@ -33,15 +33,9 @@ class TextRow(NamedTuple):
     problem: Message | None = None
 
 
-def open_texts(source: Source, options: TextOptions, option_name: str = "column") -> Rows[TextRow]:
-    """The texts of the named column, or of the one column that holds texts.
-
-    `option_name` is the option that the user gave `options.column` as.
-    """
-    chosen = list(dict.fromkeys(filter(None, options.column)))
-    if len(chosen) > 1:
-        raise InvalidInputError("several_text_columns", option=option_name, names=chosen)
-    column = chosen[0] if chosen else None
+def open_texts(source: Source, options: TextOptions) -> Rows[TextRow]:
+    """The texts of the named column, or of the one column that holds texts."""
+    column = options.column[0] if options.column else None
 
     def count_names(names: list[str]) -> int:
         is_named = column is not None and bool(columns.by_name(names, column))

@@ -55,14 +55,14 @@ DURATION_WORDS = frozenset(
 )
 
 
-class UnitMatch(NamedTuple):
+class UnitSpelling(NamedTuple):
     """Every unit that some words may name, and the index of the segment after them."""
 
     units: tuple[Unit, ...]
     stop: int
 
 
-def read_unit(scanner: Scanner, i: int) -> UnitMatch | None:
+def read_unit(scanner: Scanner, i: int) -> UnitSpelling | None:
     """The unit or currency after a number. "Pounds" gives two: the mass and the money."""
     found = UNITS.read(scanner, i)
     if not found:
@@ -70,12 +70,12 @@ def read_unit(scanner: Scanner, i: int) -> UnitMatch | None:
     units, stop = found
     if stop == i + 1 and scanner.written[i] in ATTACHED_ONLY and scanner.gap(i):
         is_inches = scanner.words[i] == "in" and scanner.words[i - 2] in ("ft", "feet", "foot")
-        return UnitMatch(units, stop) if is_inches else None
+        return UnitSpelling(units, stop) if is_inches else None
     if _is_look_alike(scanner, i, stop):
         return None
     if scanner.words[i] == "m" and scanner.gap(i):
         units = units[:1]  # "5 m" is metres, and only "5m" may also be minutes
-    return UnitMatch(units, stop)
+    return UnitSpelling(units, stop)
 
 
 def _is_look_alike(scanner: Scanner, i: int, stop: int) -> bool:

@@ -73,7 +73,7 @@ def run(
 
     def warn(about: _TextList, message: Message) -> None:
         named = message.at(about.rows.source.name)
-        warnings.append(message if about is own else named)
+        warnings.append(named if other else message)
         context.warn(named)
 
     lists = [own, other] if other else [own]
@@ -120,7 +120,7 @@ def _open_other(source: Source, options: DedupeOptions) -> Rows[TextRow]:
     )
     if options.against_column:
         reading = reading.model_copy(update={"column": options.against_column})
-        return open_texts(source, reading, option_name="against_column")
+        return open_texts(source, reading)
     try:
         return open_texts(source, reading.model_copy(update={"column": options.column}))
     except InvalidInputError:
