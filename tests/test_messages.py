@@ -89,12 +89,12 @@ def test_an_error_keeps_its_code_on_the_way_back_from_a_worker():
 
 
 def test_the_page_rewords_known_codes_with_their_own_parameters():
-    own = read_templates(Path(wording.__file__).with_name("page_messages.toml"))
+    own = wording.PAGE_TEMPLATES
     assert [code for code in own if not parameters(own[code]) <= parameters(TEMPLATES[code])] == []
 
 
 def test_no_message_reaches_the_page_with_a_flag_or_a_fields_name():
-    files = ("tables", "documents", "judge", "check", "evaluate", "fit")
+    files = ("tables", "answer_sheets", "dedupe", "documents", "judge", "check", "evaluate", "fit")
     codes = set(read_templates(*(CATALOGUE / f"{name}.toml" for name in files)))
     jargon = re.compile(r":option}|--[a-z]|`|SAMESENSE|header=|command line|\bgold\b|\w_\w")
 

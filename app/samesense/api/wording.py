@@ -18,7 +18,7 @@ _is_for_page: ContextVar[bool] = ContextVar("is_for_page", default=False)
 
 
 class PagePhrasebook(Phrasebook):
-    """The default's sentences, but for those in `page_messages.toml`."""
+    """The default's sentences, but for those in `page_messages/`."""
 
     def format_field(self, value: Any, format_spec: str) -> str:
         match format_spec:
@@ -34,12 +34,8 @@ class PagePhrasebook(Phrasebook):
                 return super().format_field(value, format_spec)
 
 
-PAGE_PHRASEBOOK = PagePhrasebook(
-    {
-        **DEFAULT_PHRASEBOOK.templates,
-        **read_templates(Path(__file__).with_name("page_messages.toml")),
-    }
-)
+PAGE_TEMPLATES = read_templates(*Path(__file__).with_name("page_messages").glob("*.toml"))
+PAGE_PHRASEBOOK = PagePhrasebook({**DEFAULT_PHRASEBOOK.templates, **PAGE_TEMPLATES})
 
 
 class ChooseWording:

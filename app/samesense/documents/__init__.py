@@ -6,10 +6,9 @@ the same way for every format. A reader is imported only when a file needs it, t
 """
 
 import io
-import os
 import re
 from dataclasses import replace
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import BinaryIO
 
 from samesense.core.wording import printable
@@ -19,7 +18,6 @@ from samesense.documents.outline import outline
 from samesense.documents.plain import read_plain
 from samesense.errors import InvalidInputError
 from samesense.files.decoding import TextFile
-from samesense.files.paths import open_input
 from samesense.settings import Settings
 
 # The first bytes of each binary format.
