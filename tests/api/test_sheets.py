@@ -4,6 +4,7 @@ import base64
 import csv
 import io
 import json
+import os
 from pathlib import Path
 
 import openpyxl
@@ -285,12 +286,19 @@ def test_work_stops_when_the_client_leaves_and_no_file_stays(server):
         lines = server.client.get("/metrics").text.splitlines()
         return [line for line in lines if line.startswith("samesense_pairs_total")]
 
+    def unnamed_files():
+        [worker] = server.worker_ids()
+        targets = (os.path.realpath(link) for link in Path(f"/proc/{worker}/fd").iterdir())
+        return sum(target.endswith("(deleted)") for target in targets)
+
+    open_before = unnamed_files()
     files = {"file": ("big", workbook(Big=many_pairs(5_000)))}
     with server.client.stream("POST", route, files=files, headers=LINES) as response:
         states = (json.loads(line)["progress"] for line in response.iter_lines())
         assert any(state["stage"] == "comparing" and state["done"] for state in states)
-        assert set(temporary.iterdir()) > files_before  # the workbook that is being written
-    wait_until(lambda: set(temporary.iterdir()) == files_before)
+        assert set(temporary.iterdir()) == files_before  # the workbook so far has no name
+        assert unnamed_files() > open_before
+    wait_until(lambda: unnamed_files() <= open_before)
     settled = scored()
     answer_of(server, "/preview", many_pairs(5_000))  # time in which the job would go on
     assert scored() == settled

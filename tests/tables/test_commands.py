@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from typer.testing import CliRunner
 from samesense import SameSenseError
 from samesense.cli.commands import app
 from samesense.files import decoding
+from samesense.files.paths import replacing_bytes
 
 CONTRAST = Path(__file__).parents[1] / "cases" / "contrast.jsonl"
 OVERLAP = ("--method", "overlap")
@@ -199,6 +201,30 @@ def test_an_interrupted_run_leaves_the_old_file(write, tmp_path, stop):
     assert stop == signal.SIGKILL or not list(tmp_path.glob(".*"))
     assert "going on after" in run("score", source, "-o", target, *OVERLAP).stderr
     assert [row["score"] for row in rows_of(target.read_text())] == ["2.5"] * 10_000
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "out.csv"]
+
+
+def test_a_killed_run_leaves_no_rows_of_a_workbook_behind(write, tmp_path, tmp_path_factory):
+    source, target = write("in.csv", "a,b\n" + "x y,x z\n" * 10_000), tmp_path / "out.xlsx"
+    temporary = tmp_path_factory.mktemp("temporary")
+    command = [sys.executable, "-m", "samesense", "score", source, "-o", target, *OVERLAP]
+    environment = os.environ | {"TMPDIR": str(temporary)}
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, env=environment) as process:
+        while not any(path.stat().st_size for path in tmp_path.glob("*.samesense-resume")):
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.kill()
+    assert list(temporary.iterdir()) == []
+    assert "going on after" in run("score", source, "-o", target, *OVERLAP).stderr
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "out.xlsx"]
+
+
+def test_the_partial_file_of_a_live_run_is_left_alone(tmp_path):
+    with replacing_bytes(tmp_path / "out") as first:
+        first.write(b"first")
+        with replacing_bytes(tmp_path / "out") as second:
+            second.write(b"second")
+    assert (tmp_path / "out").read_bytes() == b"first"
 
 
 @pytest.mark.parametrize("suffix", ["csv", "json"])

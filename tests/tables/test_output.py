@@ -25,7 +25,7 @@ SCORE = [sys.executable, "-m", "samesense", "score", "--method", "overlap"]
 
 
 def written(output_format, rows, names=("id", "text")):
-    with row_writer(file := io.BytesIO(), output_format, names, ["keep"]) as write:
+    with row_writer(file := io.BytesIO(), Layout(names, output_format), ["keep"]) as write:
         for row in rows:
             write(row, {"keep": True})
     return file

@@ -37,7 +37,7 @@ def download(upload_name: str, ending: str, content: bytes | str) -> Download:
 
 
 class SheetInMemory:
-    """A `TableOutput` that writes a sheet in the format that it came in, to be sent back."""
+    """A `TableOutput` that writes a sheet as it came in, with its rows in place."""
 
     can_resume = False
 
@@ -55,7 +55,7 @@ class SheetInMemory:
     ) -> Iterator[RowSink]:
         """See `TableOutput.open`."""
         self._suffix = SUFFIXES[layout.format]
-        with row_writer(self._file, layout.format, layout.names, added) as write:
+        with row_writer(self._file, layout, added) as write:
             yield RowSink(write)
 
     def download(self, upload_name: str, ending: str) -> Download:

@@ -82,13 +82,18 @@ class Destination:
                 if self.format is OutputFormat.XLSX:
                     raise InvalidInputError("workbook_on_terminal")
                 file = cast(BinaryIO, _SafeTerminal(file))
-            write = stack.enter_context(row_writer(file, self.format, layout.names, added))
+            write = stack.enter_context(row_writer(file, self._own_layout(layout), added))
             try:
                 yield RowSink(write, journal)
             except KeyboardInterrupt:
                 if journal and journal.count:
                     tell(Message("can_resume").at(self.path))
                 raise
+
+    def _own_layout(self, layout: Layout) -> Layout:
+        """A workbook keeps its rows in place. A program that reads text wants only the table."""
+        is_workbook_again = self.format is layout.format is OutputFormat.XLSX
+        return layout if is_workbook_again else Layout(layout.names, self.format)
 
 
 def optional_file(

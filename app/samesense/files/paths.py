@@ -1,5 +1,6 @@
 """Opens files by path: any input as a seekable file, and output that is all or nothing."""
 
+import glob
 import io
 import os
 import secrets
@@ -70,7 +71,8 @@ def replacing_bytes(path: Path) -> Iterator[BinaryIO]:
     A device or a pipe cannot be replaced, so it is written directly.
     """
     target = path.resolve()
-    partial = target.parent / f".{target.name[:LONGEST_STEM]}.{secrets.token_hex(4)}.partial"
+    stem = f".{target.name[:LONGEST_STEM]}"
+    partial = target.parent / f"{stem}.{secrets.token_hex(4)}.partial"
     if not (is_device(path) or target.parent.is_dir()):
         raise InvalidInputError("no_output_folder", folder=str(path.parent))
     with naming_write_errors(path, partial):
@@ -78,8 +80,12 @@ def replacing_bytes(path: Path) -> Iterator[BinaryIO]:
             with path.open("wb") as file:
                 yield file
             return
+        for earlier in target.parent.glob(f"{glob.escape(stem)}.{'[0-9a-f]' * 8}.partial"):
+            _remove_if_abandoned(earlier)
         try:
             with open(partial, "xb", opener=open_private) as file:
+                with suppress(OSError):  # some file systems have no locks
+                    _lock(file)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
@@ -89,6 +95,22 @@ def replacing_bytes(path: Path) -> Iterator[BinaryIO]:
         finally:
             with suppress(OSError):
                 partial.unlink()
+
+
+def _remove_if_abandoned(partial: Path) -> None:
+    """Removes what a killed run left, since it holds the user's rows. A live run's is locked."""
+    with suppress(OSError):
+        with partial.open("rb") as file:
+            _lock(file)
+        partial.unlink()
+
+
+def _lock(file: BinaryIO) -> None:
+    """Holds until the file is closed. Windows needs none: there an open file cannot be removed."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def open_private(path: str, flags: int) -> int:

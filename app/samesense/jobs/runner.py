@@ -150,7 +150,7 @@ def run_table(
     with output.open(rows.layout, job.added_columns, total, key) as sink:
         remaining = iter(rows)
         for values, row in zip(sink.earlier(), remaining, strict=False):
-            sink.write(row.cells, values)
+            sink.write(row.cells, values, row.line)
             job.record(row, values, None)
         if done := job.result.count:
             context.warn(Message("resuming", rows=done).at(rows.source.name))
@@ -159,7 +159,7 @@ def run_table(
             all_values = job.values(outcome)
             values = {name: all_values.get(name) for name in job.added_columns}
             sink.remember(values)
-            sink.write(row.cells, values)
+            sink.write(row.cells, values, row.line)
             job.record(row, values, outcome)
         context.begin(Stage.WRITING)
 

@@ -1,44 +1,43 @@
 """Writes each input row with its added cells, as CSV, TSV, JSON Lines, xlsx or a SemEval run."""
 
-import csv
-import io
 import json
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any, BinaryIO, NamedTuple, Protocol
-
-from more_itertools import sliced
+from typing import BinaryIO, NamedTuple, Protocol
 
 from samesense.errors import InvalidInputError
-from samesense.tables.gold import NUMBER
+from samesense.tables.delimited_output import CsvStyle
 from samesense.tables.journal import Journal
 from samesense.tables.options import OutputFormat
-from samesense.tables.records import FormattedCell, Values, cell_text
-from samesense.tables.workbook import LONGEST_CELL, MOST_ROWS
+from samesense.tables.records import Record, Values, cell_text, unrounded
+from samesense.tables.workbook import MOST_ROWS
 
-WriteRow = Callable[[Sequence[object], Values], None]
-WriteCells = Callable[[list[object]], object]
+WriteCells = Callable[[Sequence[object]], object]
 
-FORMULA_STARTS = tuple("=+-@＝＋－＠")
-# Where the local separator is a semicolon, Excel ignores our quotes, and starts a cell at each
-# semicolon and line break. This finds the formulas that would start there. A dash after a space or
-# a line break is mostly a bullet, so it counts only if something like a function call follows.
-INNER_FORMULA = re.compile(
-    r'(?<=;)(?="*[-+@＋－＠])'
-    r'|(?<=[;\t\r\n])(?=[ "]*+(?:[=＝]|[-+@＋－＠][^;\t\r\n]*?(?:\w\(|[|!]\S)))'
-)
-PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
-# What a workbook must escape as _x0007_, and an underscore that would be read as such an escape.
-NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-MOST_DIGITS = 15  # Excel rounds a longer number
+ADDED_PREFIX = "samesense_"
+
+
+class WriteRow(Protocol):
+    """Writes a row's own cells and the added ones. `line` is where it stood in the input."""
+
+    def __call__(self, cells: Sequence[object], values: Values, line: int = 0) -> None: ...
+
+
+class Placement(NamedTuple):
+    """What stands above a sheet's data, so that an output can keep each row where it was."""
+
+    titles: Sequence[Record]
+    header_line: int | None  # None if the sheet has no header
+    counts_line_breaks: bool  # in a text file, a cell's line break moves the next row's line
 
 
 class Layout(NamedTuple):
     """What an output takes over from the sheet that it is written for."""
 
     names: Sequence[str]  # of the sheet's own columns
-    format: OutputFormat = OutputFormat.EXCEL_CSV  # for an output that is told no other
+    format: OutputFormat = OutputFormat.EXCEL_CSV
+    style: CsvStyle = CsvStyle()
+    placement: Placement | None = None  # without one, rows follow the header without a gap
 
 
 class RowSink(NamedTuple):
@@ -74,29 +73,59 @@ class TableOutput(Protocol):
 
 
 @contextmanager
-def row_writer(
-    file: BinaryIO, output_format: OutputFormat, names: Sequence[str], added: Sequence[str]
-) -> Iterator[WriteRow]:
+def row_writer(file: BinaryIO, layout: Layout, added: Sequence[str]) -> Iterator[WriteRow]:
     """Gives a function that writes one row. The file is complete when the block ends.
 
-    `names` are the input's columns, and `added` the job's.
+    `added` are the job's columns.
     """
-    if output_format is OutputFormat.SEMEVAL:
+    names, placement = layout.names, layout.placement
+    if layout.format is OutputFormat.SEMEVAL:
 
-        def write_score(_: Sequence[object], values: Values) -> None:
+        def write_score(cells: Sequence[object], values: Values, line: int = 0) -> None:
             score = values.get("score")
             file.write(b"NaN\n" if score is None else b"%.4f\n" % score)
 
         yield write_score
         return
-    header = _distinct(names) if output_format is OutputFormat.JSONL else list(names)
+    if placement and placement.header_line is None:
+        added = [*added, "line"]  # the new header moves each row down, so it says where it was
+    header = _distinct(names) if layout.format is OutputFormat.JSONL else list(names)
     header += _added_names(header, added)
-    with _cell_writer(file, output_format, header) as write_cells:
+    with _cell_writer(file, layout, header) as write_cells:
+        rows = _PlacedRows(write_cells, placement)
+        if layout.format is not OutputFormat.JSONL:
+            rows.write_header(header)
 
-        def write(cells: Sequence[object], values: Values) -> None:
-            write_cells(_fitted(list(cells), len(names)) + [values.get(name) for name in added])
+        def write(cells: Sequence[object], values: Values, line: int = 0) -> None:
+            values = {"line": line, **values}
+            rows.write(_fitted(list(cells), len(names)), [values.get(name) for name in added], line)
 
         yield write
+
+
+class _PlacedRows:
+    """Writes rows with the titles above them and the empty rows between them, as in the input."""
+
+    def __init__(self, write_cells: WriteCells, placement: Placement | None) -> None:
+        self._write_cells, self._placement = write_cells, placement
+        self._next_line = 1
+
+    def write_header(self, header: list[str]) -> None:
+        for title in self._placement.titles if self._placement else ():
+            self.write(title.cells, [], title.line)
+        if self._placement and self._placement.header_line:
+            self.write(header, [], self._placement.header_line)
+        else:
+            self._write_cells(header)
+
+    def write(self, own: Sequence[object], added: Sequence[object], line: int) -> None:
+        if self._placement and line:
+            for _ in range(self._next_line, line):
+                self._write_cells([])
+            self._next_line = line + 1
+            if self._placement.counts_line_breaks:
+                self._next_line += sum(cell_text(cell).count("\n") for cell in own)
+        self._write_cells([*own, *added])
 
 
 def check_fits(output_format: OutputFormat, rows: int) -> None:
@@ -106,32 +135,21 @@ def check_fits(output_format: OutputFormat, rows: int) -> None:
 
 
 @contextmanager
-def _cell_writer(
-    file: BinaryIO, output_format: OutputFormat, header: list[str]
-) -> Iterator[WriteCells]:
-    if output_format is OutputFormat.JSONL:
+def _cell_writer(file: BinaryIO, layout: Layout, header: list[str]) -> Iterator[WriteCells]:
+    if layout.format is OutputFormat.JSONL:
         yield lambda cells: file.write(_encoded(_json_line(header, cells)))
-    elif output_format is OutputFormat.XLSX:
-        from openpyxl import Workbook
+    elif layout.format is OutputFormat.XLSX:
+        from samesense.tables.workbook_output import workbook_writer  # openpyxl is slow to import
 
-        book = Workbook(write_only=True)
-        sheet = book.create_sheet("Results")
-        sheet.freeze_panes = "A2"
-        try:
-            sheet.append(_sheet_row(sheet, list(header)))
-            yield lambda cells: sheet.append(_sheet_row(sheet, cells))
-        except BaseException:
-            sheet.close()  # or its XML stream complains when it is collected
-            # The rows wait in a temporary file, which only saving or the process's end removes.
-            sheet._writer.cleanup()
-            raise
-        book.save(file)
+        header_row = layout.placement.header_line if layout.placement else None
+        with workbook_writer(file, header_row or 1) as append:
+            yield append
     else:
-        delimiter = "\t" if output_format is OutputFormat.TSV else ","
-        # Without a byte-order mark, Excel takes UTF-8 for the local code page.
-        mark = "\ufeff" if output_format is OutputFormat.EXCEL_CSV else ""
-        file.write(_encoded(mark + _table_line(list(header), delimiter)))
-        yield lambda cells: file.write(_encoded(_table_line(cells, delimiter)))
+        style = CsvStyle("\t") if layout.format is OutputFormat.TSV else layout.style
+        if layout.format is OutputFormat.EXCEL_CSV:
+            # Without a byte-order mark, Excel takes UTF-8 for the local code page.
+            file.write(_encoded("\ufeff"))
+        yield lambda cells: file.write(_encoded(style.line(cells)))
 
 
 def _encoded(text: str) -> bytes:
@@ -139,72 +157,11 @@ def _encoded(text: str) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
-def _unrounded(cell: object) -> object:
-    """The full value of a number that the sheet only rounds. Any other cell stays as it is."""
-    if not isinstance(cell, FormattedCell) or not isinstance(cell.value, int | float):
-        return cell
-    return cell.value if PLAIN_NUMBER.fullmatch(cell) else cell
-
-
-def _text(cell: object) -> str:
-    is_json = isinstance(cell, list | dict | bool)
-    return json.dumps(cell, ensure_ascii=False) if is_json else cell_text(_unrounded(cell))
-
-
-def _without_formulas(text: str, delimiter: str) -> str:
-    """Puts an apostrophe before each formula, which stops a spreadsheet from running it."""
-    is_formula = text.startswith(("\t", "\r")) or text.lstrip().startswith(FORMULA_STARTS)
-    if delimiter == "," and (";" in text or not text.isprintable()):
-        text = INNER_FORMULA.sub("'", text)
-    return f"'{text}" if is_formula and not NUMBER.fullmatch(text.lower()) else text
-
-
-def _table_line(cells: list[object], delimiter: str) -> str:
-    texts = [_without_formulas(_text(cell), delimiter) for cell in cells]
-    # LibreOffice splits at semicolons and tabs as well as commas, except within quotes.
-    may_be_split = any(mark in text for text in texts for mark in ";\t\r")
-    line = io.StringIO()
-    csv.writer(
-        line,
-        delimiter=delimiter,
-        lineterminator="\n",
-        quoting=csv.QUOTE_ALL if may_be_split else csv.QUOTE_MINIMAL,
-    ).writerow(texts)
-    return line.getvalue()
-
-
-def _json_line(keys: list[str], cells: list[object]) -> str:
-    line = json.dumps(dict(zip(keys, map(_unrounded, cells), strict=True)), ensure_ascii=False)
+def _json_line(keys: list[str], cells: Sequence[object]) -> str:
+    line = json.dumps(dict(zip(keys, map(unrounded, cells), strict=True)), ensure_ascii=False)
     for separator in "\x85\u2028\u2029":  # some readers end a line at these
         line = line.replace(separator, f"\\u{ord(separator):04x}")
     return line + "\n"
-
-
-def _sheet_row(sheet: Any, cells: list[object]) -> list[object]:
-    """A workbook's row. A text too long for its cell goes on after the last column."""
-    from openpyxl.cell import WriteOnlyCell
-
-    def text_cell(text: str) -> object:
-        cell = WriteOnlyCell(sheet)
-        # Set directly: the property would make "=1+1" a formula, and cut the escaped text short.
-        cell._value = NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text)  # type: ignore[attr-defined]
-        cell.data_type = "s"
-        return cell
-
-    row: list[object] = []
-    overflow: list[object] = []
-    for cell in cells:
-        if isinstance(cell, FormattedCell):
-            formatted = WriteOnlyCell(sheet, cell.value)
-            formatted.number_format = cell.number_format
-            row.append(formatted)
-        elif isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 10**MOST_DIGITS):
-            row.append(cell)
-        else:
-            parts = [text_cell(part) for part in sliced(_text(cell), LONGEST_CELL)]
-            row.append(parts[0] if parts else None)
-            overflow += parts[1:]
-    return row + overflow
 
 
 def _distinct(names: Sequence[str]) -> list[str]:
@@ -224,7 +181,7 @@ def _added_names(names: list[str], added: Sequence[str]) -> list[str]:
     found = []
     for name in added:
         while name in taken:
-            name = f"samesense_{name}"
+            name = ADDED_PREFIX + name
         found.append(name)
     return found
 

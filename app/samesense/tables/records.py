@@ -1,5 +1,6 @@
 """The record, which is one row as every format's reader yields it, and helpers for its cells."""
 
+import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from samesense.errors import InvalidInputError
 from samesense.files.source import UploadLimits
 
 MOST_COLUMNS = 1000
+PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
 CODE_FENCE = re.compile(r"```\w*\s*")
 
 Values = Mapping[str, Any]  # a row's added cells by their columns; one that is absent is blank
@@ -56,6 +58,19 @@ def is_fence(line: str) -> bool:
 def cell_text(cell: object) -> str:
     """The cell as a string, which is empty for a missing cell."""
     return "" if cell is None else str(cell)
+
+
+def unrounded(cell: object) -> object:
+    """The full value of a number that the sheet only rounds. Any other cell stays as it is."""
+    if not isinstance(cell, FormattedCell) or not isinstance(cell.value, int | float):
+        return cell
+    return cell.value if PLAIN_NUMBER.fullmatch(cell) else cell
+
+
+def output_text(cell: object) -> str:
+    """The cell as an output's text. A list, an object or a truth value is written as JSON."""
+    is_json = isinstance(cell, list | dict | bool)
+    return json.dumps(cell, ensure_ascii=False) if is_json else cell_text(unrounded(cell))
 
 
 def is_blank(cell: object) -> bool:

@@ -1,7 +1,9 @@
 """A sheet as one job reads it: the chosen columns, and a typed row for each record."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Generic, Protocol, TypeVar
 
 from samesense.core.context import Context, Stage
@@ -9,12 +11,15 @@ from samesense.core.messages import Message
 from samesense.errors import InvalidInputError, TooLargeError
 from samesense.files.source import Source, UploadLimits
 from samesense.tables import columns
+from samesense.tables.delimited_output import CsvStyle
 from samesense.tables.options import OutputFormat
-from samesense.tables.output import Layout
+from samesense.tables.output import Layout, Placement
 from samesense.tables.records import Record, cell_text, check_row_count
 from samesense.tables.sheet import Sheet
 
 Row = TypeVar("Row")
+
+DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
 
 
 class SheetRow(Protocol):
@@ -69,13 +74,29 @@ class Rows(Generic[Row]):
 
     @property
     def layout(self) -> Layout:
-        """The columns' names, and the output format that is closest to the input's."""
-        if self.sheet.is_workbook:
-            return Layout(self.names, OutputFormat.XLSX)
-        if self.sheet.has_keys:
-            return Layout(self.names, OutputFormat.JSONL)
+        """The columns' names, and the output that is closest to the input."""
+        sheet = self.sheet
+        if sheet.is_workbook:
+            return Layout(self.names, OutputFormat.XLSX, placement=self._placement())
+        if sheet.delimiter is None:
+            return Layout(
+                self.names, OutputFormat.JSONL if sheet.has_keys else OutputFormat.EXCEL_CSV
+            )
         is_tsv = self.source.name.lower().endswith(".tsv")
-        return Layout(self.names, OutputFormat.TSV if is_tsv else OutputFormat.EXCEL_CSV)
+        output_format = OutputFormat.TSV if is_tsv else OutputFormat.EXCEL_CSV
+        return Layout(self.names, output_format, self._style(), self._placement())
+
+    def _style(self) -> CsvStyle:
+        if self.sheet.delimiter != ";":
+            return CsvStyle()
+        cells = (cell_text(cell) for record in self.sheet.sample for cell in record.cells)
+        return CsvStyle(";", "," if any(map(DECIMAL_COMMA.fullmatch, cells)) else ".")
+
+    def _placement(self) -> Placement:
+        header = self.sheet.header
+        above = list(islice(self.sheet.records(), header.start))
+        header_line = above.pop().line if header.written and above else None
+        return Placement(above, header_line, counts_line_breaks=not self.sheet.is_workbook)
 
     def spare_columns(self) -> Iterator[int]:
         """The indexes of the columns that the job does not use."""

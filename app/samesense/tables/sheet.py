@@ -53,6 +53,7 @@ class Sheet:
     sample: list[Record]  # the first rows of data
     warnings: list[str] = field(default_factory=list)  # complete once the rows have been read
     tab: str | None = None  # its name, in a workbook
+    delimiter: str | None = None  # in a CSV or TSV file, or a list of texts
     is_benchmark: bool = False  # its texts are scored as published, with any HTML
     has_keys: bool = False  # each record names its cells, as JSON objects do
     _warned_lines: set[int] = field(default_factory=set)
@@ -179,6 +180,7 @@ def _from_records(
     options: ReadOptions,
     reader: SheetReader[Opened],
     is_plain_list: bool = False,
+    delimiter: str | None = None,
 ) -> Sheet:
     """Finds the header. A plain list has one only if the job knows its name."""
     sample = _sample(records)
@@ -193,7 +195,8 @@ def _from_records(
         header = numbered_header(width=1)
     else:
         header = guessed_header(sample, options.header, reader.may_be_list)
-    return Sheet(records, header, sample[header.start :], [*title_warnings(header, sample)])
+    warnings: list[str] = [*title_warnings(header, sample)]
+    return Sheet(records, header, sample[header.start :], warnings, delimiter=delimiter)
 
 
 def _known_header(
@@ -228,14 +231,18 @@ def _from_delimited(
     for split in splits:
         known = _known_header(split.sample, options, reader)
         if known and (len(known.names) > 1 or not reader.may_be_list):
-            return _from_records(split.records, options, reader)
+            return _from_records(split.records, options, reader, delimiter=split.delimiter)
     for split in splits:
         if split.is_table or not reader.may_be_list:
-            return _from_records(split.records, options, reader)
+            return _from_records(split.records, options, reader, delimiter=split.delimiter)
     if name.lower().endswith((".txt", ".md")):
         records = partial(delimited.literal_records, text, delimited.NO_DELIMITER)
-        return _from_records(records, options, reader, is_plain_list=True)
-    return _from_records(delimited.list_records(text), options, reader)
+        return _from_records(
+            records, options, reader, is_plain_list=True, delimiter=delimited.NO_DELIMITER
+        )
+    return _from_records(
+        delimited.list_records(text), options, reader, delimiter=delimited.NO_DELIMITER
+    )
 
 
 def _is_stsb(split: delimited.Split) -> bool:

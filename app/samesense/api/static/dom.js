@@ -100,15 +100,16 @@ export function longList(items, view) {
 
 /** A file is {name, base64} as the routes send it, or {name, text}. */
 export function downloads(files, labels) {
-  const buttons = files.map((file, at) =>
-    button([labels[at], " ", html("small", {}, `.${file.name.split(".").at(-1)}`)], () => save(file), { class: "download" }));
-  return html("div", { class: "controls" }, buttons);
+  return html("div", { class: "controls" }, files.map((file, at) => downloadButton(labels[at], file.name, () => save(file))));
 }
+
+export const downloadButton = (label, name, click) =>
+  button([label, " ", html("small", {}, `.${name.split(".").at(-1)}`)], click, { class: "download" });
 
 export const asFile = ({ name, base64, text }) =>
   new File([text ?? Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name, { type: "application/octet-stream" });
 
-function save(file) {
+export function save(file) {
   const href = URL.createObjectURL(asFile(file));
   html("a", { href, download: file.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -93,7 +93,7 @@ def run(
         groups = find_groups(plain, profile, context, options.min_probability, known)
         context.begin(Stage.WRITING, len(own.texts))
         for row, values in zip(context.track(own.rows), _values(groups, plain, known), strict=True):
-            sink.write(row.cells, values)
+            sink.write(row.cells, values, row.line)
 
     for each in lists:
         indexes = range(known, len(texts)) if each is own else range(known)

@@ -44,7 +44,9 @@ def run(
         if case := _readable_case(row, context):
             first_rows.setdefault(case, index)
     cases = list(first_rows)
-    with output.open(rows.layout, ["label"], min(total, options.suggest)) as sink:
+    with output.open(
+        rows.layout._replace(placement=None), ["label"], min(total, options.suggest)
+    ) as sink:
         context.begin(Stage.COMPARING, len(cases))
         assessments = list(context.track(observe_each(context.engine, cases, start)))
         chosen = {
