@@ -184,13 +184,15 @@ def test_several_columns_of_texts_are_refused(server, route, field, others):
 
 def test_rows_that_are_not_sure_are_counted_and_shown_however_late_they_come(server):
     content = (
-        "reference,answer\n" + "Yes,Yes\n" * 101 + "It is a big house.,The house is fairly roomy.\n"
+        "reference,answer\n"
+        + "Yes,Yes\n" * 1001
+        + "It is a big house.,The house is fairly roomy.\n"
     )
     answer = answer_of(server, "/check/file", content)
-    assert (answer["outcomes"], answer["not_sure_count"]) == ({"passed": 102}, 1)
-    assert [row["line"] for row in answer["rows"][-2:]] == [101, 103]
+    assert (answer["outcomes"], answer["not_sure_count"]) == ({"passed": 1002}, 1)
+    assert [row["line"] for row in answer["rows"][-2:]] == [1001, 1003]
     strict = answer_of(server, "/check/file", content, min_probability=0.99)
-    assert strict["outcomes"] == {"passed": 101, "failed": 1}
+    assert strict["outcomes"] == {"passed": 1001, "failed": 1}
     assert answer_of(server, "/similarity/file", content)["not_sure_count"] == 1
     assert answer_of(server, "/similarity/file", content, method="overlap")["not_sure_count"] == 0
 

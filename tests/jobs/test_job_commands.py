@@ -103,6 +103,52 @@ def test_a_check_resumes_only_with_the_same_minimum(run, monkeypatch, options, s
     assert [row["passed"] for row in rows] == ["true", second, "false"]
 
 
+def test_a_quiz_is_marked_in_one_run(run):
+    result = run("check", FILES / "quiz.csv", "--min-pass-rate", 0.5)
+    assert (result.exit_code, column(result, "Last name")) == (0, ["Aa", "Bb", "Cc"])
+    assert column(result, "passed_1") == ["true", "true", "false"]
+    assert column(result, "passed_2") == ["true", "false", "false"]
+    assert column(result, "questions_passed") == ["2", "1", "0"]
+    assert column(result, "mark") == ["1.0", "0.5", "0.0"]
+    assert "3 of 6 answers passed" in result.stderr
+    assert "a quiz of 3 rows. Passes by question: 1: 2, 2: 1." in result.stderr
+
+
+def test_an_answer_that_cannot_be_checked_leaves_the_pupils_mark_open(run):
+    Path("quiz.csv").write_text("Answer 1,Key 1,Answer 2,Key 2\n4,4,5,5\n4,4,5,\n")
+    result = run("check", "quiz.csv")
+    assert (result.exit_code, column(result, "mark")) == (1, ["1.0", ""])
+    assert "has no reference" in column(result, "reason_2")[1]
+
+
+def test_a_quiz_resumes_within_a_row_and_its_key_is_not_marked(run, monkeypatch):
+    Path("quiz.csv").write_text("Name,Q1,Q2\nAnswer key,4,5\nAna,4,5\nBen,4,6\n")
+    with interrupted(monkeypatch, after_rows=3):
+        run("check", "quiz.csv", "-o", "out.csv")
+    result, whole = run("check", "quiz.csv", "-o", "out.csv"), run("check", "quiz.csv")
+    assert "going on after" in result.stderr and "3 of 4 answers passed" in result.stderr
+    assert Path("out.csv").read_text() == whole.stdout
+    assert column(whole, "questions_passed") == ["", "2", "1"]
+    assert "line 2: 'Answer key' is no pupil" in whole.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "passed"),
+    [
+        ("lm-eval-two-filters.jsonl", ["true"] * 4),
+        ("promptfoo-template.json", ["true", "false"]),  # the second lacks Rome
+    ],
+)
+def test_the_pass_rates_of_other_tools_files(run, name, passed):
+    assert column(run("check", FILES / name), "passed") == passed
+
+
+def test_an_answer_with_all_that_promptfoo_asks_for_passes(run):
+    results = (FILES / "promptfoo-template.json").read_text().replace("Madrid", "Rome")
+    Path("results.json").write_text(results)
+    assert column(run("check", "results.json"), "passed") == ["true", "true"]
+
+
 def test_check_finds_the_contexts_and_names_what_they_do_not_support(run):
     result = run("check", "ragas.jsonl")
     assert (result.exit_code, column(result, "passed")) == (0, ["true", "false", "true"])

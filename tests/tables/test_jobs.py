@@ -52,7 +52,7 @@ PROMPTFOO = {
     "response": {"output": "Hull"},
     "testCase": {
         "assert": [
-            {"type": "similar", "value": "In Hull"},
+            {"type": "similar", "value": ["In Hull", "Hull"]},
             {"type": "not-contains", "value": "York"},
             {"type": "contains-any", "value": ["Hull"]},
         ]
@@ -182,9 +182,9 @@ def test_it_asks_where_the_columns_are_not_clear(content, options, message):
 
 def test_each_column_can_be_named():
     record = {"doc": {"ask": "Where?"}, "x": "In Hull", "y": "Hull", "z": "York", "p": "- a\n- b"}
-    names = {"question_column": "doc.ask", "answer_column": "4", "points_column": "p"}
+    names = {"question_column": "doc.ask", "answer_column": "4", "points_column": ["p"]}
     [row] = answers(record, reference_column=["x", "y"], **names)
-    assert row[2:] == ("Where?", ("In Hull", "Hull"), "York", ("a", "b"), None, ())
+    assert row[2:] == ("Where?", ("In Hull", "Hull"), "York", ("a", "b"), None, (), False)
 
 
 def test_points_do_without_a_reference():

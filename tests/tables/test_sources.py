@@ -64,7 +64,7 @@ def test_a_cell_is_a_printed_list_or_one_text(write, cell, sources):
 )
 def test_the_sources_are_found_under_each_tools_names(content):
     [row] = read(content)
-    assert row[2:] == ("Where?", (), "Hull", (), None, ("x", "y"))
+    assert row[2:8] == ("Where?", (), "Hull", (), None, ("x", "y"))
 
 
 def test_a_markdown_table_stays_one_source():

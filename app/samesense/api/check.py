@@ -21,7 +21,6 @@ from samesense.jobs.check import AnswerCase, Check
 from samesense.jobs.check import job as check_job
 from samesense.jobs.context import JobContext
 from samesense.jobs.options import CheckOptions
-from samesense.jobs.runner import TableResult
 
 EXAMPLE: dict[str, Any] = {
     "question": "How long is the trial?",
@@ -102,7 +101,9 @@ async def check_batch(body: CheckBatchRequest, request: Request) -> Response:
     return batch_response([item.id for item in body.items], outcomes, Check)
 
 
-@router.post("/check/file", response_model=with_files(TableResult), summary="Check a sheet")
+@router.post(
+    "/check/file", response_model=with_files(check_job.CheckResult), summary="Check a sheet"
+)
 async def check_file(form: Annotated[CheckForm, File()], request: Request) -> Response:
     """As `samesense check`. A row that cannot be checked keeps its place, with the reason."""
     service = service_of(request)

@@ -44,8 +44,9 @@ def check(
     """Check every answer in a file against its references, its sources, or both.
 
     Keeps the file's columns and order, and adds passed, probability, reason, sure, and the
-    sentences that are unsupported or unchecked; with key points also a mark. To resume an
-    interrupted run, give the same command again.
+    sentences that are unsupported or unchecked; with key points also a mark. A quiz with numbered
+    columns, such as Response 1 and Right answer 1, gets these for each question, and the pupil's
+    mark. To resume an interrupted run, give the same command again.
     """
     from samesense.cli.running import terminal_context
     from samesense.engine import as_profile
@@ -77,6 +78,10 @@ def _summarise(name: str, result: "CheckResult") -> None:
         f"{name}: {result.passed_count:,} of {counted(result.count, 'answer')} passed "
         f"({result.pass_rate:.1%}). {not_sure}. Read {used}."
     )
+    if result.questions:
+        each = (f"{number}: {result.passed_by_question[number]:,}" for number in result.questions)
+        pupils = counted(result.count // len(result.questions), "row")
+        tell(f"{name}: a quiz of {pupils}. Passes by question: {', '.join(each)}.")
     if "sources" in result.columns:
         unsupported = f"{counted(result.unsupported_count, 'answer')} had an unsupported claim"
         if result.without_sources_count:

@@ -87,7 +87,9 @@ def _open(source: Source, options: PreviewOptions) -> Rows[Any]:
         return open_pairs(source, options)
     if options.holds == "texts":
         return open_texts(source, options)
-    return open_answers(source, options.for_answers() if options.labelled else options)
+    if options.labelled:
+        return open_answers(source, options.for_answers())
+    return open_answers(source, options, may_be_quiz=True)
 
 
 def _open_without_references(source: Source, options: PreviewOptions) -> Rows[Any] | None:

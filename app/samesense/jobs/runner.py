@@ -40,8 +40,10 @@ class ShownRow(Serialisable):
     """A row of the sheet with its result or its error."""
 
     line: int
+    index: int
+    """Its position among the download's rows of data, from 0, as `/corrections` takes it."""
     name: str
-    """The first cell that is no compared text, such as an id."""
+    """A pupil's name, or else the first cell that is no compared text, such as an id."""
     outcome: str
     """A key of `outcomes`."""
     texts: dict[str, str | tuple[str, ...] | None]
@@ -63,7 +65,7 @@ class TableResult(Serialisable):
     not_sure_count: int = 0
     """The rows whose yes or no needs a look."""
     rows: list[ShownRow] = field(default_factory=list)
-    """The first 100 of each outcome, and of those that are not sure."""
+    """At least the first 100 of each outcome, and of those that are not sure."""
 
     @property
     def done_count(self) -> int:
@@ -82,9 +84,11 @@ class TableJob(ABC, Generic[Row]):
     work: Work
     sample: Hashable  # any valid item: only a result tells the signature of a cluster's workers
     added_columns: Sequence[str]
+    items_per_row = 1  # how often `rows` yields each of the sheet's rows
 
     def __init__(self, rows: Rows[Row], result: TableResult, context: JobContext) -> None:
         self.rows, self.result, self.context = rows, result, context
+        self.position = 0  # of the item that is being recorded, among all that `rows` yields
         self._warned: Counter[str] = Counter()
 
     @abstractmethod
@@ -99,6 +103,19 @@ class TableJob(ABC, Generic[Row]):
     def record(self, row: Row, values: Values, outcome: Any) -> None:
         """Counts a finished row. `outcome` is None for one that an earlier run finished."""
 
+    def is_left_out(self, row: Row) -> bool:
+        """Whether the row is only copied to the output. Its outcome is then None."""
+        return False
+
+    def is_shown(self, row: Row, is_among_first: bool) -> bool:
+        """Whether the result lists the row, given whether it is among the first of its kind."""
+        return is_among_first
+
+    def name_of(self, row: Row) -> str:
+        """What the row is shown under."""
+        spare = next(self.rows.spare_columns(), None)
+        return "" if spare is None else cell_text(row.cells[spare])
+
     def count(self, row: Row, name: str, values: Values, outcome: Any) -> None:
         """Counts a row under the outcome's `name`, and keeps it if it is among the first."""
         result = self.result
@@ -108,7 +125,7 @@ class TableJob(ABC, Generic[Row]):
         if values["sure"] is False:
             result.not_sure_count += 1
             is_shown = is_shown or result.not_sure_count <= MOST_SHOWN
-        if is_shown and outcome is not None:
+        if outcome is not None and self.is_shown(row, is_shown):
             result.rows.append(self._shown(row, name, outcome))
 
     def warn(self, kind: str, message: Message) -> None:
@@ -118,12 +135,11 @@ class TableJob(ABC, Generic[Row]):
             self.context.warn(message.at(self.rows.source.name))
 
     def _shown(self, row: Row, name: str, outcome: Any) -> ShownRow:
-        spare = next(self.rows.spare_columns(), None)
-        label = "" if spare is None else cell_text(row.cells[spare])[:LONGEST_NAME]
+        index, label = self.position // self.items_per_row, self.name_of(row)[:LONGEST_NAME]
         if isinstance(outcome, SameSenseError):
-            return ShownRow(row.line, label, name, {}, None, outcome.message)
+            return ShownRow(row.line, index, label, name, {}, None, outcome.message)
         texts = {role: getattr(row, role) for role in TEXT_ROLES if hasattr(row, role)}
-        return ShownRow(row.line, label, name, texts, outcome, None)
+        return ShownRow(row.line, index, label, name, texts, outcome, None)
 
 
 def run_table(
@@ -152,15 +168,17 @@ def run_table(
         for values, row in zip(sink.earlier(), remaining, strict=False):
             sink.write(row.cells, values, row.line)
             job.record(row, values, None)
-        if done := job.result.count:
+            job.position += 1
+        if done := job.position // job.items_per_row:
             context.warn(Message("resuming", rows=done).at(rows.source.name))
-        context.begin(Stage.COMPARING, total, done)
+        context.begin(Stage.COMPARING, total * job.items_per_row, job.position)
         for row, outcome in context.track(_outcomes(job, remaining, known or {})):
-            all_values = job.values(outcome)
+            all_values = {} if outcome is None else job.values(outcome)
             values = {name: all_values.get(name) for name in job.added_columns}
             sink.remember(values)
             sink.write(row.cells, values, row.line)
             job.record(row, values, outcome)
+            job.position += 1
         context.begin(Stage.WRITING)
 
 
@@ -171,7 +189,7 @@ def _outcomes(
     waiting: deque[Sequence[Row]] = deque()  # `context.map` may read several batches ahead
 
     def needs_work(row: Row) -> bool:
-        return not row.problem and job.item(row) not in known
+        return not (row.problem or job.is_left_out(row)) and job.item(row) not in known
 
     def batches() -> Iterator[list[Hashable]]:
         for batch in constrained_batches(rows, BATCH_CHARS, BATCH_ROWS, _chars, strict=False):
@@ -181,7 +199,10 @@ def _outcomes(
     for results in job.context.map(job.work, batches()):
         outcomes = iter(results)
         for row in waiting.popleft():
-            if row.problem:
+            outcome: Any
+            if job.is_left_out(row):
+                outcome = None
+            elif row.problem:
                 outcome = InvalidInputError(row.problem)
             else:
                 outcome = next(outcomes) if needs_work(row) else known[job.item(row)]

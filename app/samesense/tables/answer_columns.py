@@ -1,7 +1,7 @@
 """Finds the columns of the question, the references, the answer, the key points and the sources."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from samesense.core.messages import Message
@@ -18,12 +18,22 @@ PROMPT = re.compile(r"query|prompt|input|problem|instruction")  # where there is
 REFERENCE = re.compile(rf"({columns.REFERENCE.pattern}|target|solution)s?(\d*|[a-e])")
 ALTERNATIVE = re.compile(r"(alternative|acceptable)answers?\d*")
 ANSWER = re.compile(rf"({columns.CANDIDATE.pattern}|filteredresp|generation|reply)s?|answertext")
+MODEL_ANSWER = re.compile(r"modelanswers?\d*")  # a teacher's, or a language model's
 # Beside another answer, and without a reference, these are the reference.
-ANSWER_OR_REFERENCE = [re.compile(name) for name in (r"modelanswers?\d*", "answers", "answer")]
+ANSWER_OR_REFERENCE = [MODEL_ANSWER, re.compile("answers"), re.compile("answer")]
+POINTS = re.compile(rf"({POINTS_NAME.pattern})(\d*|[a-e])")
 SOURCES = re.compile(r"retrievedcontexts|contexts|retrievalcontext")
 # These often hold links or a setting, so they count only where there is nothing else to check.
 MAYBE_SOURCES = re.compile(r"sources|context")
 REMARK = re.compile(r"(teachers?)?(comment|note|feedback|remark)s?")
+
+NAME = re.compile(
+    r"(student|pupil|learner|candidate|child|first|given|last|family|full|sur|fore)?s?name"
+)
+
+# A question's number in a column's name: 2, 2b, 2(b) or 2.1, best known by a Q before it.
+LABEL = r"(?<!\d)(\d{1,3}(?:\.\d{1,2})?(?:[a-h](?![a-z])|\([a-h]\))?)(?!\d)"
+LABELS = [re.compile(rf"(?<![a-z])q(?:uestion|u|n)?[\W_]*{LABEL}"), re.compile(LABEL)]
 
 # The words of a person's name that may be in lower case.
 NAME_PARTICLES = ("de", "da", "di", "del", "der", "den", "van", "von", "la", "le", "al", "bin")
@@ -41,10 +51,13 @@ class NestedColumn(NamedTuple):
     name: str
     column_index: int
     path: tuple[str, ...] = ()  # the keys that lead from the cell to the field
+    stem: str | None = None  # in a quiz, its key without the question's number
 
     @property
     def key(self) -> str:
         """The `name_key` of the name's last part."""
+        if self.stem is not None:
+            return self.stem
         return columns.name_key(self.path[-1] if self.path else self.name)
 
     def value_in(self, cells: list[object]) -> object:
@@ -61,7 +74,7 @@ class AnswerColumns(NamedTuple):
     answer: NestedColumn
     references: list[NestedColumn]
     question: NestedColumn | None
-    points: NestedColumn | None
+    points: list[NestedColumn]
     sources: NestedColumn | None
 
 
@@ -78,27 +91,70 @@ def count_names(names: list[str], options: AnswerOptions) -> int:
     return len(found)
 
 
-def choose_columns(sheet: Sheet, options: AnswerOptions) -> AnswerColumns:
-    """The columns that the options name, and the likely ones for the other roles."""
-    search = _ColumnSearch(sheet)
+def split_label(name: str) -> tuple[str, str] | None:
+    """A numbered name's number, and the `name_key` of the rest: "Q2 Answer" gives 2 and answer."""
+    name = columns.SCALE.sub("", name[: columns.LONGEST_NAME].strip()).lower()
+    for pattern in LABELS:
+        if found := pattern.search(name):
+            label = re.sub(r"[()]|^0+(?=\d)", "", found[1])
+            return label, columns.name_key(pattern.sub("", name, count=1))
+    return None
+
+
+def pupil_columns(sheet: Sheet) -> list[int]:
+    """The indexes of the columns that say whose row it is: of names, or else of ids."""
+    people = columns.matching(sheet.names, columns.PERSON)
+    people = [index for index in people if columns.name_key(sheet.names[index]) != "class"]
+    if found := columns.matching(sheet.names, NAME) or people[:1]:
+        return found
+    first = NestedColumn(sheet.title(0), 0)
+    is_named = count_names(sheet.names[:1], AnswerOptions()) or split_label(sheet.names[0])
+    may_be_people = len(sheet.names) > 1 and (first.key == "candidate" or not is_named)
+    return [0] if may_be_people and _ColumnSearch(sheet).holds_people(first) else []
+
+
+def named_answers(sheet: Sheet) -> list[str]:
+    """The names of the columns that are called an answer, without a number."""
+    found = _ColumnSearch(sheet).named_answers()
+    return _names([column for column in found if not MODEL_ANSWER.fullmatch(column.key)])
+
+
+def choose_columns(
+    sheet: Sheet,
+    options: AnswerOptions,
+    has_scheme: Callable[[], bool],
+    among: list[NestedColumn] | None = None,
+) -> AnswerColumns:
+    """The columns that the options name, and the likely ones for the other roles.
+
+    `has_scheme` says whether a mark scheme can stand in for a column of references. With `among`,
+    the columns of one question of a quiz, no other column is guessed.
+    """
+    search = _ColumnSearch(sheet, among)
     answer = search.take(options.answer_column)
     references = list(filter(None, map(search.take, options.reference_column)))
-    question, points = search.take(options.question_column), search.take(options.points_column)
-    sources = search.take(options.sources_column)
+    points = list(filter(None, map(search.take, options.points_column)))
+    question, sources = search.take(options.question_column), search.take(options.sources_column)
     if options.guess_columns:
         references = references or search.references(answer_is_known=bool(answer))
         question = question or search.question(is_needed=not options.question)
         points = points or search.points(is_needed=not options.points)
     if options.only is Only.SOURCES:
-        references, points = [], None
+        references, points = [], []
     has_references = bool(references or points or options.reference or options.points)
     if options.guess_columns and options.only is not Only.REFERENCES:
         sources = sources or search.sources(SOURCES)
         if not (sources or has_references or options.sources):
             sources = search.sources(MAYBE_SOURCES)
-    if not (has_references or sources or options.sources):
+    if not (has_references or sources or options.sources) and (
+        options.only is Only.SOURCES or not has_scheme()
+    ):
         raise _nothing_to_check(sheet, options.only)
-    answer = answer or search.answer()
+    if not answer:
+        answer = search.answer()
+        is_a_models = references or sources or options.sources or sheet.has_keys
+        if MODEL_ANSWER.fullmatch(answer.key) and not is_a_models:
+            raise InvalidInputError("only_model_answers", column=answer.name)
     if options.reference and references:
         sheet.warnings.append(Message("reference_replaces_columns", names=_names(references)))
     if options.sources and sources:
@@ -107,7 +163,7 @@ def choose_columns(sheet: Sheet, options: AnswerOptions) -> AnswerColumns:
         answer,
         [] if options.reference else references,
         None if options.question else question,
-        None if options.points else points,
+        [] if options.points else points,
         None if options.sources else sources,
     )
 
@@ -115,11 +171,11 @@ def choose_columns(sheet: Sheet, options: AnswerOptions) -> AnswerColumns:
 class _ColumnSearch:
     """Gives each column to at most one role. A method raises where several columns would fit."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, among: list[NestedColumn] | None = None) -> None:
         self.sheet = sheet
         outer = [NestedColumn(sheet.title(index), index) for index in range(len(sheet.names))]
         self.all = outer + [inner for column in outer for inner in self._inside(column)]
-        self.free = list(self.all)
+        self.free = list(among or self.all)
 
     def take(self, name: str | None) -> NestedColumn | None:
         """The column that an option names, if it names one."""
@@ -135,10 +191,10 @@ class _ColumnSearch:
         found = self._named(REFERENCE) or nested
         for pattern in ANSWER_OR_REFERENCE:
             either = [column for column in self._named(pattern) if not column.path]
-            if not found and (answer_is_known or set(self._named_answers()) - set(either)):
+            if not found and (answer_is_known or set(self.named_answers()) - set(either)):
                 found = either
         # "Reference 1" and "Reference 2" are alternatives. "Reference" and "Target" may not be.
-        if len({_without_numbering(column.name) for column in found}) > 1:
+        if _differ_beyond_numbers(found):
             raise InvalidInputError("several_reference_columns", names=_names(found))
         return self._claim(found) + alternatives
 
@@ -149,12 +205,12 @@ class _ColumnSearch:
             raise InvalidInputError("several_question_columns", names=_names(found))
         return self._claim_first(found)
 
-    def points(self, is_needed: bool) -> NestedColumn | None:
-        """The key points' column, if there is one."""
-        found = self._named_with_text(POINTS_NAME)
-        if len(found) > 1 and is_needed:
+    def points(self, is_needed: bool) -> list[NestedColumn]:
+        """The key points' column, or several that are numbered."""
+        found = self._named_with_text(POINTS)
+        if _differ_beyond_numbers(found) and is_needed:
             raise InvalidInputError("several_points_columns", names=_names(found))
-        return self._claim_first(found)
+        return self._claim(found)
 
     def sources(self, pattern: re.Pattern[str]) -> NestedColumn | None:
         """The column with such a name, unless no row fills it: deepeval always writes one."""
@@ -169,7 +225,7 @@ class _ColumnSearch:
 
     def answer(self) -> NestedColumn:
         """The answers' column: by its name, or else the one free column of sentences."""
-        found = self._named_answers()
+        found = self.named_answers()
         if len(found) > 1:
             raise InvalidInputError("several_answer_columns", names=_names(found))
         if found:
@@ -183,7 +239,7 @@ class _ColumnSearch:
             and not column.path
             and not columns.PERSON.fullmatch(column.key)
             and not REMARK.fullmatch(column.key)
-            and not self._holds_people(column)
+            and not self.holds_people(column)
         ]
         if len(found) != 1:
             raise InvalidInputError("answer_column_unclear", names=self.sheet.names)
@@ -191,13 +247,14 @@ class _ColumnSearch:
             self.sheet.warnings.append(Message("answer_column_guessed", column=found[0].name))
         return found[0]
 
-    def _named_answers(self) -> list[NestedColumn]:
+    def named_answers(self) -> list[NestedColumn]:
+        """The free columns that are called an answer."""
         if promptfoo_output := [each for each in self.free if each.name == "response.output"]:
             return promptfoo_output
         return [  # an exam's "Candidate" is a person
             column
             for column in self._named(ANSWER)
-            if not (column.key == "candidate" and self._holds_people(column))
+            if not (column.key == "candidate" and self.holds_people(column))
         ]
 
     def _named_with_text(self, pattern: re.Pattern[str]) -> list[NestedColumn]:
@@ -224,7 +281,8 @@ class _ColumnSearch:
         return []
 
     def _claim(self, found: list[NestedColumn]) -> list[NestedColumn]:
-        self.free = [column for column in self.free if column not in found]
+        taken = {(column.column_index, column.path) for column in found}
+        self.free = [each for each in self.free if (each.column_index, each.path) not in taken]
         return found
 
     def _claim_first(self, found: list[NestedColumn]) -> NestedColumn | None:
@@ -236,7 +294,8 @@ class _ColumnSearch:
         cells = (column.value_in(row.cells) for row in self.sheet.sample)
         return [cell for cell in cells if cell_text(cell).strip()]
 
-    def _holds_people(self, column: NestedColumn) -> bool:
+    def holds_people(self, column: NestedColumn) -> bool:
+        """Whether most of the column's cells look like people's names."""
         cells = self._cells(column)
         return sum(map(_is_person, cells)) > columns.USUAL_SHARE * len(cells)
 
@@ -253,6 +312,10 @@ class _ColumnSearch:
 
 def _names(found: Sequence[NestedColumn]) -> list[str]:
     return [column.name for column in found]
+
+
+def _differ_beyond_numbers(found: Sequence[NestedColumn]) -> bool:
+    return len({_without_numbering(column.name) for column in found}) > 1
 
 
 def _without_numbering(name: str) -> str:

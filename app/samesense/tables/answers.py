@@ -1,27 +1,41 @@
 """Reads a file as rows of an answer and what it is checked against."""
 
-from functools import partial
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, partial
 from typing import NamedTuple
 
+from samesense.core.context import Context
 from samesense.core.messages import Message
+from samesense.errors import InvalidInputError
 from samesense.files.source import Source
+from samesense.tables import columns, lm_eval, promptfoo, quizzes
 from samesense.tables.answer_columns import (
     AnswerColumns,
     NestedColumn,
     choose_columns,
     count_names,
+    named_answers,
 )
-from samesense.tables.columns import handles
-from samesense.tables.lists import as_points, as_sources, as_text, as_texts
-from samesense.tables.options import AnswerOptions
-from samesense.tables.records import Record
+from samesense.tables.lists import as_sources, as_text, as_texts, split_points
+from samesense.tables.mark_schemes import (
+    MarkScheme,
+    MarkSchemes,
+    SchemeTab,
+    is_scheme_tab,
+    move_header_below_scheme,
+    scheme_tabs,
+)
+from samesense.tables.options import AnswerOptions, Only
+from samesense.tables.records import Record, check_row_count
 from samesense.tables.rows import Rows
-from samesense.tables.sheet import Sheet, SheetReader, open_sheet
+from samesense.tables.sheet import Sheet, SheetReader, open_sheet, sheet_names
 from samesense.tables.workbook import LONGEST_CELL
 
-# promptfoo's assertions whose value is the expected answer.
-REFERENCE_ASSERTIONS = ("equals", "similar", "factuality", "contains", "icontains", "contains-any")
-GSM8K_RESULT = "\n#### "  # in that data set, the working comes before it and the answer after it
+PROMPTFOO_ASSERTIONS = "testCase.assert"
+MAY_BE_SEVERAL_POINTS = re.compile(r", .*(,|\band) |[a-z]{3}\. +[A-Z]")
 
 
 class AnswerRow(NamedTuple):
@@ -35,85 +49,270 @@ class AnswerRow(NamedTuple):
     points: tuple[str, ...] = ()
     problem: Message | None = None
     sources: tuple[str, ...] = ()
+    is_left_out: bool = False  # a mark scheme or a total, among the pupils' rows
 
 
-def open_answers(source: Source, options: AnswerOptions) -> Rows[AnswerRow]:
-    """The answer in each row. A text that the options give for all rows replaces its column."""
+@dataclass
+class QuizRows(Rows[AnswerRow]):
+    """The rows of a quiz. Each comes once for each question, with that question's texts."""
+
+    questions: dict[str, Callable[[Record], AnswerRow]]  # how each is read, by its number
+
+    def __iter__(self) -> Iterator[AnswerRow]:
+        return (read(record) for record in self.sheet.rows() for read in self.questions.values())
+
+    def count(self, context: Context | None = None) -> int:
+        """Counts the sheet's rows. An upload's limit is on the answers in them."""
+        count = super().count(context)
+        with self.source.named_in_errors():
+            check_row_count(count * len(self.questions), self.noun, self.source.limits)
+        return count
+
+
+class _Question(NamedTuple):
+    """Where a question's texts are: in columns, or else in the scheme that holds for all rows."""
+
+    columns: AnswerColumns
+    scheme: MarkScheme
+
+
+def open_answers(
+    source: Source, options: AnswerOptions, *, may_be_quiz: bool = False
+) -> Rows[AnswerRow]:
+    """The answer in each row. A text that the options give for all rows replaces its column.
+
+    A sheet with several questions in a row gives `QuizRows` if it `may_be_quiz`, and else raises.
+    """
+    tabs = cache(partial(scheme_tabs, source))
     reader = SheetReader(
         "answers",
-        partial(count_names, options=options),
-        partial(_answer_rows, source, options),
+        partial(_count_names, options=options),
+        partial(_answer_rows, source, options, may_be_quiz, tabs),
         may_be_list=bool(options.reference or options.points or options.sources),
     )
     return open_sheet(source, options, reader)
 
 
-def _answer_rows(source: Source, options: AnswerOptions, sheet: Sheet) -> Rows[AnswerRow]:
-    found = choose_columns(sheet, options)
-    sheet.warn_of_unsure_header()
-    roles = {
-        "question": [found.question] if found.question else [],
-        "reference": found.references,
-        "answer": [found.answer],
-        "points": [found.points] if found.points else [],
-        "sources": [found.sources] if found.sources else [],
-    }
-    option_values = handles(sheet.names)
-    used, chosen, indexes = {}, {}, []
-    for role, columns in roles.items():
-        if columns:
-            used[role] = ", ".join(column.name for column in columns)
-        chosen[role] = [
-            column.name if column.path else option_values[column.column_index] for column in columns
-        ]
-        indexes += [column.column_index for column in columns]
-    read = partial(_row, sheet, found, options)
-    return Rows(source, sheet, "answers", used, chosen, indexes, read)
+def _count_names(names: list[str], options: AnswerOptions) -> int:
+    return count_names(names, options) + quizzes.count_quiz_names(names)
 
 
-def _row(sheet: Sheet, found: AnswerColumns, options: AnswerOptions, record: Record) -> AnswerRow:
-    line, cells = record.line, record.cells
-    if problem := record.problem or _problem(sheet, found, cells):
-        return AnswerRow(line, cells, problem=problem)
-    cell = found.answer.value_in(cells)
-    if _is_lm_eval(found) and isinstance(cell, list):
-        [cell] = cell
-    answer = as_text(cell)
-    references = tuple(options.reference)
-    if found.references:
-        texts = (text for column in found.references for text in _references(column, cells, answer))
-        references = tuple(dict.fromkeys(texts))
-    question = as_text(found.question.value_in(cells)) if found.question else options.question
-    points = tuple(as_points(found.points.value_in(cells))) if found.points else options.points
-    sources = tuple(options.sources)
-    if found.sources:
-        is_deepeval = found.sources.key == "retrievalcontext"
-        sources = tuple(as_sources(found.sources.value_in(cells), joined=is_deepeval))
-    if not (references or points or sources):
-        problem = _nothing_to_check(found)
-    return AnswerRow(line, cells, question or None, references, answer, points, problem, sources)
-
-
-def _is_lm_eval(found: AnswerColumns) -> bool:
-    """Whether the answers are lm-evaluation-harness's, which puts each in a list."""
-    return found.answer.key == "filteredresps"
-
-
-def _problem(sheet: Sheet, found: AnswerColumns, cells: list[object]) -> Message | None:
-    answer = found.answer.value_in(cells)
-    is_wrapped = _is_lm_eval(found)
-    if (
-        is_wrapped
-        and isinstance(answer, list)
-        and (len(answer) != 1 or isinstance(answer[0], list))
+def _answer_rows(
+    source: Source,
+    options: AnswerOptions,
+    may_be_quiz: bool,
+    tabs: Callable[[], list[SchemeTab]],
+    sheet: Sheet,
+) -> Rows[AnswerRow]:
+    if is_scheme_tab(sheet) and not (
+        options.answer_column and (options.sheet or len(sheet_names(source)) == 1)
     ):
-        return Message("row_holds_likelihoods")
-    if answer is None and not (sheet.is_workbook or sheet.has_keys):
-        return Message("row_lacks_answer", column=found.answer.name)
-    passages = found.sources.value_in(cells) if found.sources else None
-    if sheet.is_workbook and isinstance(passages, str) and len(passages) == LONGEST_CELL:
-        return Message("sources_cut_short")
-    return None
+        raise InvalidInputError("sheet_is_mark_scheme")
+    move_header_below_scheme(sheet, partial(_count_names, options=options))
+    schemes = MarkSchemes(sheet, tabs if sheet.is_workbook else list)
+    questions = _quiz(sheet, options, schemes) or {"": _one_question(sheet, options, schemes)}
+    if len(questions) > 1 and not may_be_quiz:
+        names = [question.columns.answer.name for question in questions.values()]
+        raise InvalidInputError("several_answer_columns", names=names)
+    own_indexes = [
+        column.column_index
+        for found, _ in questions.values()
+        for column in (*found.references, *found.points, found.sources)
+        if column
+    ]
+    is_left_out = partial(schemes.is_no_pupil, own_indexes=own_indexes)
+    if sheet.sample and all(map(is_left_out, sheet.rows())):
+        raise InvalidInputError("no_rows", noun="answers")
+    sheet.warn_of_unsure_header()
+    for question in questions.values():
+        _warn_of_doubts(sheet, question)
+    readers = {
+        label: partial(_row, sheet, question, tuple(options.sources), is_left_out)
+        for label, question in questions.items()
+    }
+    used, chosen, indexes = _used_columns(sheet, [each.columns for each in questions.values()])
+    if any(question.scheme.points for question in questions.values()) and not options.points:
+        used.setdefault("points", "mark scheme")
+    if any(question.scheme.references for question in questions.values()) and not options.reference:
+        used.setdefault("reference", "mark scheme")
+    first = next(iter(readers.values()))
+    if len(readers) > 1:
+        return QuizRows(source, sheet, "answers", used, chosen, indexes, first, dict(readers))
+    return Rows(source, sheet, "answers", used, chosen, indexes, first)
+
+
+def _one_question(
+    sheet: Sheet, options: AnswerOptions, schemes: MarkSchemes, among: quizzes.Group | None = None
+) -> _Question:
+    found = lm_eval.with_unfiltered_answers(
+        sheet, choose_columns(sheet, options, schemes.exist, among), bool(options.answer_column)
+    )
+    scheme = MarkScheme(options.question, tuple(options.reference), options.points)
+    if not (scheme or options.sources or found.references or found.points or found.sources):
+        scheme = schemes.for_sheet(found.answer.column_index)
+        asked = (
+            {as_text(found.question.value_in(row.cells)) for row in sheet.sample}
+            if found.question
+            else set()
+        )
+        if len(asked - {""}) > 1:
+            raise InvalidInputError("mark_scheme_has_one_question", questions=len(asked - {""}))
+        scheme = scheme._replace(question=options.question or scheme.question)
+    return _Question(found, scheme)
+
+
+def _quiz(sheet: Sheet, options: AnswerOptions, schemes: MarkSchemes) -> dict[str, _Question]:
+    """The questions by their numbers, or none if the sheet is no quiz."""
+    named = None
+    with suppress(InvalidInputError):  # it may name a field inside a column
+        named = (
+            columns.find_column(sheet.names, options.answer_column)
+            if options.answer_column
+            else None
+        )
+    groups = quizzes.numbered_columns(sheet, named)
+    answered = {label: group for label, group in groups.items() if quizzes.has_answer(group)}
+    if not answered or options.only is Only.SOURCES:
+        return {}
+    with_scheme = [label for label, group in groups.items() if quizzes.has_scheme(sheet, group)]
+    if len(answered) == 1 and with_scheme != list(answered):
+        return {}  # numbered references beside one answer are alternatives
+    is_given = bool(options.reference or options.points or options.sources)
+    if options.answer_column:
+        answered = {
+            label: group
+            for label, group in answered.items()
+            if any(column.column_index == named for column in group)
+        }
+    questions, unmarked = {}, []
+    for label, group in answered.items():
+        if label in with_scheme:
+            questions[label] = _one_question(sheet, options, schemes, group)
+        elif not (is_given or options.reference_column or options.points_column):
+            found = choose_columns(sheet, options, lambda: True, group)
+            if scheme := schemes.for_question(label, found.answer.column_index):
+                questions[label] = _Question(found, scheme)
+            else:
+                unmarked.append(found.answer.name)
+    if not questions:
+        if unmarked and not named_answers(sheet) and schemes.exist():
+            raise InvalidInputError("no_scheme_for_questions", names=unmarked)
+        return {}
+    if not options.answer_column:
+        others = named_answers(sheet)
+        if others or (len(questions) > 1 and _is_for_one_question(options)):
+            names = others + [question.columns.answer.name for question in questions.values()]
+            raise InvalidInputError("several_answer_columns", names=names)
+        if unanswered := [label for label in with_scheme if label not in answered]:
+            sheet.warnings.append(Message("questions_without_answers", numbers=unanswered))
+    if unmarked:
+        sheet.warnings.append(Message("questions_not_marked", names=unmarked))
+    return {
+        label: _Question(
+            found,
+            scheme._replace(question=scheme.question or quizzes.question_in_name(found.answer)),
+        )
+        for label, (found, scheme) in questions.items()
+    }
+
+
+def _is_for_one_question(options: AnswerOptions) -> bool:
+    """Whether the options give a text or a column, which cannot be meant for every question."""
+    texts = options.question, options.reference, options.points, options.sources
+    named = options.question_column, options.reference_column, options.points_column
+    return any((*texts, *named, options.sources_column))
+
+
+def _used_columns(
+    sheet: Sheet, found: list[AnswerColumns]
+) -> tuple[dict[str, str], dict[str, list[str]], list[int]]:
+    """The fields `used`, `chosen` and `indexes` of `Rows`."""
+    roles = {
+        "question": [each.question for each in found if each.question],
+        "reference": [column for each in found for column in each.references],
+        "answer": [each.answer for each in found],
+        "points": [column for each in found for column in each.points],
+        "sources": [each.sources for each in found if each.sources],
+    }
+    option_values = columns.handles(sheet.names)
+    used, chosen, indexes = {}, {}, []
+    for role, taken in roles.items():
+        if taken:
+            used[role] = ", ".join(column.name for column in taken)
+        chosen[role] = [
+            column.name if column.path else option_values[column.column_index] for column in taken
+        ]
+        indexes += [column.column_index for column in taken]
+    return used, chosen, indexes
+
+
+def _warn_of_doubts(sheet: Sheet, question: _Question) -> None:
+    found = question.columns
+    if len(found.points) == 1 and found.points[0].key.endswith(("s", "criteria", "rubric")):
+        [column] = found.points
+        cells = (split_points(column.value_in(row.cells)) for row in sheet.sample)
+        if any(len(points) == 1 and MAY_BE_SEVERAL_POINTS.search(points[0]) for points in cells):
+            sheet.warnings.append(Message("points_read_as_one", column=column.name))
+    for column in found.references:
+        if column.name == PROMPTFOO_ASSERTIONS:
+            cases = (row.cells[column.column_index] for row in sheet.rows())
+            if types := sorted(
+                {kind for case in cases for kind in promptfoo.unchecked_types(case)}
+            ):
+                sheet.warnings.append(Message("assertions_not_checked", names=types))
+
+
+def _row(
+    sheet: Sheet,
+    question: _Question,
+    sources: tuple[str, ...],
+    is_left_out: Callable[[Record], bool],
+    record: Record,
+) -> AnswerRow:
+    if is_left_out(record):
+        return AnswerRow(record.line, record.cells, is_left_out=True)
+    if record.problem:
+        return AnswerRow(record.line, record.cells, problem=record.problem)
+    try:
+        return _read_row(sheet, question, sources, record)
+    except InvalidInputError as error:
+        return AnswerRow(record.line, record.cells, problem=error.message)
+
+
+def _read_row(
+    sheet: Sheet, question: _Question, sources: tuple[str, ...], record: Record
+) -> AnswerRow:
+    found, (asked, references, points) = question
+    cells = record.cells
+    answer = _answer(sheet, found.answer, cells)
+    if found.question:
+        asked = as_text(found.question.value_in(cells))
+    for column in found.points:
+        # In "Key point 2", a semicolon is only punctuation.
+        points += tuple(split_points(column.value_in(cells), inline=len(found.points) == 1))
+    for column in found.references:
+        if column.name == PROMPTFOO_ASSERTIONS:
+            texts, required = promptfoo.expected_texts(cells[column.column_index])
+            points += tuple(required)
+        else:
+            texts = _references(column, cells, answer)
+        references = tuple(dict.fromkeys([*references, *texts]))
+    if found.sources:
+        passages = found.sources.value_in(cells)
+        if sheet.is_workbook and isinstance(passages, str) and len(passages) == LONGEST_CELL:
+            raise InvalidInputError("sources_cut_short")
+        sources = tuple(as_sources(passages, joined=found.sources.key == "retrievalcontext"))
+    problem = None if references or points or sources else _nothing_to_check(found)
+    return AnswerRow(
+        record.line, cells, asked or None, references, answer, points, problem, sources
+    )
+
+
+def _answer(sheet: Sheet, column: NestedColumn, cells: list[object]) -> str:
+    cell = column.value_in(cells)
+    if cell is None and not (sheet.is_workbook or sheet.has_keys):
+        raise InvalidInputError("row_lacks_answer", column=column.name)
+    return as_text(lm_eval.response(sheet, column, cells) if lm_eval.is_response(column) else cell)
 
 
 def _nothing_to_check(found: AnswerColumns) -> Message:
@@ -127,25 +326,11 @@ def _nothing_to_check(found: AnswerColumns) -> Message:
 def _references(column: NestedColumn, cells: list[object], answer: str) -> list[str]:
     """The references that one column of a row holds."""
     cell, is_plural = column.value_in(cells), column.key.endswith("s")
-    if column.name == "testCase.assert":
-        return _asserted_texts(cell)
     answer_is_list = answer.startswith("[") and as_texts(answer, plural=True) != [answer]
     if answer_is_list and not is_plural:  # a list is what was asked for, so it is one reference
         reference = as_text(cell)
         return [reference] if reference else []
     texts = as_texts(cell, is_plural)
     if column.key == "target":
-        return [text.rpartition(GSM8K_RESULT)[2] for text in texts]
+        return [text.rpartition(lm_eval.GSM8K_RESULT)[2] for text in texts]
     return texts
-
-
-def _asserted_texts(assertions: object) -> list[str]:
-    """The expected answers among promptfoo's assertions."""
-    if not isinstance(assertions, list):
-        return []
-    return [
-        text
-        for assertion in assertions
-        if isinstance(assertion, dict) and assertion.get("type") in REFERENCE_ASSERTIONS
-        for text in as_texts(assertion.get("value"))
-    ]

@@ -21,6 +21,10 @@ LIST_OF_TEXTS = re.compile(LIST.format(STRING))
 LIST_OF_VALUES = re.compile(LIST.format(f"{STRING}|{NUMBER}"))
 ITEM = re.compile(rf"np\.\w+\(|({STRING})|({NUMBER})")
 BULLET = re.compile(r"^\s*(?:[•◦▪●○·‣]\s*|(?:[-*+–—]|\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)])\s+)")
+# Within one line: "1. a 2. b", a bullet, a bar, or a semicolon outside brackets.
+NUMBERED_IN_LINE = re.compile(r"\(?[1ai][.)]\s")
+NEXT_NUMBER = re.compile(r"[;,]?\s\(?(?:\d{1,2}[.)]|[a-h]\)|[ivx]{1,4}\))\s(?=\S)")
+SEPARATOR = re.compile(r"[•◦▪●‣]|\s\|\s|;(?![^()]{0,200}\))")
 POINTS_NAME = re.compile(r"(key|marking|mark|main)?points?|criteri(a|on)|rubric")
 NO_VALUE = ("", "nan", "None")  # as pandas spells a missing cell once it is made a string
 # At most the default length of a text, cut at the last line end, else sentence end, else space.
@@ -85,6 +89,15 @@ def as_points(cell: object) -> list[str]:
     lines = (each for text in as_texts(cell) for each in text.splitlines())
     points = (BULLET.sub("", each).strip() for each in lines)
     return [point for point in points if point]
+
+
+def split_points(cell: object, inline: bool = True) -> list[str]:
+    """As `as_points`. With `inline`, a cell of one line may also list several: "a; b; c"."""
+    points = as_points(cell)
+    if not inline or len(points) != 1 or as_texts(cell) != [as_text(cell)]:
+        return points
+    parts = NEXT_NUMBER.split(points[0]) if NUMBERED_IN_LINE.match(as_text(cell)) else points
+    return as_points(parts if len(parts) > 1 else SEPARATOR.split(points[0]))
 
 
 def read_points(source: Source) -> list[str]:

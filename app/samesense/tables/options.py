@@ -80,8 +80,8 @@ class ReferenceOptions(ReadOptions):
     """A column of references. Repeatable."""
     question_column: Column = None
     """The questions' column."""
-    points_column: Column = None
-    """The key points' column."""
+    points_column: Columns = []
+    """A column of key points. Repeatable."""
     guess_columns: bool = True
     """Whether to look for references, questions, points and sources that are not named."""
     reference: Annotated[list[str], Flag("TEXT")] = []
