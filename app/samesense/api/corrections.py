@@ -18,7 +18,8 @@ from samesense.jobs.context import JobContext
 from samesense.tables.records import MOST_COLUMNS
 
 Cells = Annotated[
-    dict[str, StrictBool | StrictInt | str | FiniteFloat | None], Field(max_length=MOST_COLUMNS)
+    dict[str, StrictBool | StrictInt | str | FiniteFloat | list[str] | None],
+    Field(max_length=MOST_COLUMNS),
 ]
 
 router = APIRouter(tags=["Sheets"], responses=documented_errors())

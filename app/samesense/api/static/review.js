@@ -6,17 +6,19 @@ import { asFile, downloadButton, html, save } from "./dom.js";
 /**
  * `sheet` is the file that the job sent back, and `others` are more buttons for the same row.
  * `changes()` gives {row's index: {column: value}}, and `labels()` the rows that `fit` reads.
- * Call the result's `update()` after each correction.
+ * `onSaved()` is called once a saved sheet has every correction. Call the result's `update()` after each correction.
  */
-export function reviewDownloads(sheet, { changes, labels }, ...others) {
+export function reviewDownloads(sheet, { changes, labels, onSaved }, ...others) {
   const fault = html("p", { class: "error", role: "alert" });
   const saveSheet = async () => {
     fault.textContent = "";
     if (Object.keys(changes()).length === 0) return save(sheet);
     sheetButton.ariaBusy = "true";
     try {
-      const answer = await upload("corrections", { file: asFile(sheet), changes: JSON.stringify(changes()) });
+      const sent = JSON.stringify(changes());
+      const answer = await upload("corrections", { file: asFile(sheet), changes: sent });
       save({ ...answer.files[0], name: sheet.name });
+      if (sent === JSON.stringify(changes())) onSaved?.();
     } catch (error) {
       if (error.cause === "unauthorized") askForKey(sheet, saveSheet);
       else fault.textContent = error.message;
