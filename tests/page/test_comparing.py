@@ -157,7 +157,7 @@ def test_a_word_with_two_links_keeps_both(view, server):
     result = compare(view, *texts, method="chunk-rule")
     expect(result.locator(".lines path")).to_have_count(len(links))
     shared = result.locator("[data-side=A] mark").first
-    expect(shared).to_have_attribute("data-sign", "1 =, 2 ~")
+    expect(shared).to_have_attribute("data-sign", "1 ↔, 2 ~")
     shared.hover()
     expect(result.locator("[data-side=B] .lit")).to_have_text(["Take", "5 g"])
 
@@ -282,6 +282,14 @@ def test_a_hung_request_ends_with_a_message(page, view):
     page.clock.fast_forward(61_000)
     expect(error_of(view)).to_contain_text("silent for a minute")
     settle(view)
+
+
+def test_a_papers_method_says_what_it_does_not_see(view):
+    result = compare(view, FIVE, FIFTEEN, method="chunk-rule")
+    expect(result).to_contain_text("It does not see that a number")
+    links = result.get_by_role("table", name="Links")
+    expect(links.get_by_role("row", name="15 days")).to_contain_text("paired")
+    expect(links).not_to_contain_text("equivalent")
 
 
 def test_texts_at_the_length_limit_are_shown_whole(view):

@@ -81,7 +81,8 @@ def test_a_workbook_comes_back_as_a_workbook_with_or_without_its_labels(view):
     def scored_header(download):
         name, content = save(view, download)
         assert name == "class-scored.xlsx"
-        return next(openpyxl.load_workbook(io.BytesIO(content)).active.values)
+        rows = openpyxl.load_workbook(io.BytesIO(content)).active.values
+        return next(row for row in rows if all(row))  # a title stands above it
 
     evaluate(view, (FILES / "teacher-headers.xlsx").read_bytes(), "class.xlsx")
     header = scored_header("Download the scored sheet")
@@ -162,6 +163,8 @@ def test_a_file_is_evaluated_with_all_methods(view, server, labels):
     press(view, "Evaluate with all methods")
     rows = view.get_by_role("table", name="Methods evaluated").locator("tbody tr")
     expect(rows).to_have_count(len(server.client.get("/info").json()["methods"]))
+    if labels is YES_NO:  # none is at an advantage by being the only one that is tuned
+        expect(rows.filter(has_text="The score is at least")).to_have_count(rows.count())
     expect(press(view, "Shared words")).to_contain_text("Method: Shared words")
 
 
@@ -232,12 +235,55 @@ def test_a_fitted_profile_is_downloaded_and_used_at_once_or_from_its_file(view):
     choose_file(view, "new.csv", "a,b\nSend the blorp.,Send the invoice.\n")
     expect(press(view, SCORE).locator(".verdict")).not_to_have_text("Equivalent")
     unfold(view, "Options")
-    pick(view, "Profile", name)
+    pick(view, "Profile", f"{name}, for “Do they mean the same?”")
     expect(press(view, SCORE).locator(".verdict")).to_have_text("Equivalent")
     pick(view, "Profile", "From a file…")
     file = {"name": "kept.json", "mimeType": "application/json", "buffer": content}
     view.get_by_label("Profile file").set_input_files(file)
     expect(press(view, SCORE)).to_contain_text("Profile: kept.json")
+
+
+def test_a_fitted_profile_stays_at_hand_after_a_reload_and_in_compare(page, view):
+    choose_file(view, "shop.csv", table(YES_NO))
+    unfold(view, "Options for fitting")
+    choose_file(view, "terms.csv", "blorp,invoice,yes\n", at=1)
+    pick(view, "What to ask of each row", "Are they duplicates?")
+    name, content = save(press(view, "Fit a profile"), "Download the profile")
+    page.reload()
+    kept, label = page.get_by_role("region", name="Your profiles"), "for “Are they duplicates?”"
+    expect(kept).to_contain_text(f"{name}, {label}")
+    assert save(kept, "Download") == (name, content)
+
+    compare = open_view(page, "Compare")
+    compare.get_by_label("Text A").fill("Send the blorp.")
+    compare.get_by_label("Text B").fill("Send the invoice.")
+    unfold(compare, "Options")
+    pick(compare, "Profile", f"{name}, {label}")
+    result = press(compare, "Compare")
+    expect(result).to_contain_text("call them duplicates: over 99%")
+    kept.get_by_role("button", name="Forget it").click()
+    expect(compare.get_by_text("out of date")).to_be_visible()
+    assert page.evaluate("sessionStorage.length") == 0
+
+
+def test_the_mistakes_shown_and_downloaded_are_the_recommended_rules(view):
+    on_one_topic = [f"It takes {n} days.,It takes {n + 9} days.,yes" for n in range(2, 22)]
+    unrelated = [f"Snow fell on {n} farms.,The printer is jammed.,no" for n in range(20)]
+    mislabelled = "Rain is likely today.,He plays the violin.,yes"
+    result = evaluate(view, "\n".join(["a,b,label", *on_one_topic, *unrelated, mislabelled]))
+    expect(result).to_contain_text("With a threshold, SameSense agrees with you on 40 of 41")
+    expect(result).to_contain_text("A row passes when the score is at least")
+    expect(result.locator(".entries > li")).to_have_count(1)
+    _, mistake = save(result, "Download all the mistakes")[1].decode().splitlines()
+    assert "He plays the violin." in mistake
+
+
+def test_the_report_has_the_pages_words(view):
+    rows = table(VERDICTS) + "\nStaff must wear gloves.,Staff may wear gloves.,equivalent"
+    report = save(evaluate(view, rows), "Download the report")[1].decode()
+    text = re.sub(r"<style.*?</style>|Version: \S+|<[^>]+>", " ", report, flags=re.DOTALL)
+    assert "Must, may or might" in text and "Standard" in text
+    assert re.findall(r"(?i)\bgold\b|hybrid|modality|\w_\w|`", text) == []
 
 
 def test_no_file_a_huge_file_and_a_pdf_are_refused(view, server):

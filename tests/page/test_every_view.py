@@ -98,6 +98,11 @@ def test_a_wrong_key_is_said_at_the_field_and_enter_goes_on(visit):
         key.press("Enter")
         expect(settle(view)).to_contain_text("agrees with you")
         expect(fault).to_be_empty()
+        expect(page.get_by_text("The key is right")).to_be_visible()
+        key.fill("another")
+        press(view, "Score and evaluate")
+        expect(fault).to_contain_text("key is missing or wrong")
+        expect(page.get_by_text("The key is right")).to_have_count(0)
         assert page.evaluate("localStorage.length + sessionStorage.length + document.cookie") == "0"
 
 

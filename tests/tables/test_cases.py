@@ -75,7 +75,7 @@ def test_a_workbook_saved_by_libreoffice():
         ("George VI", "George the Sixth\nof Britain", 3.5),  # shown as 4
         ("George VI", "Edward", 1),
     ]
-    assert "1 row without both texts: line 9" in found.warnings[-1]
+    assert "1 row of totals: line 9" in found.warnings[-1]
 
 
 def test_cells_read_as_libreoffice_shows_them():
@@ -175,7 +175,7 @@ def test_an_evaluation_names_its_columns():
         "b": "Student answer",
         "gold": "Mark (out of 5)",
     }
-    assert "'Mark (out of 5)' as gold" in run("evaluate", CASES / "teacher-headers.xlsx")
+    assert "'Mark (out of 5)' as label" in run("evaluate", CASES / "teacher-headers.xlsx")
 
 
 def test_html_is_not_compared_but_is_carried_through():

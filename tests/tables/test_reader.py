@@ -312,7 +312,7 @@ REFUSED = {
     "empty": ("", "no pairs"),
     "header only": ("a,b,gold\n", "no pairs"),
     "binary": (bytes(range(256)), "binary data"),
-    "xls": (b"\xd0\xcf\x11\xe0" + bytes(100), "old or password-protected"),
+    "xls": (b"\xd0\xcf\x11\xe0" + bytes(100), "locked with a password"),
     "html": ("<html><table>", "HTML"),
     "cut json": (json.dumps(OBJECTS, indent=0)[:-2], "the end of the file"),
     "cut workbook": (workbook(S=[HEADER])[:500], "damaged"),

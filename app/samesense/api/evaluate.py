@@ -12,6 +12,7 @@ from samesense.api.responses import documented_errors, json_response
 from samesense.api.running import run_job
 from samesense.api.schemas import Body, example, one_message
 from samesense.api.service import service_of
+from samesense.api.wording import reworded
 from samesense.core.messages import Message
 from samesense.jobs.context import JobContext
 from samesense.jobs.evaluate import job as evaluate_job
@@ -58,7 +59,7 @@ class EvaluateForm(EvaluateOptions, ProfileForm, SheetForm):
 
     text: str | None = pasted(EXAMPLE_TABLE)
     report: bool = False
-    """Adds `files`: the scored sheet and a report."""
+    """Adds `files`: the scored sheet, a report and, with yes/no labels, every mistake."""
 
 
 class OneMethod(MethodFigures):
@@ -107,7 +108,10 @@ async def evaluate_file(form: Annotated[EvaluateForm, File()], request: Request)
         if not sheet:
             return json_response(result.to_dict())
         scored = sheet.download(source.name, "checked" if result.of_answers else "scored")
-        report = download(source.name, "report.html", result.report())
-        return json_response(result.to_dict() | {"files": [scored, report]})
+        files = [scored, download(source.name, "report.html", result.report(reworded))]
+        if result.has_yes_or_no:
+            result.write_mistakes(mistakes := SheetInMemory())
+            files.append(mistakes.download(source.name, "mistakes"))
+        return json_response(result.to_dict() | {"files": files})
 
     return await run_job(request, job)

@@ -76,14 +76,19 @@ class ProfileForm(Form):
 
     async def load_profile(self, service: Service) -> Profile:
         """The uploaded profile, the named one, or the default."""
-        if not self.profile_file:
-            return service.profiles.get(self.profile)
-        if self.profile:
-            raise InvalidInputError("two_profiles")
-        content = await self.profile_file.read(LARGEST_PROFILE + 1)
-        if len(content) > LARGEST_PROFILE:
-            raise InvalidInputError("profile_too_large", limit=LARGEST_PROFILE)
-        return await service.scheduler.without_engine(lambda: Profile.parse(content, "file"))
+        content = await self.profile_file.read(LARGEST_PROFILE + 1) if self.profile_file else None
+        return await chosen_profile(service, self.profile, content)
+
+
+async def chosen_profile(service: Service, name: str | None, content: bytes | None) -> Profile:
+    """The profile whose file's content a request sent, the one that it names, or the default."""
+    if content is None:
+        return service.profiles.get(name)
+    if name:
+        raise InvalidInputError("two_profiles")
+    if len(content) > LARGEST_PROFILE:
+        raise InvalidInputError("profile_too_large", limit=LARGEST_PROFILE)
+    return await service.scheduler.without_engine(lambda: Profile.parse(content, "file"))
 
 
 class SheetForm(Form):

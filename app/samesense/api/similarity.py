@@ -6,7 +6,7 @@ from fastapi import APIRouter, File, Request, Response
 from pydantic import BaseModel, Field, SkipValidation
 
 from samesense.api.downloads import SheetInMemory
-from samesense.api.forms import ProfileForm, SheetForm, pasted
+from samesense.api.forms import ProfileForm, SheetForm, chosen_profile, pasted
 from samesense.api.responses import (
     batch_of,
     batch_response,
@@ -16,12 +16,13 @@ from samesense.api.responses import (
 )
 from samesense.api.running import run_job
 from samesense.api.schemas import EXAMPLE_PAIR, Body, ItemId, example
-from samesense.api.service import service_of
+from samesense.api.service import Service, service_of
 from samesense.core.result import Comparison, Similarity
 from samesense.jobs import score
 from samesense.jobs.context import JobContext
 from samesense.jobs.options import CompareOptions, ScoreOptions
 from samesense.jobs.runner import TableResult
+from samesense.judge.profile import Profile
 
 EXAMPLE_TABLE = (
     "a,b\nRefunds take 5 days.,A refund takes 15 days.\nIt opens at 3 pm.,It opens at 15:00.\n"
@@ -37,6 +38,13 @@ class PairRequest(CompareOptions, Body):
 
     a: str
     b: str
+    profile_file: str | None = None
+    """The content of a profile's file, in place of a named profile."""
+
+    async def load_profile(self, service: Service) -> Profile:
+        """The profile that was sent, the named one, or the default."""
+        content = None if self.profile_file is None else self.profile_file.encode(errors="replace")
+        return await chosen_profile(service, self.profile, content)
 
 
 class BatchPair(BaseModel):
@@ -72,7 +80,7 @@ class ScoreForm(ScoreOptions, ProfileForm, SheetForm):
 async def similarity(body: PairRequest, request: Request) -> Response:
     """How close the texts are in meaning, whether they mean the same, and what differs."""
     service = service_of(request)
-    work = score.Comparing.of(body, service.profiles.get(body.profile))
+    work = score.Comparing.of(body, await body.load_profile(service))
     return result_response(await service.scheduler.one(work, (body.a, body.b)), Similarity)
 
 
@@ -80,7 +88,7 @@ async def similarity(body: PairRequest, request: Request) -> Response:
 async def align(body: PairRequest, request: Request) -> Response:
     """The answer of `/similarity`, with the links, the coverage and the terms of the score."""
     service = service_of(request)
-    work = score.Comparing.of(body, service.profiles.get(body.profile), links=True)
+    work = score.Comparing.of(body, await body.load_profile(service), links=True)
     return result_response(await service.scheduler.one(work, (body.a, body.b)))
 
 

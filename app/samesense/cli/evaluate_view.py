@@ -41,7 +41,7 @@ def _worst(name: str, figures: MethodFigures) -> Iterator[str]:
         gold = show_gold(pair["gold"])
         mistake = f"{pair['mistake']}, " if pair["mistake"] else ""
         measure = "probability" if figures["method"] == "check" else "score"
-        yield f"  {pair['place']}: {mistake}gold {gold}, {measure} {pair['score']:.2f}{verdict}"
+        yield f"  {pair['place']}: {mistake}label {gold}, {measure} {pair['score']:.2f}{verdict}"
         for label, text in (("a", pair["a"]), ("b", pair["b"]), ("why", pair["explanation"])):
             if text:
                 yield f"    {label}: {_shortened(text)}"

@@ -18,7 +18,10 @@ from samesense.errors import InvalidInputError
 from samesense.tables.records import FormattedCell
 
 Gold = float | bool | Verdict
+Scale = tuple[float, float]  # the lowest and the highest mark
 
+OUR_SCALE = (0.0, 5.0)
+TOP_OF_SHORTER_SCALES = 3
 ONE_DATASET = "all"  # the dataset of pairs that name none
 LARGEST_GOLD = 1e15  # squares of more would lose every digit that matters
 LONGEST_NUMBER = 64  # characters
@@ -69,6 +72,7 @@ class GoldSet:
     skipped: int = 0  # the rows that were left out
     warnings: tuple[str, ...] = ()
     columns: dict[str, str] = field(default_factory=dict)  # of a file, by their role
+    stated_scales: frozenset[Scale] = frozenset()  # by a column's name, or by marks such as 3/4
 
     @classmethod
     def of(
@@ -87,6 +91,17 @@ class GoldSet:
     def texts(self) -> list[tuple[str, str]]:
         """The two texts of each pair."""
         return [(pair.a, pair.b) for pair in self.pairs]
+
+    @property
+    def scale(self) -> Scale | None:
+        """The scale of graded labels: the stated one, or else 0-5 if the marks look like that."""
+        if self.kind is not GoldKind.GRADED or len(self.stated_scales) > 1:
+            return None
+        if self.stated_scales:
+            return next(iter(self.stated_scales))
+        marks = [float(pair.gold) for pair in self.pairs]
+        is_ours = min(marks) >= 0 and TOP_OF_SHORTER_SCALES < max(marks) <= OUR_SCALE[1]
+        return OUR_SCALE if is_ours else None
 
     def check_lengths(self, max_text_chars: int) -> None:
         """Raises for the first pair that has a text over the limit."""

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from samesense.core.messages import Message
 from samesense.tables import columns
-from samesense.tables.gold import as_gold
+from samesense.tables.gold import as_gold, as_mark
 from samesense.tables.records import Record, cell_text, filled_width, is_blank
 
 # Given a row's cells, it returns how many of them name a column that the job needs.
 CountNames = Callable[[list[str]], int]
 
 MOST_TITLE_ROWS = 9
+PLAIN_LABELS = ("yes", "no", "y", "n", "true", "false", "t", "f")  # these never name a column
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,9 @@ def guessed_header(sample: Sequence[Record], has_header: bool, may_be_list: bool
     width = _widest(sample[start:])
     no_header = numbered_header(max(filled_width(top.cells), _usual_width(sample)), start)
     label_columns = columns.label_columns(rest, width)
-    if not has_header or (label_columns and label_columns == columns.label_columns([top], width)):
+    top_is_labelled = label_columns and label_columns == columns.label_columns([top], width)
+    names_labels = any(_is_name_of_labels(top, rest, index) for index in label_columns)
+    if not has_header or (top_is_labelled and not names_labels):
         return no_header
     names = _names(top, width)
     has_sentences = bool(rest) and all(any(map(columns.is_sentence, row.cells)) for row in rest)
@@ -82,6 +85,19 @@ def title_warnings(header: Header, sample: Sequence[Record]) -> list[Message]:
         return []
     lines = Message("lines", numbers=[row.line for row in doubtful])
     return [Message("title_left_out", lines=lines)]
+
+
+def _is_name_of_labels(top: Record, rest: Sequence[Record], index: int) -> bool:
+    """Whether the top cell is a word such as "Duplicate" above labels that are spelt otherwise."""
+    word = cell_text(top.cells[index]).strip().lower() if index < len(top.cells) else ""
+    below = {cell_text(cell).strip().lower() for cell in columns.filled_cells(rest, index)}
+    if _is_plain_label(word) or word in below:
+        return False
+    return all(map(_is_plain_label, below)) or any(as_gold(each) is as_gold(word) for each in below)
+
+
+def _is_plain_label(word: str) -> bool:
+    return word in PLAIN_LABELS or isinstance(as_mark(word), float)
 
 
 def _header_of_list(sample: Sequence[Record], has_header: bool) -> Header:

@@ -45,7 +45,9 @@ SORTS: list[Callable[[Gold], bool]] = [
 ]
 
 
-class _Scale(NamedTuple):
+class MarkRange(NamedTuple):
+    """A scale, with the marks that it can be taken to allow."""
+
     low: float
     high: float
     allows: Callable[[float], bool]  # whether a mark is on the scale or near it
@@ -120,7 +122,7 @@ def stray_labels(labels: Sequence[Gold], column_name: str) -> dict[int, Message]
         for index, label in enumerate(labels)
         if isinstance(label, float) and is_usual(label)
     }
-    scale = _stated_scale(column_name) or _inferred_scale(list(marks.values()))
+    scale = stated_scale(column_name) or _inferred_scale(list(marks.values()))
     for index, mark in marks.items():
         if scale and not scale.allows(mark):
             problems[index] = Message(
@@ -129,7 +131,8 @@ def stray_labels(labels: Sequence[Gold], column_name: str) -> dict[int, Message]
     return problems
 
 
-def _stated_scale(column_name: str) -> _Scale | None:
+def stated_scale(column_name: str) -> MarkRange | None:
+    """The scale at the end of a name such as "Mark (out of 4)", if there is one."""
     stated = STATED_SCALE.search(column_name[: columns.LONGEST_NAME])
     if not stated:
         return None
@@ -137,10 +140,10 @@ def _stated_scale(column_name: str) -> _Scale | None:
     if low >= high:
         return None
     slack = STATED_SCALE_SLACK * (high - low)
-    return _Scale(low, high, lambda mark: low - slack <= mark <= high + slack)
+    return MarkRange(low, high, lambda mark: low - slack <= mark <= high + slack)
 
 
-def _inferred_scale(marks: list[float]) -> _Scale | None:
+def _inferred_scale(marks: list[float]) -> MarkRange | None:
     """The smallest usual scale that holds all but the few largest marks."""
     if len(marks) < FEWEST_MARKS_FOR_SCALE or set(marks) == {-1, 1}:
         return None
@@ -151,4 +154,4 @@ def _inferred_scale(marks: list[float]) -> _Scale | None:
     high = next((top for top in USUAL_TOPS if top >= largest), largest)
     low = -high if min(kept) < 0 else 0
     margin = high * SMALL_SAMPLE_SCALES if len(marks) < SMALL_SAMPLE else high
-    return _Scale(low, high, lambda mark: low - margin < mark < high + margin)
+    return MarkRange(low, high, lambda mark: low - margin < mark < high + margin)

@@ -1,5 +1,6 @@
 """Collects the labelled pairs, or labelled answers, of one or more sheets."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -12,23 +13,29 @@ from samesense.tables import columns, semeval
 from samesense.tables.answers import AnswerRow, open_answers
 from samesense.tables.gold import (
     ONE_DATASET,
+    OUR_SCALE,
     GoldKind,
     GoldSet,
     LabelledPair,
+    Scale,
     as_fraction,
     length_problem,
     parse_gold,
 )
-from samesense.tables.label_column import gold_column, stray_labels
+from samesense.tables.label_column import gold_column, stated_scale, stray_labels
 from samesense.tables.options import LabelOptions
 from samesense.tables.pairs import PairRow, open_pairs
-from samesense.tables.records import cell_text
+from samesense.tables.records import cell_text, is_blank
 from samesense.tables.rows import Rows
 
-NO_LABEL = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null"}
+DASHES = {"-", "–", "—"}
+NO_LABEL = {"", *DASHES, "?", "na", "n/a", "#n/a", "nan", "null"}
 # A row with one of these problems is skipped, and is not bad: it may be a row of totals.
 INCOMPLETE_ROW_CODES = ("row_has_no_texts", "row_has_no_reference")
-COMMON_TOTAL = 5  # marks out of different totals are put on the scale of our own scores
+# Matches the `name_key` of a cell that opens a row of totals, such as "Class average:".
+TOTALS = re.compile(
+    r"(class|grand|overall)?(totals?|average|avg|mean|median|sum|overall)(marks?|scores?|grade)?"
+)
 HIGHEST_SHARE_OF_TOTAL = 1.25  # leaves room for a bonus mark
 
 
@@ -59,6 +66,8 @@ class LabelCollector:
     pairs: list[LabelledPair] = field(default_factory=list)
     unscored: list[Message] = field(default_factory=list)  # the places of rows without a label
     incomplete: list[Message] = field(default_factory=list)  # and of those without both texts
+    totals: list[Message] = field(default_factory=list)  # and of the rows of totals
+    scales: set[Scale] = field(default_factory=set)
     bad: list[tuple[Message, Message]] = field(default_factory=list)  # each place and its problem
     warnings: list[str] = field(default_factory=list)
     used_columns: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
@@ -87,6 +96,8 @@ class LabelCollector:
             except InvalidInputError as error:
                 self.bad.append((row.place, error.message))
         for dataset in datasets.values():
+            if scale := _scale_of(dataset, column_name):
+                self.scales.add(scale)
             for row, problem in _fit_to_one_scale(dataset, pairs, column_name):
                 self.bad.append((row.place, problem))
                 del pairs[row]
@@ -101,12 +112,12 @@ class LabelCollector:
             if self.are_answers:
                 raise InvalidInputError("no_rows", noun="answers")
             raise InvalidInputError("no_complete_pairs")
-        skipped = len(self.bad) + len(self.unscored) + len(self.incomplete)
+        skipped = len(self.bad) + len(self.unscored) + len(self.incomplete) + len(self.totals)
         used = {role: ", ".join(dict.fromkeys(names)) for role, names in self.used_columns.items()}
         gold = GoldSet.of(self.pairs, skipped, [*self.warnings, *self._skip_warnings()], used)
         if self.are_answers and gold.kind is not GoldKind.BINARY:
             raise InvalidInputError("answers_need_yes_or_no", column=used["gold"])
-        return gold
+        return replace(gold, stated_scales=frozenset(self.scales))
 
     def _add_sheet(self, rows: Rows[PairRow] | Rows[AnswerRow], name: str | None) -> None:
         indexes, max_pairs = self._label_indexes(rows), rows.source.max_rows
@@ -120,7 +131,9 @@ class LabelCollector:
             labelled.append(
                 LabelledRow(row, place_of(row.line, name), cells["gold"], dataset, kind)
             )
-        self.add_rows(labelled, rows.names[indexes["gold"]])
+        end = _start_of_totals(labelled, rows)
+        self.totals += [each.place for each in labelled[end:]]
+        self.add_rows(labelled[:end], rows.names[indexes["gold"]])
         self.warnings += [joined(each).at(name) if name else each for each in rows.warnings]
         used = rows.used | {role: rows.sheet.title(index) for role, index in indexes.items()}
         for role, column in used.items():
@@ -146,7 +159,7 @@ class LabelCollector:
         if problem and problem.code not in INCOMPLETE_ROW_CODES:
             raise InvalidInputError(problem)
         pair = _pair_without_label(labelled)
-        if not (pair.a and pair.b):
+        if not (pair.a and pair.b) or {pair.a, pair.b} <= DASHES:
             self.incomplete.append(labelled.place)
             return None
         if cell_text(labelled.label).strip().lower() in NO_LABEL:
@@ -183,6 +196,8 @@ class LabelCollector:
         ]
         if places := self.incomplete:
             warnings.append(Message("incomplete_rows_skipped", rows=len(places), lines=places))
+        if places := self.totals:
+            warnings.append(Message("total_rows_skipped", rows=len(places), lines=places))
         if places := self.unscored:
             warnings.append(Message("unscored_pairs_skipped", pairs=len(places), lines=places))
         return warnings
@@ -190,6 +205,34 @@ class LabelCollector:
 
 def _name_in(cell: object) -> str:
     return printable(cell_text(cell)).strip()
+
+
+def _start_of_totals(labelled: list[LabelledRow], rows: Rows[PairRow] | Rows[AnswerRow]) -> int:
+    """The index of the first of the rows at the sheet's end that only sum up the others."""
+    opening_words = [_opening_word(each.row.cells) for each in labelled]
+    end = len(labelled)
+    while end > 1 and TOTALS.fullmatch(opening_words[end - 1]):
+        pair = _pair_without_label(labelled[end - 1])
+        is_word_pair = len(pair.a.split()) == len(pair.b.split()) == 1 and pair.b.isalpha()
+        has_sentences = columns.sentence_columns(rows.sheet.sample, len(rows.names))
+        is_category = opening_words.index(opening_words[end - 1]) < end - 1  # such as "Average"
+        are_sentences = columns.is_sentence(pair.a) and columns.is_sentence(pair.b)
+        if is_category or are_sentences or (is_word_pair and not has_sentences):
+            break
+        end -= 1
+    return end
+
+
+def _opening_word(cells: list[object]) -> str:
+    return columns.name_key(cell_text(next((cell for cell in cells if not is_blank(cell)), "")))
+
+
+def _scale_of(dataset: list[LabelledRow], column_name: str) -> Scale | None:
+    """The scale that marks such as 3/4 state, or else the column's name."""
+    if totals := {total for _, total in filter(None, (as_fraction(row.label) for row in dataset))}:
+        return (0, totals.pop()) if len(totals) == 1 else OUR_SCALE
+    stated = stated_scale(column_name)
+    return (stated.low, stated.high) if stated else None
 
 
 def _pair_without_label(labelled: LabelledRow) -> LabelledPair:
@@ -207,7 +250,7 @@ def _fit_to_one_scale(
 ) -> list[tuple[LabelledRow, Message]]:
     """Returns the rows whose labels do not fit the dataset's scale, each with its problem.
 
-    Marks out of different totals, such as 1/2 and 7/10, are rescaled in `pairs`.
+    Marks out of different totals, such as 1/2 and 7/10, are put on our scale in `pairs`.
     """
     fractions = [as_fraction(row.label) for row in dataset]
     totals = {total for _, total in filter(None, fractions)}
@@ -218,7 +261,7 @@ def _fit_to_one_scale(
     for row, fraction in zip(dataset, fractions, strict=True):
         if fraction:
             mark, total = fraction
-            pairs[row] = replace(pairs[row], gold=COMMON_TOTAL * mark / total)
+            pairs[row] = replace(pairs[row], gold=OUR_SCALE[1] * mark / total)
         else:
             misfits.append((row, Message("mark_lacks_total")))
     return misfits

@@ -39,6 +39,10 @@ class FormattedCell(str):
         return cell
 
 
+class UncalculatedFormula(str):
+    """The text of a workbook's formula whose result was never saved."""
+
+
 Records = Callable[[], Iterator[Record]]  # each call reads from the start; empty rows are left out
 
 

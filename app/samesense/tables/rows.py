@@ -14,11 +14,12 @@ from samesense.tables import columns
 from samesense.tables.delimited_output import CsvStyle
 from samesense.tables.options import OutputFormat
 from samesense.tables.output import Layout, Placement
-from samesense.tables.records import Record, cell_text, check_row_count
+from samesense.tables.records import Record, UncalculatedFormula, cell_text, check_row_count
 from samesense.tables.sheet import Sheet
 
 Row = TypeVar("Row")
 
+SPREADSHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!")
 DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
 
 
@@ -60,7 +61,18 @@ class Rows(Generic[Row]):
         return cls(source, sheet, noun, used, chosen, list(indexes.values()), read)
 
     def __iter__(self) -> Iterator[Row]:
-        return map(self.read, self.sheet.rows())
+        for record in self.sheet.rows():
+            yield self.read(record._replace(problem=record.problem or self._cell_problem(record)))
+
+    def _cell_problem(self, record: Record) -> Message | None:
+        """The problem, if a chosen cell holds a spreadsheet's failure in place of a text."""
+        for index in () if self.sheet.has_keys else self.indexes:
+            cell = record.cells[index]
+            if isinstance(cell, UncalculatedFormula):
+                return Message("formula_not_calculated", column=self.sheet.title(index))
+            if cell in SPREADSHEET_ERRORS:
+                return Message("cell_holds_error", column=self.sheet.title(index), value=cell)
+        return None
 
     @property
     def names(self) -> list[str]:

@@ -27,7 +27,7 @@ from samesense.tables.header import (
 from samesense.tables.json_records import JsonFile, looks_like_json
 from samesense.tables.options import ReadOptions
 from samesense.tables.records import MOST_COLUMNS, Record, Records, cell_text, filled_width
-from samesense.tables.workbook import MEGABYTE, open_sheets
+from samesense.tables.workbook import MEGABYTE, is_workbook, open_sheets
 
 Opened = TypeVar("Opened")
 
@@ -65,7 +65,7 @@ class Sheet:
 
     @property
     def is_workbook(self) -> bool:
-        """Whether the sheet is one of an Excel workbook's."""
+        """Whether the sheet is one of a workbook's."""
         return self.tab is not None
 
     def title(self, index: int) -> str:
@@ -117,7 +117,7 @@ class SheetReader(Generic[Opened]):
 
 def sheet_names(source: Source) -> list[str]:
     """The names of a workbook's visible sheets. Any other file has none."""
-    if not _is_workbook(source.file):
+    if not is_workbook(source.file):
         return []
     return list(open_sheets(source.file, None, _max_unpacked(source)))
 
@@ -125,14 +125,9 @@ def sheet_names(source: Source) -> list[str]:
 def open_sheet(source: Source, options: ReadOptions, reader: SheetReader[Opened]) -> Opened:
     """Finds the file's format and its header, and returns what `reader.choose` makes of it."""
     with source.named_in_errors():
-        if _is_workbook(source.file):
+        if is_workbook(source.file):
             return _from_workbook(source, options, reader)
         return reader.choose(_from_text(source, options, reader))
-
-
-def _is_workbook(file: BinaryIO) -> bool:
-    file.seek(0)
-    return file.read(4) == b"PK\x03\x04"  # as every zip archive starts
 
 
 def _max_unpacked(source: Source) -> int:
@@ -161,8 +156,6 @@ def _from_text(source: Source, options: ReadOptions, reader: SheetReader[Opened]
 def _refuse_other_formats(file: BinaryIO) -> None:
     file.seek(0)
     start = file.read(8)
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InvalidInputError("file_is_old_workbook")
     if start.startswith(b"%PDF-"):
         raise InvalidInputError("file_is_pdf")
     if start.startswith(b"\x1f\x8b"):

@@ -1,18 +1,23 @@
-"""Reads Excel workbooks through openpyxl, and refuses those built to exhaust memory or time."""
+"""Opens a workbook of any format, and refuses those built to exhaust memory or time."""
 
 import io
-import re
-import warnings
+import json
+import subprocess
+import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import IO, Any, BinaryIO
+from pathlib import Path
+from typing import IO, Any, BinaryIO, NamedTuple
 
 from samesense.errors import InvalidInputError, SameSenseError
-from samesense.tables.number_formats import format_value
-from samesense.tables.records import FormattedCell, Record, Records, filled_width
+from samesense.tables.records import Record, Records, filled_width
 
+ZIP = b"PK\x03\x04"  # the first bytes of .xlsx and .ods
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # and of .xls
+WORKBOOK_PART = "xl/workbook.xml"
+STRICT_NAMESPACE = b"purl.oclc.org/ooxml/spreadsheetml"
 MEGABYTE = 1024 * 1024
 ALWAYS_SAFE_BYTES = 8 * MEGABYTE
 HIGHEST_RATIO = 100  # real workbooks unpack to between 3 and 30 times their size
@@ -24,28 +29,82 @@ MOST_SHEETS = 100
 ALWAYS_SAFE_TAGS = 100_000
 MOST_TAGS_A_BYTE = 10
 MOST_STYLE_TAGS = 200_000  # Excel allows 65,490 cell formats
-MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})\b")
-MERGED_TAG_BYTES = 200  # more than such a tag has, so one that spans two blocks is still found
+MOST_SECONDS = 120  # for calamine
 
-# openpyxl warns about styles and the like, which we do not read, and some warnings quote a cell.
-warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
+# For each row, the columns in which a merged cell starts, and the last row of each.
+Merged = dict[int, dict[int, int]]
+
+
+class Tab(NamedTuple):
+    """One sheet of a workbook, as its format's reader gives it."""
+
+    title: str
+    is_visible: bool
+    rows: Callable[[], Iterable[tuple[int, list[object]]]]  # each with its number, from 1
+    merged: Callable[[], Merged]
+
+
+def is_workbook(file: BinaryIO) -> bool:
+    """Whether the file starts as workbooks do."""
+    return _first_bytes(file) in (ZIP, OLD_OFFICE)
 
 
 def open_sheets(file: BinaryIO, wanted: str | None, max_unpacked: int) -> dict[str, Records]:
     """The records of the `wanted` sheet, or else of each visible one, by the sheet's name."""
-    from openpyxl import load_workbook
-
     with _as_invalid_input():
+        tabs = _read_tabs(file, max_unpacked)
+        if wanted is None:
+            chosen = [tab for tab in tabs if tab.is_visible]
+        else:
+            chosen = [tab for tab in tabs if tab.title.casefold() == wanted.casefold()]
+        if not chosen or len(chosen) > MOST_SHEETS:
+            raise InvalidInputError("sheet_not_found", names=[tab.title for tab in tabs])
+        return {tab.title: partial(_records, tab, tab.merged(), max_unpacked) for tab in chosen}
+
+
+def _first_bytes(file: BinaryIO) -> bytes:
+    file.seek(0)
+    return file.read(4)
+
+
+def _read_tabs(file: BinaryIO, max_unpacked: int) -> list[Tab]:
+    """openpyxl streams, and tells how numbers are shown. calamine reads what openpyxl cannot."""
+    kind = "xls"
+    if _first_bytes(file) == ZIP:
         _check_size(file, max_unpacked)
-        book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    sheets = book.worksheets
-    if wanted is None:
-        chosen = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
-    else:
-        chosen = [sheet for sheet in sheets if sheet.title.casefold() == wanted.casefold()]
-    if not chosen or len(chosen) > MOST_SHEETS:
-        raise InvalidInputError("sheet_not_found", names=[sheet.title for sheet in sheets])
-    return {sheet.title: partial(_records, sheet, _merged(sheet), max_unpacked) for sheet in chosen}
+        kind = _kind_of_archive(file)
+    if kind == "xlsx":
+        from samesense.tables.xlsx import read_tabs  # openpyxl is slow to import
+
+        return read_tabs(file)
+    file.seek(0)
+    program = Path(__file__).with_name("calamine_process.py")
+    command = [sys.executable, "-P", str(program), str(max_unpacked), kind]
+    try:
+        done = subprocess.run(
+            command, input=file.read(), capture_output=True, timeout=MOST_SECONDS, check=True
+        )
+    except subprocess.SubprocessError:
+        raise InvalidInputError("sheet_has_too_many_cells") from None
+    if (sheets := json.loads(done.stdout)) is None:
+        raise InvalidInputError("workbook_damaged")
+    return [_calamine_tab(sheet) for sheet in sheets]
+
+
+def _kind_of_archive(file: BinaryIO) -> str:
+    with zipfile.ZipFile(file) as archive:
+        names = archive.namelist()
+        if WORKBOOK_PART in names and STRICT_NAMESPACE in archive.read(WORKBOOK_PART):
+            return "strict"
+    return "ods" if "mimetype" in names else "xlsx"
+
+
+def _calamine_tab(sheet: dict[str, Any]) -> Tab:
+    merged: Merged = {}
+    for (first_row, column), (last_row, _) in sheet["merged"]:
+        merged.setdefault(first_row + 1, {})[column] = last_row + 1
+    rows = partial(enumerate, sheet["rows"], 1)
+    return Tab(sheet["title"], sheet["is_visible"], rows, lambda: merged)
 
 
 def _check_size(file: BinaryIO, max_unpacked: int) -> None:
@@ -74,37 +133,16 @@ def _blocks(part: IO[bytes]) -> Iterator[bytes]:
         yield from iter(lambda: part.read(MEGABYTE), b"")
 
 
-def _merged(sheet: Any) -> dict[int, dict[int, int]]:
-    """For each row, the columns in which a merged cell starts, and the last row of each.
-
-    openpyxl tells this only of a sheet that it holds in memory whole.
-    """
-    from openpyxl.utils import column_index_from_string
-
-    starts: dict[int, dict[int, int]] = {}
-    tail = b""
-    with _as_invalid_input():
-        for block in _blocks(sheet._get_source()):
-            xml, tail = tail + block, block[-MERGED_TAG_BYTES:]
-            if b"merge" not in xml:  # much faster than the pattern
-                continue
-            for letters, first_row, last_row in MERGED.findall(xml):
-                column = column_index_from_string(letters.decode()) - 1
-                starts.setdefault(int(first_row), {})[column] = int(last_row)
-    return starts
-
-
-def _records(sheet: Any, merged: dict[int, dict[int, int]], max_chars: int) -> Iterator[Record]:
+def _records(tab: Tab, merged: Merged, max_chars: int) -> Iterator[Record]:
     """Yields the rows that are not empty. A merged cell's value stands in each of its rows."""
-    sheet.reset_dimensions()  # some programs declare a wrong size, which would cut rows off
     cell_count = char_count = 0
     spans: dict[int, tuple[int, object]] = {}  # by column: a merged cell's last row and value
     with _as_invalid_input():
-        for number, row in enumerate(sheet.iter_rows(), 1):
+        for number, row in tab.rows():
             cell_count += len(row)
             if number > MOST_ROWS or cell_count > MOST_CELLS:
                 raise InvalidInputError("sheet_has_too_many_cells")
-            cells = [None if cell.value is None else _cell_value(cell) for cell in row]
+            cells = list(row)
             # The count is only a shortcut, for rows of thousands of empty cells.
             if cells.count(None) == len(cells) or not filled_width(cells):
                 continue
@@ -121,24 +159,6 @@ def _records(sheet: Any, merged: dict[int, dict[int, int]], max_chars: int) -> I
             if char_count > max_chars:
                 raise InvalidInputError("sheet_has_too_much_text", limit=max_chars / MEGABYTE)
             yield Record(number, cells[: filled_width(cells)])
-
-
-def _cell_value(cell: Any) -> object:
-    """A text, a truth value, a bare number, or a number or date as the sheet shows it."""
-    value = cell.value
-    if isinstance(value, str):
-        from openpyxl.utils.escape import unescape
-
-        # Excel writes a carriage return as _x000D_.
-        return unescape(value).replace("\r\n", "\n") if "_x" in value or "\r" in value else value
-    if isinstance(value, bool):
-        return value
-    if isinstance(value, float):
-        value = float(f"{value:.15g}")  # the digits that Excel keeps
-    code = cell.number_format
-    if code.lower() in ("general", "@"):
-        return value if isinstance(value, int | float) else str(value)
-    return FormattedCell.of(format_value(value, code) or str(value), value, code)
 
 
 @contextmanager

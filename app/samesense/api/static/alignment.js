@@ -33,6 +33,7 @@ export function alignmentView(pair, answer) {
  * A reader wants to know whether they agree and why not, which the differences and the verdict say.
  */
 function agreeing(link, { verdict, differences, rewordings }) {
+  if (!verdict && link.relation === "equivalent") return "paired"; // such a method cannot tell
   const covers = (item, side) =>
     item[side] && link[side].some(({ start, end }) => start < item[side].end && item[side].start < end);
   const touches = (item) => covers(item, "a") || covers(item, "b");

@@ -109,6 +109,7 @@ function showKeyFault(message) {
   byId("key-error").textContent = message;
   byId("key").ariaInvalid = message ? "true" : null;
   if (!message) return;
+  byId("key-help").textContent = ""; // it may still say that an earlier key was right
   byId("key").focus({ preventScroll: true });
   byId("access").scrollIntoView({ block: "nearest" });
 }
@@ -120,7 +121,6 @@ export function connectKey(isRequired) {
     try {
       await post("similarity/batch", { pairs: [] });
     } catch (error) {
-      byId("key-help").textContent = "";
       return showKeyFault(error.message);
     }
     byId("key-help").textContent = "The key is right. The page forgets it when you leave.";

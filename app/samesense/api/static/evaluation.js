@@ -9,6 +9,8 @@ import { columnsNote } from "./sheet.js";
 import { capital, chance, counted, figure, percent } from "./words.js";
 
 const precise = (value) => figure(value, 3);
+const countedRule = ({ binary }) => binary?.rules.find(({ name }) => name === binary.counted_rule);
+const scoreRule = ({ binary }) => binary.rules.find(({ name }) => name.startsWith("score"));
 const isCheck = (answer) => answer.method === "check";
 
 const MEANINGS = [
@@ -24,21 +26,23 @@ const MEANINGS = [
 
 export function evaluationSummary(answer) {
   const rows = counted(answer.count, isCheck(answer) ? "answer" : "pair");
-  const rule = answer.binary?.rules[0];
+  const rule = countedRule(answer);
   if (!rule) return `${rows} evaluated.`;
   const right = answer.count - rule.wrongly_passed - rule.wrongly_failed;
-  return `SameSense agrees with you on ${right.toLocaleString("en")} of ${rows}.`;
+  return `${rule.threshold === null ? "SameSense" : "With a threshold, SameSense"} agrees with you on ${right.toLocaleString("en")} of ${rows}.`;
 }
 
 export function evaluationView(note, answer) {
   const { binary, worst } = answer;
-  const rule = binary?.rules[0];
+  const rule = countedRule(answer);
   return resultCard(
     html("h2", { class: "lead" }, evaluationSummary(answer)),
-    rule && html("p", {}, `${rule.wrongly_passed} wrongly passed, and ${rule.wrongly_failed} wrongly failed.`),
+    rule && html("p", {},
+      `${rule.wrongly_passed} wrongly passed, and ${rule.wrongly_failed} wrongly failed.`,
+      rule.threshold !== null && ` A row passes when ${ruleName(rule)}.`),
     binary?.sure && html("p", {}, howOftenSure(binary.sure, answer.count)),
     quiet(columnsNote(answer.columns), note),
-    downloads(answer.files, ["Download the scored sheet", "Download the report"]),
+    downloads(answer.files, ["Download the scored sheet", "Download the report", "Download all the mistakes"]),
     warnings(answer.warnings),
     binary && [advice(answer), rulesTable(answer)],
     html("div", { class: "columns" },
@@ -48,7 +52,7 @@ export function evaluationView(note, answer) {
       answer.plot.points.length > 0 && html("div", {}, plotView(answer), worst.length > 0 && quiet("Rings mark the rows below."))),
     Object.keys(answer.datasets).length > 1 && [html("h3", {}, "By data set"), datasetTable(answer.datasets)],
     answer.confusion && [html("h3", {}, "Your verdicts against those given"), confusionTable(answer.confusion)],
-    worst.length > 0 && [html("h3", {}, "Where it disagrees most"), longList(worst, (pair) => worstPair(pair, isCheck(answer)))]);
+    worst.length > 0 && [html("h3", {}, "Where it disagrees most"), longList(worst, (pair) => worstPair(pair, isCheck(answer), answer.scale))]);
 }
 
 function howOftenSure({ count, share, wrongly_passed: passed, wrongly_failed: failed }, total) {
@@ -70,10 +74,17 @@ export function evaluationsView(noteOf, outcomes) {
     };
     return [button(choiceName(fields), show, { class: "link" }), ...Object.values(headline(answer))];
   };
+  const ownRules = outcomes.flatMap(({ fields, answer }) => {
+    const rule = answer?.binary?.recommended && countedRule(answer);
+    const isBetter = rule && rule.balanced_accuracy > scoreRule(answer)?.balanced_accuracy;
+    return isBetter ? [[choiceName(fields), capital(ruleName(rule)), precise(rule.balanced_accuracy), precise(rule.f1)]] : [];
+  });
   return [
     html("section", { class: "card", "aria-label": "All methods" },
       html("h2", { class: "lead" }, "All methods"),
       table("Methods evaluated", ["Method", ...headings], outcomes.map(row)),
+      first.answer.binary && quiet("So that they compare fairly, every method is shown with the threshold on its score that suits your labels best."),
+      ownRules.length > 0 && table("Better rules", ["Method", "Does better still when", "Balanced accuracy", "F1"], ownRules),
       quiet("Brackets give 95% intervals. Choose a method's name to see its details and downloads below.")),
     chosen,
   ];
@@ -88,7 +99,9 @@ function measures({ binary, verdicts, intervals, ...answer }) {
   if (binary) rows["Average precision"] = withInterval(binary.average_precision, intervals.average_precision);
   rows["Correlation (Pearson)"] = withInterval(answer.pearson, intervals.pearson);
   rows["Rank correlation (Spearman)"] = withInterval(answer.spearman, intervals.spearman);
-  if (answer.mean_absolute_error !== null) rows["Mean distance from your mark"] = precise(answer.mean_absolute_error);
+  if (answer.mean_absolute_error !== null) {
+    rows[`Mean distance from your mark, on your scale of ${answer.scale.join(" to ")}`] = precise(answer.mean_absolute_error);
+  }
   if (verdicts) {
     rows["Verdicts right"] = precise(verdicts.accuracy);
     rows["Others called equivalent"] = precise(verdicts.false_equivalent);
@@ -99,8 +112,8 @@ function measures({ binary, verdicts, intervals, ...answer }) {
 function headline(answer) {
   const { "Average precision": ranking, ...others } = measures(answer);
   if (!answer.binary) return Object.fromEntries(Object.entries(others).slice(0, 2));
-  const [rule] = answer.binary.rules;
-  return { "Average precision": ranking, "Balanced accuracy": precise(rule?.balanced_accuracy), "F1": precise(rule?.f1) };
+  const rule = scoreRule(answer);
+  return { "Average precision": ranking, "Pass when": rule ? capital(ruleName(rule)) : "–", "Balanced accuracy": precise(rule?.balanced_accuracy), "F1": precise(rule?.f1) };
 }
 
 /** A threshold is shown with every digit: a rounded one would pass other rows. */
@@ -125,7 +138,7 @@ function rulesTable({ binary }) {
   return rules.length > 0 && [
     table("Rules", ["Pass when", "Balanced accuracy", "Precision", "Recall", "F1"], rules.map(row)),
     binary.cross_validated && rules.some((rule) => rule.threshold !== null) &&
-      quiet("Each threshold was tested on rows that had no say in choosing it."),
+      quiet("Each threshold's figures in this table are from rows that had no say in choosing it."),
   ];
 }
 
@@ -143,11 +156,13 @@ function confusionTable(confusion) {
 
 const labelName = (label) => ({ true: "yes", false: "no" })[label] ?? VERDICTS[label]?.name ?? label;
 
-function worstPair(pair, isAnswer) {
+function worstPair(pair, isAnswer, scale) {
+  const [low, high] = scale ?? [0, 5];
+  const onYourScale = (low !== 0 || high !== 5) && `${figure(low + ((high - low) * pair.score) / 5, 1)} on your scale`;
   const given = isAnswer ? `chance that it is right: ${chance(pair.probability)}` : `score ${figure(pair.score)} of 5`;
   return [
     html("p", { class: "entry-head" }, pair.verdict && badge(pair.verdict), " ", notSureBadge(pair), " ", html("span", { class: "quiet" },
-      [capital(pair.place), `your label: ${labelName(pair.gold)}`, given, pair.mistake].filter(Boolean).join(" · "))),
+      [capital(pair.place), `your label: ${labelName(pair.gold)}`, given, onYourScale, pair.mistake].filter(Boolean).join(" · "))),
     pairView(pair, pair.differences, isAnswer ? ANSWER_SIDES : undefined),
     isAnswer && html("p", { class: "reason" }, pair.explanation),
   ];
@@ -174,7 +189,7 @@ export function fitView(answer, task) {
     table("Before and after", ["Fitting", "Balanced accuracy", "Wrongly passed", "Wrongly failed"],
       [row("Before", answer.before), row("After", answer.after)]),
     quiet("“After” was measured on rows that had no say in the fitting."),
-    html("p", {}, "To use it, choose ", html("b", {}, answer.files[0].name), " under Options, Profile in any view that takes files. ",
-      "The page forgets it when you leave, so download it to use it another day."),
+    html("p", {}, "To use it, choose ", html("b", {}, answer.files[0].name), " under Options, Profile in any view. ",
+      "It stays under “Your profiles” until you close this tab, so download it to use it another day."),
     answer.doubtful.length > 0 && [html("h3", {}, "These labels look wrong"), longList(answer.doubtful, doubtful)]);
 }

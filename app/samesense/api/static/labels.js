@@ -31,7 +31,7 @@ export const OUTCOMES = {
   error: { sign: "!", name: "Not readable" },
 };
 
-// `differs` and `reworded` are the page's own: see `agreeing` in alignment.js.
+// `differs`, `paired` and `reworded` are the page's own: see `agreeing` in alignment.js.
 export const RELATIONS = {
   differs: { sign: "≠", name: "differs" },
   opposite: { sign: "≠", name: "opposite" },
@@ -39,6 +39,7 @@ export const RELATIONS = {
   reworded: { sign: "≅", name: "harmless rewording" },
   a_more_specific: { sign: "A+", name: "A is more specific" },
   b_more_specific: { sign: "B+", name: "B is more specific" },
+  paired: { sign: "↔", name: "paired" },
   similar: { sign: "≈", name: "similar" },
   related: { sign: "~", name: "related" },
   unmatched: { sign: "∅", name: "unmatched" },

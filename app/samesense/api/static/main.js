@@ -2,7 +2,7 @@
 
 import { connectKey, getInfo } from "./api.js";
 import { byId } from "./dom.js";
-import { offerProfiles } from "./menus.js";
+import { connectProfiles } from "./profiles.js";
 import { connectFileDrop } from "./source.js";
 import { answers } from "./view-answers.js";
 import { compare } from "./view-compare.js";
@@ -32,7 +32,7 @@ try {
     const form = byId(`${name}-view`).querySelector("form");
     connect(form, (part) => form.querySelector(`[data-part=${part}]`), info);
   }
-  offerProfiles(info.profiles);
+  connectProfiles(info.profiles);
   addEventListener("hashchange", showView);
   showView();
 } catch (error) {

@@ -2,6 +2,7 @@
 
 import { announceChange, field, html, newId, replace, select } from "./dom.js";
 import { METHOD_SUMMARIES, METHODS, WORD_MEASURES } from "./labels.js";
+import { onProfilesChange, profileName, profiles } from "./profiles.js";
 
 const FROM_FILE = "from-file";
 
@@ -61,43 +62,33 @@ export async function withEachMethod(choices, ask, { signal, say }) {
   return outcomes;
 }
 
-const profiles = []; // the names of the server's, and the files of this visit
-const profileMenus = [];
-
-export function offerProfiles(added) {
-  profiles.push(...added);
-  for (const menu of profileMenus) menu.refill();
-}
-
 export class ProfileMenu {
-  /** Only a route that takes uploads can take a profile as a file. */
-  constructor({ takesFiles = true } = {}) {
-    this.takesFiles = takesFiles;
+  constructor() {
     this.file = html("input", { type: "file", accept: ".json" });
     this.menu = html("select", { input: () => (this.elements[1].hidden = this.menu.value !== FROM_FILE) });
     this.elements = [field("Profile", this.menu, "What SameSense has learned from your labels."), field("Profile file", this.file)];
     this.elements[1].hidden = true;
-    profileMenus.push(this);
+    onProfilesChange(() => this.#refill());
   }
 
-  refill() {
-    const choices = profiles.map((profile, at) => [String(at), profile.name ?? profile])
-      .filter(([at]) => this.takesFiles || !(profiles[at] instanceof File));
-    if (this.takesFiles) choices.push([FROM_FILE, "From a file…"]);
+  #refill() {
+    const choices = [...profiles].map(([key, profile]) => [key, profileName(profile)]);
     const chosen = this.menu.value;
-    replace(this.menu, [...select([["", "None"], ...choices]).options]);
+    replace(this.menu, [...select([["", "None"], ...choices, [FROM_FILE, "From a file…"]]).options]);
     this.menu.value = chosen; // options that are moved one by one would leave the last one selected
-    this.elements[0].hidden = choices.length === 0;
+    if (this.menu.value === chosen) return;
+    this.menu.value = ""; // the chosen one was forgotten
+    announceChange(this.menu);
   }
 
   fields() {
-    const profile = this.menu.value === FROM_FILE ? this.file.files[0] : profiles[this.menu.value];
+    const profile = this.menu.value === FROM_FILE ? this.file.files[0] : profiles.get(this.menu.value);
     return profile instanceof File ? { profile_file: profile } : { profile };
   }
 }
 
 export const profileNote = ({ profile, profile_file }) =>
-  profile || profile_file ? ` Profile: ${profile ?? profile_file.name}.` : "";
+  profile || profile_file ? ` Profile: ${profileName(profile ?? profile_file)}.` : "";
 
 export class PercentField {
   constructor(label, help, min, max) {

@@ -4,18 +4,23 @@ import { alignmentView } from "./alignment.js";
 import { post } from "./api.js";
 import { button, byId, details, downloads, html, onSubmit, quiet, resultCard, table, warnings } from "./dom.js";
 import { offerExamples, PAIRS } from "./examples.js";
-import { KINDS, SCALE, VERDICTS } from "./labels.js";
+import { KINDS, METHODS, SCALE, VERDICTS } from "./labels.js";
 import { badge, differenceList, markedText, notSureBadge, withWholeCharacters } from "./marks.js";
 import { choiceName, MethodMenu, ProfileMenu, profileNote, withEachMethod } from "./menus.js";
 import { Panel } from "./panel.js";
+import { taskOf } from "./profiles.js";
 import { chance, counted, figure, termName } from "./words.js";
 
+const WHAT_THE_PAPERS_MISS = "This method only pairs similar words or phrases, and adds up points for them. " +
+  "It does not see that a number, a name, a “not” or who does what has changed, so it may pair “5 days” with “15 days”. " +
+  `Its score also depends on how many parts the texts have. To learn whether they mean the same, choose “${METHODS.hybrid}”.`;
+
 export function compare(form, part, info) {
-  const [panel, methods, profile] = [new Panel(form), new MethodMenu(info), new ProfileMenu({ takesFiles: false })];
+  const [panel, methods, profile] = [new Panel(form), new MethodMenu(info), new ProfileMenu()];
   const texts = () => ({ a: byId("a").value, b: byId("b").value, ...profile.fields() });
   const runOne = () =>
     panel.run("Comparing…", () => ({ ...texts(), ...methods.fields() }), async (asked, watch) => {
-      const answer = await post("align", asked, watch);
+      const answer = await post("align", await withProfileText(asked), watch);
       return { view: comparisonView(asked, answer), summary: headline(answer) };
     });
   const choose = ({ method }) => {
@@ -24,7 +29,7 @@ export function compare(form, part, info) {
   };
   const runAll = () =>
     panel.run("Comparing…", () => ({ pair: texts(), choices: methods.all() }), async ({ pair, choices }, watch) => {
-      const outcomes = await withEachMethod(choices, (fields) => post("similarity", { ...pair, ...fields }, watch), watch);
+      const outcomes = await withEachMethod(choices, async (fields) => post("similarity", await withProfileText({ ...pair, ...fields }), watch), watch);
       return { view: methodsView(pair, outcomes, choose), summary: "All methods have answered." };
     });
 
@@ -42,6 +47,9 @@ export function compare(form, part, info) {
   });
 }
 
+/** These routes take JSON, so a profile's file goes as its text. */
+const withProfileText = async (fields) => ({ ...fields, profile_file: await fields.profile_file?.text() });
+
 const headline = ({ score, verdict, sure, differences }) =>
   `Score ${figure(score)} of 5.` + (verdict ? ` ${VERDICTS[verdict].name}.` : "") + (sure === false ? " Not sure." : "") +
   (differences.length ? ` ${counted(differences.length, "difference")}.` : "");
@@ -53,6 +61,7 @@ function comparisonView(asked, given) {
   return resultCard(
     warnings(answer.warnings),
     html("div", { class: "headline" }, verdictView(answer, asked), scaleView(answer)),
+    !verdict && html("p", { class: "advice" }, WHAT_THE_PAPERS_MISS),
     differences.length > 0 && [html("h2", {}, "What differs"), differenceList(differences, { texts }), texts],
     rewordings.length > 0 && details(`Harmless rewordings (${rewordings.length})`,
       table("Rewordings", ["In A", "In B"], rewordings.map(({ a, b }) => [a?.text ?? "–", b?.text ?? "–"]))),
@@ -99,7 +108,7 @@ function verdictView({ score, verdict, probability, sure }, asked) {
     html("p", { class: "outcome" },
       html("span", { class: "score" }, figure(score)), html("span", { class: "quiet" }, "of 5"), verdict && badge(verdict)),
     quiet(VERDICTS[verdict]?.meaning ?? `“${choiceName(asked)}” gives a score but no verdict.`),
-    probability !== null && quiet(`Chance that people would call them the same: ${chance(probability)}.`),
+    probability !== null && quiet(`Chance that people would call them ${taskOf(asked.profile_file) === "duplicate" ? "duplicates" : "the same"}: ${chance(probability)}.`),
     sure === false && html("p", {}, notSureBadge({ sure }), " This is a best guess. Read both texts before you act on it."));
 }
 

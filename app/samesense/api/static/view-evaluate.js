@@ -1,12 +1,13 @@
 // Evaluate and fit: a sheet of pairs is scored and, if it has labels, graded or learned from.
 
 import { upload } from "./api.js";
-import { asFile, checkbox, field, html, onSubmit, select } from "./dom.js";
+import { checkbox, field, html, onSubmit, select } from "./dom.js";
 import { evaluationsView, evaluationSummary, evaluationView, fitSummary, fitView } from "./evaluation.js";
 import { offerExamples, SHEETS } from "./examples.js";
 import { CONTROLS, TASKS } from "./labels.js";
-import { choiceName, MethodMenu, offerProfiles, PercentField, ProfileMenu, profileNote, withEachMethod } from "./menus.js";
+import { choiceName, MethodMenu, PercentField, ProfileMenu, profileNote, withEachMethod } from "./menus.js";
 import { Panel } from "./panel.js";
+import { keepProfile } from "./profiles.js";
 import { checkedView, scoredView } from "./rows.js";
 import { needFile, Sheet } from "./sheet.js";
 import { Source } from "./source.js";
@@ -75,14 +76,12 @@ export function evaluate(form, part, info) {
       const outcomes = await withEachMethod(choices, (fields) => grade({ ...asked, ...fields }, watch), watch);
       return { view: evaluationsView((fields) => note({ ...asked, ...fields }), outcomes), summary: "Evaluated with all methods." };
     });
-  let fitCount = 0;
   const runFit = () =>
     panel.run("Fitting a profile…", () => ({ ...rows(), max_error: maxError.share, glossary: glossary.file }), async (asked, watch) => {
       needFile(asked.file);
       const answer = await upload("fit", asked, watch);
       const [file] = answer.files;
-      if (++fitCount > 1) file.name = file.name.replace(/\.json$/, `-${fitCount}.json`); // the menus tell them apart
-      offerProfiles([asFile(file)]);
+      file.name = keepProfile(file, asked.task);
       return { view: fitView(answer, asked.task), summary: fitSummary(answer) };
     });
 

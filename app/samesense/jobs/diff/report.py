@@ -1,12 +1,13 @@
 """Shows the changes between two documents: as an HTML page, and as words that all views share."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
+from samesense.core.names import NAMES
 from samesense.core.result import Difference, Kind
 from samesense.core.wording import counted
 from samesense.jobs.diff.result import Change, Diff
@@ -33,7 +34,7 @@ def render_diff(diff: Diff, old_name: str, new_name: str) -> str:
         sections=_sections(diff),
         title_of=title,
         marked=marked,
-        notes=notes,
+        notes=lambda change: notes(change, NAMES["kinds"].__getitem__),
     )
 
 
@@ -66,16 +67,17 @@ def title(change: Change) -> str:
     return change.change.value if change.sure else f"{change.change} (not sure)"
 
 
-def notes(change: Change) -> Iterator[str]:
+def notes(change: Change, kind_name: Callable[[Kind], str] = str) -> Iterator[str]:
     """Why a change is listed, a line for each reason."""
     if change.note:
         yield change.note
-    yield from map(_describe, change.differences)
+    for difference in change.differences:
+        yield _describe(difference, kind_name(difference.kind))
 
 
-def _describe(difference: Difference) -> str:
+def _describe(difference: Difference, kind_name: str) -> str:
     old, new = difference.a, difference.b
-    kind = "" if difference.kind is Kind.ADDITION else f"{difference.kind}: "
+    kind = "" if difference.kind is Kind.ADDITION else f"{kind_name}: "
     if old and new:
         return f'{kind}"{old.text}" became "{new.text}"'
     if old:

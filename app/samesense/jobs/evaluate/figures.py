@@ -36,7 +36,7 @@ class RuleFigures(RetrievalFigures):
 
     name: str
     threshold: float | None  # None for the result's own `same`
-    wrongly_passed: int
+    wrongly_passed: int  # these two are at that very threshold, and the rates are cross-validated
     wrongly_failed: int
     balanced_accuracy: float | None
     beats_chance: bool
@@ -64,8 +64,9 @@ class SureFigures(TypedDict):
 class BinaryFigures(RetrievalFigures):
     """The figures for yes/no gold. Precision, recall and F1 are those of `threshold`."""
 
-    rules: list[RuleFigures]  # the one whose mistakes are listed comes first
+    rules: list[RuleFigures]
     recommended: str | None  # the name of one of them
+    counted_rule: str | None  # whose mistakes are listed: the recommended one, or else the first
     reliability: Reliability | None
     sure: SureFigures | None  # None for a method that says neither yes nor no
     threshold: float | None
@@ -124,6 +125,7 @@ class MethodFigures(TypedDict):
     all_normalized: float | None
     weighted_mean: float | None
     mean_absolute_error: float | None
+    scale: list[float] | None  # the lowest and highest mark; the error above is on this scale
     intervals: dict[str, list[float] | None]
     datasets: dict[str, DatasetFigures]
     binary: NotRequired[BinaryFigures]

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from samesense.core.messages import Message, joined
 from samesense.core.result import Comparison
 from samesense.errors import InvalidInputError, SameSenseError
@@ -29,7 +27,7 @@ class Evaluation:
 
     answer: MethodFigures
     scored: ScoredPairs
-    passed: statistics.Flags | None  # by the first of `binary.rules`; None for graded gold
+    passed: statistics.Flags | None  # by `binary.counted_rule`; None for graded gold
 
 
 def grade(
@@ -47,7 +45,7 @@ def grade(
     check_precision(gold, precision)
     scored = _without_failures(gold, outcomes)
     correlations = correlate(scored)
-    error = float(np.abs(scored.scores - scored.gold).mean())
+    error = None if scored.distances is None else statistics.figure(float(scored.distances.mean()))
     figures: MethodFigures = {
         "count": len(scored),
         "skipped": gold.skipped + len(gold.pairs) - len(scored),
@@ -57,7 +55,8 @@ def grade(
         "spearman": correlations.overall["spearman"],
         "all_normalized": correlations.all_normalized,
         "weighted_mean": correlations.weighted_mean,
-        "mean_absolute_error": statistics.figure(error) if scored.on_our_scale else None,
+        "mean_absolute_error": error,
+        "scale": list(scored.scale) if scored.scale else None,
         "intervals": _intervals(scored),
         "datasets": correlations.datasets,
         "plot": plot(scored),
@@ -93,7 +92,7 @@ def _without_failures(
         assert isinstance(first, SameSenseError)
         raise InvalidInputError("no_pair_scored", problem=first.message.at(gold.pairs[0].place))
     pairs, results = zip(*kept, strict=True)
-    return ScoredPairs(gold.kind, pairs, results)
+    return ScoredPairs(gold.kind, pairs, results, gold.scale)
 
 
 def _intervals(scored: ScoredPairs) -> dict[str, list[float] | None]:

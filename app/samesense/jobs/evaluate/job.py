@@ -1,6 +1,6 @@
 """The job `evaluate`: runs methods on labelled rows, and grades them against the labels."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -74,9 +74,26 @@ class EvaluateResult:
         [figures] = self.figures.values()
         return dict(figures)
 
-    def report(self) -> str:
-        """An HTML page with the figures and their plots."""
-        return render_report(self.title, self.figures, self.gaps)
+    @property
+    def has_yes_or_no(self) -> bool:
+        """Whether the labels say yes or no, so that a result can be a mistake."""
+        return any("binary" in figures for figures in self.figures.values())
+
+    def report(self, reword: Callable[[Any], Any] = lambda figures: figures) -> str:
+        """An HTML page with the figures and their plots. `reword` may change their messages."""
+        return render_report(self.title, reword(self.figures), self.gaps)
+
+    def write_mistakes(self, output: TableOutput) -> None:
+        """Writes every row that each method's counted rule gets wrong."""
+        rows = [
+            [method, *(dict(pair)[name] for name in MISTAKE_COLUMNS)]
+            for method, each in self.evaluations.items()
+            for pair in worst_pairs(each.scored, each.passed, len(each.scored))
+            if pair["mistake"]
+        ]
+        with output.open(Layout(["method", *MISTAKE_COLUMNS]), (), len(rows)) as sink:
+            for row in rows:
+                sink.write(row, {})
 
 
 def run(
@@ -116,12 +133,13 @@ def run(
         name: grade(data.gold, found, signature, precision=options.precision, worst=options.worst)
         for name, (found, signature) in results.items()
     }
+    result = EvaluateResult(_title(files), evaluations)
     if mistakes:
-        _write_mistakes(evaluations, mistakes)
+        result.write_mistakes(mistakes)
     if scored:
         assert isinstance(files, Source)
         _write_scored(files, options, works[0], outcomes[works[0]], scored, context)
-    return EvaluateResult(_title(files), evaluations)
+    return result
 
 
 def _works(options: EvaluateOptions, profile: Profile, are_answers: bool) -> list[BatchWork]:
@@ -171,18 +189,6 @@ def _signature(work: BatchWork, context: JobContext) -> str:
     if isinstance(work, check.Checking):
         return context.engine.signature(profile=work.profile)
     return context.engine.signature(work.method, work.word_similarity, work.profile)
-
-
-def _write_mistakes(evaluations: dict[str, Evaluation], output: TableOutput) -> None:
-    rows = [
-        [method, *(dict(pair)[name] for name in MISTAKE_COLUMNS)]
-        for method, each in evaluations.items()
-        for pair in worst_pairs(each.scored, each.passed, len(each.scored))
-        if pair["mistake"]
-    ]
-    with output.open(Layout(["method", *MISTAKE_COLUMNS]), (), len(rows)) as sink:
-        for row in rows:
-            sink.write(row, {})
 
 
 def _write_scored(

@@ -4,6 +4,7 @@ import math
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from samesense.core.names import NAMES
 from samesense.jobs.evaluate import summary
 from samesense.jobs.evaluate.figures import MethodFigures, MethodGap, WorstPair
 from samesense.jobs.html import render_page
@@ -55,20 +56,38 @@ def render_report(title: str, methods: summary.FiguresByMethod, gaps: list[Metho
     return render_page(
         "report.html.jinja",
         title=f"SameSense evaluation of {title}",
-        outcome=summary.outcome(methods),
+        outcome=summary.outcome(methods, _word),
         calibration_axes=(
             Axis("Probability", shares, LEFT, RIGHT),
             Axis("Share of yes", shares, BOTTOM, TOP),
         ),
         methods=methods,
         headline=summary.headline(methods),
-        tables=summary.tables(methods, gaps),
-        warnings=summary.warnings(methods),
+        tables=summary.tables(methods, gaps, _word),
+        warnings=summary.warnings(methods, _word),
+        word=_word,
+        explanation=_explanation,
         draw=_draw,
         marked_parts=_marked_parts,
         show_gold=show_gold,
         radius=MARKER_RADIUS,
     )
+
+
+def _word(name: str) -> str:
+    """What the page calls a method, a verdict or a rule. Any other text stays as it is."""
+    measure, _, threshold = name.partition(" >= ")
+    if threshold:
+        return f"the {measure} is at least {threshold}"
+    return {**NAMES["methods"], **NAMES["verdicts"], "same": "SameSense says yes"}.get(name, name)
+
+
+def _explanation(pair: WorstPair, method: str) -> str:
+    """A check's reason, or a pair's differences. The terms of a score are left out."""
+    if method == "check":
+        return pair["explanation"]
+    found = (f"{NAMES['kinds'][each['kind']]}: {each['message']}" for each in pair["differences"])
+    return "; ".join(found)
 
 
 def _draw(figures: MethodFigures) -> Drawing:
@@ -77,7 +96,7 @@ def _draw(figures: MethodFigures) -> Drawing:
     worst = {rank: pair["point"] for rank, pair in ranked if pair["point"]}
     if figures["plot"]["kind"] == "scatter":
         golds, scores = zip(*points, *worst.values(), strict=True)
-        x = Axis("Gold", _ticks(min(golds), max(golds)), LEFT, RIGHT)
+        x = Axis("Your label", _ticks(min(golds), max(golds)), LEFT, RIGHT)
         y = Axis("Score", _ticks(min(0, *scores), max(5, *scores)), BOTTOM, TOP)
     else:
         x = Axis("Recall", _ticks(0, 1), LEFT, RIGHT)

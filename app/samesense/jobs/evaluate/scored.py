@@ -9,10 +9,7 @@ import numpy as np
 from samesense.core.result import Comparison, Verdict
 from samesense.jobs.check import Check
 from samesense.jobs.evaluate.statistics import Flags, Floats
-from samesense.tables.gold import GoldKind, LabelledPair, is_yes
-
-TOP_SCORE = 5
-TOP_OF_SHORTER_SCALES = 3
+from samesense.tables.gold import OUR_SCALE, GoldKind, LabelledPair, Scale, is_yes
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +42,7 @@ class ScoredPairs:
     kind: GoldKind
     pairs: tuple[LabelledPair, ...]
     results: tuple[Comparison, ...]
+    scale: Scale | None = None
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -57,7 +55,7 @@ class ScoredPairs:
         pairs, results = zip(
             *((pair, result) for pair, result in self if pair in wanted), strict=True
         )
-        return ScoredPairs(self.kind, pairs, results)
+        return ScoredPairs(self.kind, pairs, results, self.scale)
 
     @cached_property
     def scores(self) -> Floats:
@@ -102,9 +100,10 @@ class ScoredPairs:
         """Whether the rows are answers with their references, and not pairs of texts."""
         return bool(self.pairs[0].references)
 
-    @property
-    def on_our_scale(self) -> bool:
-        """Whether the gold seems to be graded from 0 to 5, as the scores are."""
-        if self.kind is not GoldKind.GRADED or self.gold.min() < 0:
-            return False
-        return bool(TOP_OF_SHORTER_SCALES < self.gold.max() <= TOP_SCORE)
+    @cached_property
+    def distances(self) -> Floats | None:
+        """How far each score is from its mark, on the marks' scale. None if that is not known."""
+        if self.scale is None:
+            return None
+        low, high = self.scale
+        return np.abs(low + (high - low) * self.scores / OUR_SCALE[1] - self.gold)

@@ -1,9 +1,8 @@
 """An evaluation's figures as tables of text, which the terminal and the report both show."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from samesense.core.messages import joined
 from samesense.core.wording import counted
 from samesense.jobs.evaluate.figures import MethodFigures, MethodGap, SureFigures
 from samesense.tables.gold import GoldKind
@@ -33,24 +32,25 @@ class FigureTable(NamedTuple):
     name_columns: int = 1  # the first so many columns hold names, and the others figures
 
 
-def outcome(methods: FiguresByMethod) -> list[str]:
-    """With yes/no gold: how many pairs are wrong, which rule to use, and how often it was sure."""
+def outcome(methods: FiguresByMethod, word: Callable[[str], str] = str) -> list[str]:
+    """With yes/no labels: how many pairs are wrong, by which rule, and how often it was sure.
+
+    `word` gives what the reader calls a method or a rule.
+    """
     lines = []
     for name, figures in methods.items():
-        if "binary" not in figures or not (rules := figures["binary"]["rules"]):
+        if "binary" not in figures or not (binary := figures["binary"])["rules"]:
             continue
-        passed, failed = rules[0]["wrongly_passed"], rules[0]["wrongly_failed"]
-        line = (
-            f"{passed + failed:,} of {figures['count']:,} wrong: "
-            f"{passed:,} wrongly passed, {failed:,} wrongly failed"
+        [rule] = [each for each in binary["rules"] if each["name"] == binary["counted_rule"]]
+        passed, failed = rule["wrongly_passed"], rule["wrongly_failed"]
+        lead = f"{word(name)}: " if len(methods) > 1 else ""
+        lines.append(
+            f"{lead}{passed + failed:,} of {figures['count']:,} wrong: "
+            f"{passed:,} wrongly passed, {failed:,} wrongly failed. "
+            f"{'Best rule' if binary['recommended'] else 'Rule'}: {word(rule['name'])}."
         )
-        line += "." if rules[0]["threshold"] is None else f", at {rules[0]['name']}."
-        if best := figures["binary"]["recommended"]:
-            line += f" Best rule: {best}."
-        lead = f"{name}: " if len(methods) > 1 else ""
-        lines.append(lead + line)
-        if sure := figures["binary"]["sure"]:
-            lines.append(lead + _how_often_sure(sure, figures["count"]))
+        if binary["sure"]:
+            lines.append(lead + _how_often_sure(binary["sure"], figures["count"]))
     return lines
 
 
@@ -67,7 +67,7 @@ def _how_often_sure(sure: SureFigures, total: int) -> str:
 def headline(methods: FiguresByMethod) -> str:
     """What was evaluated: how many pairs, what sort of gold, and which columns."""
     figures = next(iter(methods.values()))
-    parts = [f"{counted(figures['count'], 'pair')} with {GOLD_NAMES[figures['gold']]} gold"]
+    parts = [f"{counted(figures['count'], 'pair')} with {GOLD_NAMES[figures['gold']]} labels"]
     if len(figures["datasets"]) > 1:
         parts.append(f" in {len(figures['datasets']):,} datasets")
     if "binary" in figures:
@@ -75,26 +75,36 @@ def headline(methods: FiguresByMethod) -> str:
         parts.append(f", {figures['binary']['positives']:,} of them {yes}")
     if figures["skipped"]:
         parts.append(f"; {figures['skipped']:,} more skipped")
-    if used := [f"'{name}' as {role}" for role, name in figures["columns"].items()]:
+    if used := [
+        f"'{name}' as {'label' if role == 'gold' else role}"
+        for role, name in figures["columns"].items()
+    ]:
         parts.append(f". Columns: {', '.join(used)}")
     return "".join(parts)
 
 
-def tables(methods: FiguresByMethod, gaps: list[MethodGap]) -> list[FigureTable]:
-    """The tables that apply to this sort of gold, the main one first."""
+def tables(
+    methods: FiguresByMethod, gaps: list[MethodGap], word: Callable[[str], str] = str
+) -> list[FigureTable]:
+    """The tables that apply to this sort of label, the main one first. `word` is as above."""
     first = next(iter(methods.values()))
     found = [_correlations(methods) if first["gold"] == GoldKind.GRADED else _decisions(methods)]
-    found += [_sure(methods), _for_precision(methods), *_verdicts(methods), _gaps(gaps)]
+    found += [_sure(methods), _for_precision(methods), *_verdicts(methods, word), _gaps(gaps)]
     if len(first["datasets"]) > 1:
         found.append(_datasets(methods))
-    return [table for table in found if table.rows]
+    return [_with_words(table, word) for table in found if table.rows]
 
 
-def warnings(methods: FiguresByMethod) -> list[str]:
+def _with_words(table: FigureTable, word: Callable[[str], str]) -> FigureTable:
+    rows = [[word(cell) for cell in row] for row in table.rows]
+    return table._replace(header=[word(cell) for cell in table.header], rows=rows)
+
+
+def warnings(methods: FiguresByMethod, word: Callable[[str], str] = str) -> list[str]:
     """Each warning once, with the method's name where not all methods have it."""
     shared = set.intersection(*(set(figures["warnings"]) for figures in methods.values()))
     found = (
-        warning if warning in shared else joined(warning).at(name)
+        warning if warning in shared else f"{word(name)}: {warning}"
         for name, figures in methods.items()
         for warning in figures["warnings"]
     )
@@ -113,12 +123,12 @@ def _p_value(value: float | None) -> str:
 
 def _correlations(methods: FiguresByMethod) -> FigureTable:
     first = next(iter(methods.values()))
-    has_datasets, has_error = len(first["datasets"]) > 1, first["mean_absolute_error"] is not None
+    has_datasets, has_error = len(first["datasets"]) > 1, first["scale"] is not None
     header = ["Method", "Pearson", "Spearman"]
     if has_datasets:
         header = ["Method", "Pearson (ALL)", "Spearman", "ALLnorm", "Mean"]
-    if has_error:
-        header.append("Mean error")
+    if first["scale"]:
+        header.append("Mean error on {:g}-{:g}".format(*first["scale"]))
     rows = []
     for name, figures in methods.items():
         row = [
@@ -131,7 +141,7 @@ def _correlations(methods: FiguresByMethod) -> FigureTable:
         if has_error:
             row.append(_number(figures["mean_absolute_error"]))
         rows.append(row)
-    return FigureTable("Agreement with the gold", header, rows, "Brackets hold 95% intervals.")
+    return FigureTable("Agreement with the labels", header, rows, "Brackets hold 95% intervals.")
 
 
 def _decisions(methods: FiguresByMethod) -> FigureTable:
@@ -171,7 +181,7 @@ def _for_precision(methods: FiguresByMethod) -> FigureTable:
     return FigureTable("Threshold for the requested precision", header, rows)
 
 
-def _verdicts(methods: FiguresByMethod) -> Iterator[FigureTable]:
+def _verdicts(methods: FiguresByMethod, word: Callable[[str], str]) -> Iterator[FigureTable]:
     judged = {}
     for name, figures in methods.items():
         if verdicts := figures.get("verdicts"):
@@ -188,8 +198,10 @@ def _verdicts(methods: FiguresByMethod) -> Iterator[FigureTable]:
             [gold, *map(str, given.values()), _percent(verdicts["recall"][gold])]
             for gold, given in table.items()
         ]
-        note = "Rows are the gold, columns what the method said."
-        yield FigureTable(f"Confusion table of {name}", ["Gold", *table, "Recall"], rows, note)
+        note = "Rows are the labels, columns what the method said."
+        yield FigureTable(
+            f"Confusion table of {word(name)}", ["Label", *table, "Recall"], rows, note
+        )
 
 
 def _gaps(gaps: list[MethodGap]) -> FigureTable:

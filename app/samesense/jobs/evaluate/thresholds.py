@@ -66,23 +66,30 @@ class _PassRule(NamedTuple):
 
     name: str
     threshold: float | None  # None for the result's own `same`
-    passed: Flags
+    passed: Flags  # by a threshold that was chosen without the pair
     ranking: Floats  # the scores or probabilities behind it
+
+    @property
+    def passed_as_stated(self) -> Flags:
+        """What a user gets who applies this rule to these pairs."""
+        return self.passed if self.threshold is None else self.ranking >= self.threshold
 
 
 def binary_figures(
     scored: ScoredPairs, precision: float | None
 ) -> tuple[BinaryFigures, Flags | None, list[Message]]:
-    """The figures, which pairs the first rule passes, and the warnings."""
+    """The figures, which pairs the counted rule passes, and the warnings."""
     scores, yes, called = scored.scores, scored.yes, scored.called_equivalent
     rarer = rarer_count(yes)
     threshold, passed = _tune(_best_f1, scores, yes) if rarer else (None, None)
     rules = _rules(scored, threshold, passed)
     rule_figures = [_rule_figures(rule, yes) for rule in rules]
     best = best_rule(rule_figures)
+    counted = rules[rule_figures.index(best)] if best else next(iter(rules), None)
     figures: BinaryFigures = {
         "rules": rule_figures,
         "recommended": best["name"] if best else None,
+        "counted_rule": counted.name if counted else None,
         "reliability": reliability(scored),
         "sure": sure_figures(scored),
         **_retrieval(passed, scores, yes),
@@ -106,7 +113,7 @@ def binary_figures(
     if precision is not None and rarer:
         figures["for_precision"] = found = _for_precision(precision, scores, yes)
         warnings += _precision_warnings(found)
-    return figures, rules[0].passed if rules else None, warnings
+    return figures, counted.passed_as_stated if counted else None, warnings
 
 
 def _rules(scored: ScoredPairs, threshold: float | None, passed: Flags | None) -> list[_PassRule]:
@@ -128,8 +135,8 @@ def _rule_figures(rule: _PassRule, yes: Flags) -> RuleFigures:
     return {
         "name": rule.name,
         "threshold": rule.threshold,
-        "wrongly_passed": int((rule.passed & ~yes).sum()),
-        "wrongly_failed": int((~rule.passed & yes).sum()),
+        "wrongly_passed": int((rule.passed_as_stated & ~yes).sum()),
+        "wrongly_failed": int((~rule.passed_as_stated & yes).sum()),
         "balanced_accuracy": measure(balanced_accuracy(rule.passed, yes), len(yes)),
         **_retrieval(rule.passed, rule.ranking, yes),
         "beats_chance": beats_chance(rule.passed, yes),

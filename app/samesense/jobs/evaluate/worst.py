@@ -104,8 +104,8 @@ def _even_sample(points: Floats) -> list[list[float]]:
 
 def _errors(scored: ScoredPairs) -> Floats:
     """How wrong each result is. Only their order matters."""
-    if scored.on_our_scale:
-        return np.abs(scored.scores - scored.gold)
+    if scored.distances is not None:
+        return scored.distances
     if scored.kind is GoldKind.GRADED:
         return np.abs(_standardised(scored.scores) - _standardised(scored.gold))
     if scored.probabilities is None:
