@@ -7,6 +7,13 @@ COPY pyproject.toml README.md LICENSE NOTICE ./
 COPY app app
 RUN /opt/samesense/venv/bin/pip install -c requirements-dev.txt ".[postgres]"
 RUN SAMESENSE_MODELS=/opt/samesense/models /opt/samesense/venv/bin/samesense download
+# Serving needs neither what fetches and converts the models, nor pip, nor the libraries' own tests,
+# nor ONNX Runtime's library for C programs, of which its Python module has a copy.
+RUN /opt/samesense/venv/bin/pip uninstall --yes \
+        fsspec hf-xet huggingface-hub joblib ml-dtypes nltk onnx py-rattler safetensors pip \
+    && cd /opt/samesense/venv/lib/python3.*/site-packages \
+    && find numpy scipy spacy srsly thinc -type d -name tests -prune -exec rm -r {} + \
+    && rm -f onnxruntime/capi/libonnxruntime.so.*
 
 FROM python:3.11-slim-bookworm
 RUN useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin samesense \

@@ -7,7 +7,7 @@ PYTEST := $(BIN)/python -m pytest -n 2 --dist loadfile
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--fork-strategy fewest --no-annotate --custom-compile-command 'make requirements'
 
-.PHONY: help serve test test-quick test-accuracy install lint benchmark requirements test-oldest
+.PHONY: help serve test test-quick test-accuracy image-test install lint benchmark requirements test-oldest
 .NOTPARALLEL:
 
 help:
@@ -15,6 +15,7 @@ help:
 	@echo 'make test           set up, then run the tests (ARGS="tests/cli")'
 	@echo 'make test-quick     only the tests that are not marked slow'
 	@echo 'make test-accuracy  the floors under the figures on public data (SAMESENSE_DATA=folder)'
+	@echo 'make image-test     build the container image and check it (Docker, or buildah as root)'
 	@echo 'make install        set up $(VENV) and fetch the default models'
 	@echo 'make lint           check style, types and the direction of imports'
 	@echo 'make benchmark      measure speed beside sentence-transformers (DATA=folder)'
@@ -32,6 +33,9 @@ test-quick: install $(VENV)/.dev
 
 test-accuracy: install $(VENV)/.dev
 	$(PYTEST) -m accuracy $(ARGS)
+
+image-test: $(VENV)/.dev
+	$(BIN)/python -m pytest tests/deploy/image_checks.py $(ARGS)
 
 install: $(VENV)/.runtime
 	$(BIN)/samesense download

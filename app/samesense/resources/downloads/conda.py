@@ -1,4 +1,7 @@
-"""Fetches from conda-forge, a mirror for machines that cannot reach the makers' own sites."""
+"""Fetches from conda-forge, a mirror for machines that cannot reach the makers' own sites.
+
+rattler is imported late: the container image leaves it out, and can still check its models.
+"""
 
 import asyncio
 import bz2
@@ -7,10 +10,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
-
-from rattler import Client, Gateway
-from rattler.networking import RetryMiddleware
-from rattler.package_streaming import PackageArchive
 
 from samesense.errors import UnavailableError
 from samesense.resources.downloads.transfer import download, read_bytes, save
@@ -42,6 +41,9 @@ class CondaPackage:
         return asyncio.run(asyncio.wait_for(self._find(scratch / "index"), self.timeout))
 
     async def _find(self, cache: Path) -> str:
+        from rattler import Client, Gateway
+        from rattler.networking import RetryMiddleware
+
         spec = f"{self.package} =={self.version}"
         gateway = Gateway(cache, client=Client([RetryMiddleware()]))
         found = await gateway.query([self.channel], [self.subdir], [spec], recursive=False)
@@ -53,6 +55,8 @@ class CondaPackage:
         return max(records, key=lambda record: record.build_number).url
 
     async def _unpack(self, archive: Path, files: Collection[str], target: Path) -> None:
+        from rattler.package_streaming import PackageArchive
+
         package = await PackageArchive.from_path(archive)
         contents = await package.read_files(self.prefix + file for file in files)
         for file in files:

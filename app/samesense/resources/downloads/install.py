@@ -47,9 +47,13 @@ def is_intact(model: Model, root: Path) -> bool:
 
 @contextmanager
 def _reporting(model: Model, root: Path) -> Iterator[None]:
-    """Turns a failure of the file system into an error that names the fix."""
+    """Turns a file system's failure or a missing package into an error that names the fix."""
     try:
         yield
+    except ModuleNotFoundError as error:
+        raise UnavailableError(
+            "model_tools_missing", model=model.name, module=error.name
+        ) from error
     except OSError as error:
         raise UnavailableError(
             "model_install_failed",
@@ -124,6 +128,8 @@ def _fetch(recipe: Recipe, target: Path, scratch: Path) -> None:
         logger.info("%s: fetching from %s", name, source.name)
         try:
             source.fetch(recipe.checksums, target, scratch)
+        except ModuleNotFoundError:
+            raise  # the network is not at fault
         except Exception as error:  # the three clients share no narrower class
             if isinstance(error, OSError) and error.errno in DISK_FULL:
                 raise
