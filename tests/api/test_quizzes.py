@@ -58,6 +58,17 @@ def test_a_rows_index_finds_it_below_a_title_a_gap_and_the_key(server):
     ]
 
 
+def test_a_model_answer_on_top_stays_there_through_a_correction(server):
+    answer = send(server, "/check/file", (FILES / "model-answer-on-top.xlsx").read_bytes())
+    ben = answer["rows"][1]
+    assert (answer["count"], ben["name"], ben["line"]) == (4, "Ben Okafor", 6)
+    changes = json.dumps({ben["index"]: {"reason": "Mine"}})
+    corrected = content_of(send(server, "/corrections", content_of(answer), changes=changes))
+    sheet = openpyxl.load_workbook(io.BytesIO(corrected)).active
+    cells = [sheet[name].value for name in ("A2", "C2", "A6", "E6")]
+    assert cells == ["Model answer", None, "Ben Okafor", "Mine"]
+
+
 def test_the_limit_on_an_upload_counts_a_quizs_answers(server):
     content = "Answer 1,Key 1,Answer 2,Key 2\n" + "x,x,y,y\n" * 10_001
     response = server.client.post("/check/file", files={"file": ("quiz.csv", content)})

@@ -23,7 +23,8 @@ def test_the_example_marks_each_sentence_and_quotes_its_source(request, device):
     page = request.getfixturevalue(device)
     result = press(open_view(page, "Answers"), "A chatbot, with sources")
     expect(result).to_contain_text("1 of 3 answers passed")
-    supported, invented = result.get_by_role("list", name="Claims").nth(1).locator("li").all()
+    claims = result.get_by_role("list", name="Claims").filter(has_text="Pensioners")
+    supported, invented = claims.locator("li").all()
     expect(supported).to_contain_text(f"Source 2: {PRICE}")
     expect(invented).to_contain_text("not supported: Pensioners", ignore_case=True)
     assert page.evaluate(CUT_OFF) == []

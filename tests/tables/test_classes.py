@@ -105,6 +105,8 @@ def test_the_order_of_a_quizs_columns_does_not_matter(order):
         as_csv("Name|Q1|Q2\nANSWER KEY|Paris|4\nAna|Paris|4\nBen|Lyon|5"),
         as_csv(f"{QUIZ}\nCorrect answer|Paris|4\nClass average|0.5|0.5"),
         as_csv(f"Model answer|Paris|4\n{QUIZ}"),
+        as_csv("Id|1|2\nAnswer key|Paris|4\n7|Paris|4\n8|Lyon|5"),
+        as_csv("Response A|Key A|Response B|Key B\nParis|Paris|4|4\nLyon|Paris|5|4"),
         workbook(Class=QUIZ, Key="Question|Answer\n2|4\n1|Paris"),
         workbook(
             Other="No.|Question|Model answer\nQ1|Where is it?|Paris\nQ2|What is 2+2?|4", B=QUIZ
@@ -113,7 +115,17 @@ def test_the_order_of_a_quizs_columns_does_not_matter(order):
             Class=QUIZ, Mark_scheme="Question|Correct answer|Points\n1. Where?|Paris|1\n2. Sum?|4|2"
         ),
     ],
-    ids=["columns", "key row", "key and average", "key on top", "tab", "unnamed tab", "worth"],
+    ids=[
+        "columns",
+        "key row",
+        "key and average",
+        "key on top",
+        "bare",
+        "letters",
+        "tab",
+        "unnamed tab",
+        "worth",
+    ],
 )
 def test_a_quiz_with_only_numbers_above_its_answers(content):
     assert pairs(read(content)) == MARKED_QUIZ
@@ -158,6 +170,11 @@ def test_what_can_only_be_meant_for_one_question_needs_its_column(content, optio
     assert refusal(content, **options) == "several_answer_columns"
 
 
+def test_a_quiz_past_the_limit_is_refused():
+    header = ",".join(f"Answer {number},Key {number}" for number in range(1, 202))
+    assert refusal(f"{header}\n{'x,' * 401}x\n") == "too_many_questions"
+
+
 def test_a_quiz_is_not_read_as_labelled_answers():
     with pytest.raises(SameSenseError, match="'Response 1', 'Response 2'"):
         open_answers(Source(io.BytesIO((CASES / "quiz.csv").read_bytes())), AnswerOptions())
@@ -186,6 +203,8 @@ def test_the_teachers_workbooks(name, points):
     [
         (f"Question|Where?\nModel answer|Paris\n\n{CLASS}", "Where?", ()),
         (f"Geography\nQuestion:|Where?\nCorrect answer:|Paris\n{CLASS}", "Where?", ()),
+        (f"Class|8B\nQuestion|Where?\nModel answer|Paris\n{CLASS}", "Where?", ()),
+        ("No|Answer\nModel answer|Paris\n1|It is Paris\n2|It is Lyon", None, ()),
         (f"Question: Where?\nModel answer: Paris\n{CLASS}", "Where?", ()),
         (
             f"Model answer|Paris\nKey points|a city\n|in France\n{CLASS}",
@@ -296,6 +315,11 @@ def test_a_name_that_is_also_a_caption_stays_a_row():
 )
 def test_several_key_points_in_one_cell(cell, points):
     assert split_points(cell) == points
+
+
+def test_a_teachers_verdicts_under_numbered_criteria_are_no_key_points():
+    rows = read("Answer,Reference,Criterion 1,Criterion 2\nx,x,met,met\ny,x,not met,not met\n")
+    assert [row.points for row in rows] == [(), ()]
 
 
 def test_points_that_may_be_several_get_a_warning():

@@ -31,9 +31,13 @@ NAME = re.compile(
     r"(student|pupil|learner|candidate|child|first|given|last|family|full|sur|fore)?s?name"
 )
 
-# A question's number in a column's name: 2, 2b, 2(b) or 2.1, best known by a Q before it.
+# A question's number in a column's name: 2, 2b, 2(b) or 2.1, best known by a Q before it. Or B.
 LABEL = r"(?<!\d)(\d{1,3}(?:\.\d{1,2})?(?:[a-h](?![a-z])|\([a-h]\))?)(?!\d)"
-LABELS = [re.compile(rf"(?<![a-z])q(?:uestion|u|n)?[\W_]*{LABEL}"), re.compile(LABEL)]
+LABELS = [
+    re.compile(rf"(?<![a-z])q(?:uestion|u|n)?[\W_]*{LABEL}"),
+    re.compile(LABEL),
+    re.compile(r"[ _]\(?([a-h])\)?$"),
+]
 
 # The words of a person's name that may be in lower case.
 NAME_PARTICLES = ("de", "da", "di", "del", "der", "den", "van", "von", "la", "le", "al", "bin")
@@ -174,7 +178,7 @@ class _ColumnSearch:
     def __init__(self, sheet: Sheet, among: list[NestedColumn] | None = None) -> None:
         self.sheet = sheet
         outer = [NestedColumn(sheet.title(index), index) for index in range(len(sheet.names))]
-        self.all = outer + [inner for column in outer for inner in self._inside(column)]
+        self.all = outer + [inner for column in among or outer for inner in self._inside(column)]
         self.free = list(among or self.all)
 
     def take(self, name: str | None) -> NestedColumn | None:
@@ -208,6 +212,8 @@ class _ColumnSearch:
     def points(self, is_needed: bool) -> list[NestedColumn]:
         """The key points' column, or several that are numbered."""
         found = self._named_with_text(POINTS)
+        if not any(map(self._holds_points, found)):
+            return []
         if _differ_beyond_numbers(found) and is_needed:
             raise InvalidInputError("several_points_columns", names=_names(found))
         return self._claim(found)
@@ -256,6 +262,13 @@ class _ColumnSearch:
             for column in self._named(ANSWER)
             if not (column.key == "candidate" and self.holds_people(column))
         ]
+
+    def _holds_points(self, column: NestedColumn) -> bool:
+        """False for a "Criterion 1" that holds each pupil's "met" or "not met"."""
+        cells = self._cells(column)
+        is_named_so = POINTS_NAME.fullmatch(column.key) or column.key.startswith("key")
+        is_constant = len(set(map(cell_text, cells))) == 1
+        return bool(is_named_so) or is_constant or any(map(columns.is_sentence, cells))
 
     def _named_with_text(self, pattern: re.Pattern[str]) -> list[NestedColumn]:
         """Leaves out columns of numbers, as a teacher's "Question" or "Points" may be."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import NamedTuple
@@ -15,20 +14,18 @@ from samesense.tables import columns, lm_eval, promptfoo, quizzes
 from samesense.tables.answer_columns import (
     AnswerColumns,
     NestedColumn,
-    choose_columns,
     count_names,
-    named_answers,
 )
 from samesense.tables.lists import as_sources, as_text, as_texts, split_points
 from samesense.tables.mark_schemes import (
-    MarkScheme,
     MarkSchemes,
     SchemeTab,
     is_scheme_tab,
     move_header_below_scheme,
     scheme_tabs,
 )
-from samesense.tables.options import AnswerOptions, Only
+from samesense.tables.options import AnswerOptions
+from samesense.tables.questions import Question, find_questions
 from samesense.tables.records import Record, check_row_count
 from samesense.tables.rows import Rows
 from samesense.tables.sheet import Sheet, SheetReader, open_sheet, sheet_names
@@ -69,13 +66,6 @@ class QuizRows(Rows[AnswerRow]):
         return count
 
 
-class _Question(NamedTuple):
-    """Where a question's texts are: in columns, or else in the scheme that holds for all rows."""
-
-    columns: AnswerColumns
-    scheme: MarkScheme
-
-
 def open_answers(
     source: Source, options: AnswerOptions, *, may_be_quiz: bool = False
 ) -> Rows[AnswerRow]:
@@ -104,13 +94,14 @@ def _answer_rows(
     tabs: Callable[[], list[SchemeTab]],
     sheet: Sheet,
 ) -> Rows[AnswerRow]:
-    if is_scheme_tab(sheet) and not (
-        options.answer_column and (options.sheet or len(sheet_names(source)) == 1)
-    ):
-        raise InvalidInputError("sheet_is_mark_scheme")
-    move_header_below_scheme(sheet, partial(_count_names, options=options))
+    if is_scheme_tab(sheet):
+        is_chosen = options.sheet or len(sheet_names(source)) == 1
+        if not (is_chosen and options.answer_column):
+            raise InvalidInputError("sheet_is_mark_scheme")
+    if options.header:
+        move_header_below_scheme(sheet, partial(_count_names, options=options))
     schemes = MarkSchemes(sheet, tabs if sheet.is_workbook else list)
-    questions = _quiz(sheet, options, schemes) or {"": _one_question(sheet, options, schemes)}
+    questions = find_questions(sheet, options, schemes)
     if len(questions) > 1 and not may_be_quiz:
         names = [question.columns.answer.name for question in questions.values()]
         raise InvalidInputError("several_answer_columns", names=names)
@@ -141,88 +132,6 @@ def _answer_rows(
     return Rows(source, sheet, "answers", used, chosen, indexes, first)
 
 
-def _one_question(
-    sheet: Sheet, options: AnswerOptions, schemes: MarkSchemes, among: quizzes.Group | None = None
-) -> _Question:
-    found = lm_eval.with_unfiltered_answers(
-        sheet, choose_columns(sheet, options, schemes.exist, among), bool(options.answer_column)
-    )
-    scheme = MarkScheme(options.question, tuple(options.reference), options.points)
-    if not (scheme or options.sources or found.references or found.points or found.sources):
-        scheme = schemes.for_sheet(found.answer.column_index)
-        asked = (
-            {as_text(found.question.value_in(row.cells)) for row in sheet.sample}
-            if found.question
-            else set()
-        )
-        if len(asked - {""}) > 1:
-            raise InvalidInputError("mark_scheme_has_one_question", questions=len(asked - {""}))
-        scheme = scheme._replace(question=options.question or scheme.question)
-    return _Question(found, scheme)
-
-
-def _quiz(sheet: Sheet, options: AnswerOptions, schemes: MarkSchemes) -> dict[str, _Question]:
-    """The questions by their numbers, or none if the sheet is no quiz."""
-    named = None
-    with suppress(InvalidInputError):  # it may name a field inside a column
-        named = (
-            columns.find_column(sheet.names, options.answer_column)
-            if options.answer_column
-            else None
-        )
-    groups = quizzes.numbered_columns(sheet, named)
-    answered = {label: group for label, group in groups.items() if quizzes.has_answer(group)}
-    if not answered or options.only is Only.SOURCES:
-        return {}
-    with_scheme = [label for label, group in groups.items() if quizzes.has_scheme(sheet, group)]
-    if len(answered) == 1 and with_scheme != list(answered):
-        return {}  # numbered references beside one answer are alternatives
-    is_given = bool(options.reference or options.points or options.sources)
-    if options.answer_column:
-        answered = {
-            label: group
-            for label, group in answered.items()
-            if any(column.column_index == named for column in group)
-        }
-    questions, unmarked = {}, []
-    for label, group in answered.items():
-        if label in with_scheme:
-            questions[label] = _one_question(sheet, options, schemes, group)
-        elif not (is_given or options.reference_column or options.points_column):
-            found = choose_columns(sheet, options, lambda: True, group)
-            if scheme := schemes.for_question(label, found.answer.column_index):
-                questions[label] = _Question(found, scheme)
-            else:
-                unmarked.append(found.answer.name)
-    if not questions:
-        if unmarked and not named_answers(sheet) and schemes.exist():
-            raise InvalidInputError("no_scheme_for_questions", names=unmarked)
-        return {}
-    if not options.answer_column:
-        others = named_answers(sheet)
-        if others or (len(questions) > 1 and _is_for_one_question(options)):
-            names = others + [question.columns.answer.name for question in questions.values()]
-            raise InvalidInputError("several_answer_columns", names=names)
-        if unanswered := [label for label in with_scheme if label not in answered]:
-            sheet.warnings.append(Message("questions_without_answers", numbers=unanswered))
-    if unmarked:
-        sheet.warnings.append(Message("questions_not_marked", names=unmarked))
-    return {
-        label: _Question(
-            found,
-            scheme._replace(question=scheme.question or quizzes.question_in_name(found.answer)),
-        )
-        for label, (found, scheme) in questions.items()
-    }
-
-
-def _is_for_one_question(options: AnswerOptions) -> bool:
-    """Whether the options give a text or a column, which cannot be meant for every question."""
-    texts = options.question, options.reference, options.points, options.sources
-    named = options.question_column, options.reference_column, options.points_column
-    return any((*texts, *named, options.sources_column))
-
-
 def _used_columns(
     sheet: Sheet, found: list[AnswerColumns]
 ) -> tuple[dict[str, str], dict[str, list[str]], list[int]]:
@@ -246,7 +155,7 @@ def _used_columns(
     return used, chosen, indexes
 
 
-def _warn_of_doubts(sheet: Sheet, question: _Question) -> None:
+def _warn_of_doubts(sheet: Sheet, question: Question) -> None:
     found = question.columns
     if len(found.points) == 1 and found.points[0].key.endswith(("s", "criteria", "rubric")):
         [column] = found.points
@@ -256,15 +165,14 @@ def _warn_of_doubts(sheet: Sheet, question: _Question) -> None:
     for column in found.references:
         if column.name == PROMPTFOO_ASSERTIONS:
             cases = (row.cells[column.column_index] for row in sheet.rows())
-            if types := sorted(
-                {kind for case in cases for kind in promptfoo.unchecked_types(case)}
-            ):
+            types = sorted({kind for case in cases for kind in promptfoo.unchecked_types(case)})
+            if types:
                 sheet.warnings.append(Message("assertions_not_checked", names=types))
 
 
 def _row(
     sheet: Sheet,
-    question: _Question,
+    question: Question,
     sources: tuple[str, ...],
     is_left_out: Callable[[Record], bool],
     record: Record,
@@ -280,7 +188,7 @@ def _row(
 
 
 def _read_row(
-    sheet: Sheet, question: _Question, sources: tuple[str, ...], record: Record
+    sheet: Sheet, question: Question, sources: tuple[str, ...], record: Record
 ) -> AnswerRow:
     found, (asked, references, points) = question
     cells = record.cells

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -22,11 +21,13 @@ from samesense.tables.answer_columns import (
     pupil_columns,
     split_label,
 )
-from samesense.tables.header import CountNames, known_header, title_warnings
+from samesense.tables.header import CountNames, Header, title_warnings
 from samesense.tables.lists import as_text, split_points
 from samesense.tables.options import ReadOptions
 from samesense.tables.records import Record, cell_text, is_blank
 from samesense.tables.sheet import SAMPLE_ROWS, Sheet, SheetReader, open_sheet
+
+MOST_SCHEME_ROWS = 20  # above the header
 
 # These patterns match a `name_key`.
 CAPTIONS = {
@@ -88,16 +89,20 @@ class MarkSchemes:
         """Whether the sheet or its workbook has a mark scheme."""
         return bool(self._among_pupils or _from_captions(self._titles) or self._tabs())
 
+    def has_key_row(self) -> bool:
+        """Whether a mark scheme stands among the pupils' rows."""
+        return bool(self._among_pupils)
+
     def is_no_pupil(self, record: Record, own_indexes: Sequence[int]) -> bool:
         """Whether the row's name says that it is a part of the mark scheme, or a total.
 
         `own_indexes` are the columns in which a row has what it is checked against.
         """
-        name = self._name_in(record)
+        name = self._caption_in(record)
         if not (self._role_of(name) or SUMMARY_ROW.fullmatch(name)):
             return False
         has_own = not all(is_blank(record.cells[index]) for index in own_indexes)
-        return bool(SURE_KEY_ROW.fullmatch(name)) or not has_own
+        return bool(SURE_KEY_ROW.fullmatch(self._name_in(record))) or not has_own
 
     def for_sheet(self, answer_index: int) -> MarkScheme:
         """The scheme of a sheet with one question. Raises if there are several."""
@@ -155,8 +160,8 @@ class MarkSchemes:
 
     @cached_property
     def _among_pupils(self) -> list[tuple[str, Record]]:
-        rows = self.sheet.rows() if self._name_indexes else ()
-        found = [(role, row) for row in rows if (role := self._role_of(self._name_in(row)))]
+        rows = () if self.sheet.has_keys else self.sheet.rows()
+        found = [(role, row) for row in rows if (role := self._role_of(self._caption_in(row)))]
         return found if any(role != "question" for role, _ in found) else []
 
     def _role_of(self, name: str) -> str | None:
@@ -166,25 +171,27 @@ class MarkSchemes:
         """The `name_key` of the whole name, since a pupil's last name may be Key."""
         return columns.name_key(" ".join(cell_text(record.cells[i]) for i in self._name_indexes))
 
+    def _caption_in(self, record: Record) -> str:
+        """The row's name, unless its first cell, which may be meant for an id, says what it is."""
+        first = columns.name_key(cell_text(record.cells[0])) if len(record.cells) > 1 else ""
+        return first if SURE_KEY_ROW.fullmatch(first) else self._name_in(record)
+
 
 def move_header_below_scheme(sheet: Sheet, count_names: CountNames) -> None:
     """A row such as "Question, Why is it cold?" looks like a header, but may stand above one."""
-
-    def count_unless_caption(names: list[str]) -> int:
-        count = count_names(names)
-        return 0 if count <= 1 and _captions([Record(0, list(names))]) else count
-
-    if sheet.has_keys or not sheet.header.known or count_unless_caption(sheet.names):
+    if sheet.has_keys or count_names(sheet.names) > 1:
         return
     top = list(islice(sheet.records(), SAMPLE_ROWS))
-    if header := known_header(top, count_unless_caption):
-        if sheet.is_workbook:  # where a note beside the table is one more column
-            header = replace(
-                header, names=header.names + [""] * (len(sheet.names) - len(header.names))
-            )
-        sheet.header, sheet.sample = header, top[header.start :]
-        _drop_title_warning(sheet)
-        sheet.warnings += title_warnings(header, top)
+    for index in range(max(sheet.header.start, 1), min(len(top), MOST_SCHEME_ROWS)):
+        names = [cell_text(cell).strip() for cell in top[index].cells]
+        follows_caption = _captions([top[index - 1]]) and columns.matching(names, columns.PERSON)
+        if follows_caption or (count_names(names) > 1 and _captions(top[:index])):
+            width = max(len(row.cells) for row in top[index:])
+            names += [""] * (width - len(names))
+            sheet.header, sheet.sample = Header(names, index + 1, known=True), top[index + 1 :]
+            _drop_title_warning(sheet)
+            sheet.warnings += title_warnings(sheet.header, top)
+            return
 
 
 def is_scheme_tab(sheet: Sheet) -> bool:

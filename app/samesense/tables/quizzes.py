@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 
 from samesense.tables import columns
 from samesense.tables.answer_columns import (
@@ -13,16 +14,16 @@ from samesense.tables.answer_columns import (
     split_label,
 )
 from samesense.tables.lists import as_text
-from samesense.tables.records import cell_text
 from samesense.tables.sheet import Sheet
 
 Group = list[NestedColumn]  # the columns that share a question's number
 
 SHORT_NAMES = {"a": "answer", "ans": "answer", "key": "reference"}
 LINKING_WORDS = re.compile(r"(?<=answer)(to|for)$|(?<=response)(to|for)$")
-# "Q1", "Question 1" or "1. Why is it cold?", but not "Q1 feedback" or "Unnamed: 1".
+# "1", "Q1", "Question 1" or "1. Why is it cold?", but not "Q1 feedback" or "Unnamed: 1".
 BARE_NAME = re.compile(
-    r"q(uestion|u|n)?[\W_]*\d[\d.]*(\(?[a-h]\)?)?(\s*[:)-].*|\.?\s.*\?|\.\s.*)?|\d+[a-h]?[.:)]\s.+",
+    r"q(uestion|u|n)?[\W_]*\d[\d.]*(\(?[a-h]\)?)?(\s*[:)-].*|\.?\s.*\?|\.\s.*)?"
+    r"|\d+[a-h]?([.:)]\s.+)?",
     re.IGNORECASE | re.DOTALL,
 )
 WORTH = re.compile(r"\s*[(\[]\d+ ?(marks?|points?|pts?)[)\]]$", re.IGNORECASE)
@@ -30,12 +31,15 @@ WORTH = re.compile(r"\s*[(\[]\d+ ?(marks?|points?|pts?)[)\]]$", re.IGNORECASE)
 
 def count_quiz_names(names: list[str]) -> int:
     """How many of these names are a quiz's answers. One alone may be a cell of data."""
-    found = [column for group in _groups(names).values() for column in group]
+    groups = _groups([name for name in names if not name.isdigit()])  # or marks would be names
+    found = [column for group in groups.values() for column in group]
     count = sum(column.key == "" or _is_answer(column) for column in found)
     return count if count > 1 else 0
 
 
-def numbered_columns(sheet: Sheet, answer_index: int | None) -> dict[str, Group]:
+def numbered_columns(
+    sheet: Sheet, answer_index: int | None, has_key_row: Callable[[], bool]
+) -> dict[str, Group]:
     """The columns of each number, with keys that leave the number out.
 
     `answer_index` is the column that the user has named as the answers'.
@@ -47,6 +51,7 @@ def numbered_columns(sheet: Sheet, answer_index: int | None) -> dict[str, Group]
     are_answers = any(
         column.column_index == answer_index or _holds_answers(sheet, column) for column in bare
     )
+    are_answers = are_answers or (len(bare) > 1 and has_key_row())
     for group in groups.values():
         role = "answer" if are_answers and group in unanswered else "question"
         group[:] = [column._replace(stem=column.key or role) for column in group]
@@ -58,21 +63,27 @@ def has_answer(group: Group) -> bool:
     return any(map(_is_answer, group))
 
 
-def has_scheme(sheet: Sheet, group: Group) -> bool:
-    """Whether a column holds the question's reference or key points.
+def with_own_scheme(sheet: Sheet, groups: dict[str, Group]) -> list[str]:
+    """The numbers of the questions that have a column of references or of key points.
 
     For an essay, a quiz tool writes the column and leaves it blank or puts a dash in it.
     """
-    answers = [column for column in group if ANSWER.fullmatch(column.key)]
-    references = [column for column in group if REFERENCE.fullmatch(column.key)]
-    points = [column for column in group if POINTS.fullmatch(column.key)]
-    if len(answers) > 1:  # "Model answer 1" or "Answer 1" beside "Response 1"
-        return True
-    return any(
-        cell_text(column.value_in(row.cells)).strip() not in ("", "-")
-        for column in references
-        for row in sheet.rows()
-    ) or any(columns.is_text(each.value_in(row.cells)) for each in points for row in sheet.sample)
+    found, blank = set(), []
+    for label, group in groups.items():
+        blank += [(label, column) for column in group if REFERENCE.fullmatch(column.key)]
+        points = [column for column in group if POINTS.fullmatch(column.key)]
+        cells = (column.value_in(row.cells) for column in points for row in sheet.sample)
+        # The second answer is a reference: "Model answer 1" or "Answer 1" beside "Response 1".
+        answer_count = sum(bool(ANSWER.fullmatch(column.key)) for column in group)
+        if answer_count > 1 or any(map(columns.is_text, cells)):
+            found.add(label)
+    for row in sheet.rows():
+        found.update(
+            label for label, column in blank if as_text(column.value_in(row.cells)) not in ("", "-")
+        )
+        if not (blank := [(label, column) for label, column in blank if label not in found]):
+            break
+    return [label for label in groups if label in found]
 
 
 def question_in_name(column: NestedColumn) -> str | None:

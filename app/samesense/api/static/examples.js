@@ -3,7 +3,7 @@
 import { announceChange, button, html, replace } from "./dom.js";
 
 /**
- * `form` is {read, write, isEmpty, run}, and an example is what `write` takes.
+ * `form` is {read, write, isEmpty, run} and perhaps `mayReplace`. An example is what `write` takes.
  * What an example replaces can be brought back, however many examples follow it.
  */
 export function offerExamples(element, examples, form) {
@@ -20,6 +20,7 @@ export function offerExamples(element, examples, form) {
   };
   const back = button("Bring back what I had", restore, { class: "link", hidden: "" });
   const show = (example) => {
+    if (form.mayReplace?.() === false) return;
     if (!isExample && !form.isEmpty()) replaced.push(form.read());
     back.hidden = replaced.length === 0;
     write(example);
@@ -93,6 +94,15 @@ export const ANSWERS = {
     ]),
     question: "How do clouds form?",
     points: "Water evaporates.\nThe vapour condenses.",
+  },
+  "A quiz": {
+    sheet: sheet("quiz-8b.csv", [
+      "Pupil,Q1: Which gas do plants take in?,Q2: Which organ pumps blood?,Q3: Why does ice float?",
+      "Answer key,Carbon dioxide,The heart,It is less dense than water.",
+      "Asha,CO2,the heart,Ice is less dense than water.",
+      "Ben,carbon dioxide,the liver,Because it is lighter than water.",
+      "Chloe,oxygen,heart,Because it is cold.",
+    ]),
   },
   "A chatbot, with sources": {
     sheet: sheet("chatbot.csv", [
