@@ -1,15 +1,15 @@
-"""Starts a real PostgreSQL with pgvector on a free loopback port."""
+"""Starts a real PostgreSQL with pgvector on a free loopback port, and PgBouncer in front of it."""
 
 import os
 import shutil
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psycopg
 from programs import missing, program, require_version, try_program
-from server import free_port
+from server import PATIENCE, free_port, wait_until
 
 
 class Postgres:
@@ -18,12 +18,12 @@ class Postgres:
         user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
         if user:
             shutil.chown(folder, user)
-        self._options = {"user": user, "cwd": folder}
+        self.process_options = {"user": user, "cwd": folder}
         settings = ("--auth=trust", "--username=test", "--encoding=UTF8", "--no-locale")
-        try_program("initdb", "-D", "data", "--no-sync", *settings, **self._options)
+        try_program("initdb", "-D", "data", "--no-sync", *settings, **self.process_options)
 
-    def url(self, database="postgres"):
-        return f"postgresql://test@127.0.0.1:{self.port}/{database}"
+    def url(self, database="postgres", user="test"):
+        return f"postgresql://{user}@127.0.0.1:{self.port}/{database}"
 
     def start(self):
         options = f"-p {self.port} -h 127.0.0.1 -k ''"
@@ -34,7 +34,7 @@ class Postgres:
 
     def _control(self, *arguments):
         command = [program("pg_ctl"), "-D", "data", *arguments]
-        subprocess.run(command, check=True, capture_output=True, **self._options)
+        subprocess.run(command, check=True, capture_output=True, **self.process_options)
 
 
 def pgvector_version(server):
@@ -63,3 +63,30 @@ def running_postgres():
             yield server
         finally:
             server.stop()
+
+
+@contextmanager
+def running_pgbouncer(server, url):
+    """Gives the URL that leads to the same database through one pooled connection."""
+    command = shutil.which("pgbouncer", path="/usr/sbin") or program("pgbouncer")
+    port = free_port()
+    pooled = url.replace(f":{server.port}/", f":{port}/")
+    (server.folder / "users").write_text('"test" ""\n')
+    (server.folder / "pgbouncer.ini").write_text(
+        f"[databases]\n* = host=127.0.0.1 port={server.port}\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        "auth_type = trust\nauth_file = users\npool_mode = transaction\ndefault_pool_size = 1\n"
+    )
+    process = subprocess.Popen([command, "--quiet", "pgbouncer.ini"], **server.process_options)
+
+    def is_ready():
+        assert process.poll() is None, "PgBouncer has ended"
+        with suppress(psycopg.OperationalError), psycopg.connect(pooled):
+            return True
+
+    try:
+        wait_until(is_ready)
+        yield pooled
+    finally:
+        process.terminate()
+        process.wait(PATIENCE)

@@ -3,11 +3,9 @@
 import itertools
 import json
 import resource
-import shutil
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from urllib.parse import quote
 
 import httpx
@@ -16,13 +14,13 @@ from documented import as_documented
 from server import running_server, wait_until
 from sharing import service_in_process
 
+from samesense.api.logs import JsonFormatter
 from samesense.errors import InvalidInputError, NotFoundError, UnavailableError
 from samesense.jobs.cache import open_store, store
 
 CANCEL, ASKED = "How do I cancel my subscription?", "how can i cancel my subscription"
 FAQ = [("q1", CANCEL, {"answer": "In Settings."}), (2, "Where is my order?")]
 LOOSE = "Can you tell me where my package is?"
-FORMAT_1 = Path(__file__).parent.parent / "cases" / "collections-format-1.sqlite"
 
 
 def sql(database, statement):
@@ -68,6 +66,19 @@ def test_text_that_is_not_english_gets_a_warning_also_in_an_empty_collection(eng
     assert faq.match(ASKED).warnings == ()
 
 
+def test_a_lookup_sees_only_its_own_scope(engine_on, database):
+    writer, reader = (engine_on(database).collection("faq") for _ in range(2))
+    scopes = [None, "", "ann", "Ann", "ann ", "ann\0", "%", "a long dialogue " * 10_000]
+    writer.put_many((n, CANCEL, None, None, scope) for n, scope in enumerate(scopes))
+    for n, scope in enumerate(scopes):
+        found = reader.match(ASKED, scope=scope)
+        assert [found.match] == list(found.candidates) and found.match.id == n
+    assert reader.match(ASKED, scope="unknown").candidates == ()
+    assert writer.put(2, CANCEL, scope="bob") == len(scopes)  # the id leaves its old scope
+    assert reader.match(ASKED, scope="ann").candidates == ()
+    assert reader.match(ASKED, scope="bob").match.id == 2
+
+
 def test_an_expired_item_never_matches_and_is_removed(engine_on, database, monkeypatch):
     engine = engine_on(database)
     faq = engine.collection("faq")
@@ -96,6 +107,8 @@ def test_a_code_finds_its_own_item_among_look_alikes(engine_on, database):
         ((3, "x", "y" * 300_000), "SAMESENSE_MAX_DATA_BYTES"),
         ((3, "x", json.loads('[{"a":' * 50 + "[]" + "}]" * 50)), "100 levels"),
         ((3, "x", None, 0), "expires_in"),
+        ((3, "x", None, None, 7), r"items\[1\]\.scope"),
+        ((3, "x", None, None, "\ud800"), "surrogates"),
         ((3, "one too many"), "SAMESENSE_MAX_COLLECTION_ITEMS"),
     ],
 )
@@ -118,21 +131,16 @@ def test_any_name_id_and_text_stay_text(engine_on, database):
 def test_another_encoders_texts_are_embedded_again(engine_on, database, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(store, "ENCODING", "older")
-        engine_on(database).collection("faq").put_many(FAQ)
-    assert engine_on(database).collection("faq").match(ASKED).match[:3] == FAQ[0]
+        engine_on(database).collection("faq").put_many(FAQ, scope="ann")
+    faq = engine_on(database).collection("faq")
+    assert faq.match(ASKED, scope="ann").match[:3] == FAQ[0] and not faq.match(ASKED)
     assert sql(database, "SELECT DISTINCT encoder FROM samesense_items") == [(store.ENCODING,)]
 
 
 def test_a_newer_format_is_refused(engine_on, database):
-    sql(database, "UPDATE samesense_format SET version = 2")
-    with pytest.raises(UnavailableError, match=r"format 2.*Upgrade SameSense"):
+    sql(database, "UPDATE samesense_format SET version = 99")
+    with pytest.raises(UnavailableError, match=r"format 99.*Upgrade SameSense"):
         engine_on(database).collection("faq").put_many(FAQ)
-
-
-def test_a_file_of_format_1_opens_whole(engine_on, tmp_path):
-    engine = engine_on(shutil.copy(FORMAT_1, tmp_path))
-    assert engine.collections() == {"faq": 2}
-    assert engine.collection("faq").match(ASKED).match[:3] == FAQ[0]
 
 
 def test_nothing_is_written_until_something_is_stored_and_nothing_stays(engine_on, tmp_path):
@@ -187,6 +195,45 @@ def test_the_routes(server):
     assert (gone.status_code, gone.json()["error_type"]) == (404, "not_found")
     wait_until(lambda: "/collections/{name}/match" in server.log_file.read_text())
     assert "my faq" not in server.log_file.read_text()
+
+
+def test_the_routes_take_a_scope(server):
+    def match(**scope):
+        return server.client.post("/collections/chat/match", json={"text": ASKED, **scope})
+
+    item = {"id": 1, "text": CANCEL, "scope": "ann"}
+    server.client.put("/collections/chat/items", json={"items": [item]})
+    assert as_documented(server, match(scope="ann"))["match"]["id"] == 1
+    assert match().json()["candidates"] == match(scope="bob").json()["candidates"] == []
+    assert match(scope=7).status_code == 422
+    server.client.delete("/collections/chat")
+
+
+@pytest.mark.parametrize("odd", ["a\nb", "a\n", "a/b", "a/items/a", "/", "%2F", "é?#+ \0", "../a"])
+def test_whatever_is_accepted_can_be_reached(server, odd):
+    client, path = server.client, f"/collections/{quote(odd, '')}"
+    items = [{"id": odd, "text": CANCEL}, {"id": "a", "text": "Where is my order?"}]
+    assert client.put(f"{path}/items", json={"items": items}).json() == {"count": 2}
+    assert {"name": odd, "count": 2} in client.get("/collections").json()["collections"]
+    assert client.delete(f"{path}/items/{quote(odd, '')}").status_code == 204
+    found = client.post(f"{path}/match", json={"text": ASKED}).json()
+    assert [each["id"] for each in found["candidates"]] == ["a"]
+    assert client.delete(path).status_code == 204
+    assert client.post(f"{path}/match", json={"text": ASKED}).status_code == 404
+
+
+def test_an_id_that_a_url_cannot_hold_is_refused(server):
+    refused = server.client.put("/collections/c/items", json={"items": [{"id": "..", "text": "x"}]})
+    assert (refused.status_code, refused.json()["code"]) == (422, "id_is_dots")
+
+
+def test_a_failed_write_is_logged_with_its_cause_and_no_text(engine, tmp_path, caplog):
+    item = {"id": "secret", "text": "secret", "data": "secret", "scope": "secret"}
+    with service_in_process(engine, database=str(tmp_path)) as server:
+        failed = server.client.put("/collections/secret/items", json={"items": [item]})
+    [line] = [JsonFormatter().format(each) for each in caplog.records if each.levelname == "ERROR"]
+    assert (failed.status_code, json.loads(line)["code"]) == (503, "sqlite_unwritable")
+    assert "unable to open" in line and "secret" not in line
 
 
 @pytest.mark.slow

@@ -1,24 +1,47 @@
 """The routes that store texts in collections, and look texts up there."""
 
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from typing import Annotated, Any
+from urllib.parse import unquote
 
 from fastapi import APIRouter, Path, Request, Response
-from pydantic import Field
+from fastapi.routing import APIRoute
+from pydantic import AfterValidator, Field
+from starlette.routing import Match
+from starlette.types import Scope
 
 from samesense.api.responses import documented_errors, result_response
 from samesense.api.schemas import Body, ItemId, MinProbability, example
 from samesense.api.service import service_of
+from samesense.core.context import Context
 from samesense.core.options import OptionsModel
 from samesense.core.serialising import Serialisable
+from samesense.errors import InvalidInputError
 from samesense.jobs.cache.collection import LARGEST_LIMIT, USUAL_LIMIT, Lookup, NewItem
 
 STORED, ASKED = "How do I cancel my subscription?", "how can i cancel my subscription"
+WRITES_AT_ONCE = 4
 
-router = APIRouter(tags=["Collections"], responses=documented_errors())
+# Writes wait for each other. On the scheduler's threads they would leave none for lookups.
+_write_threads = ThreadPoolExecutor(WRITES_AT_ONCE, "write")
 
-Name = Annotated[str, Path(openapi_examples={"faq": {"value": "faq"}})]
-IdInUrl = Annotated[str, Path(openapi_examples={"q1": {"value": "q1"}})]
+
+class EncodedRoute(APIRoute):
+    """Matches the path before it is decoded, so that a name or an id may hold any character."""
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        """Whether the request is for this route, and its parameters, still percent-encoded."""
+        return super().matches({**scope, "path": scope["raw_path"].decode("latin-1")})
+
+
+router = APIRouter(tags=["Collections"], responses=documented_errors(), route_class=EncodedRoute)
+
+Name = Annotated[str, Path(openapi_examples={"faq": {"value": "faq"}}), AfterValidator(unquote)]
+IdInUrl = Annotated[str, Path(openapi_examples={"q1": {"value": "q1"}}), AfterValidator(unquote)]
 
 
 class ItemToStore(OptionsModel):
@@ -30,6 +53,8 @@ class ItemToStore(OptionsModel):
     """Any JSON, such as the cached answer."""
     expires_in: float | None = Field(default=None, gt=0, strict=True)
     """The seconds after which the item is deleted."""
+    scope: str | None = None
+    """Any text, such as a user or a model's name. Only a lookup with this scope finds the item."""
 
 
 class PutRequest(OptionsModel):
@@ -46,6 +71,8 @@ class MatchRequest(Body):
     model_config = example(text=ASKED)
 
     text: str
+    scope: str | None = None
+    """Only items with this scope are searched. Without it, only those that have none."""
     limit: int = Field(default=USUAL_LIMIT, ge=0, le=LARGEST_LIMIT)
     """How many `candidates` to return."""
     min_probability: MinProbability = None
@@ -79,8 +106,11 @@ async def put_items(name: Name, body: PutRequest, request: Request) -> Response:
     service = service_of(request)
     service.check_count(len(body.items), "items", "max_duplicate_texts")
     collection = service.scheduler.engine.collection(name)
-    items = [NewItem(item.id, item.text, item.data, item.expires_in) for item in body.items]
-    count = await service.scheduler.with_database(lambda: collection.put_many(items))
+    items = [NewItem(**dict(item)) for item in body.items]
+    for index, item in enumerate(items):
+        if item.id in (".", ".."):  # deleting ".." would become a request to drop the collection
+            raise InvalidInputError("id_is_dots", index=index)
+    count = await _write(request, lambda: collection.put_many(items))
     return result_response(ItemCount(count))
 
 
@@ -92,7 +122,11 @@ async def match(name: Name, body: MatchRequest, request: Request) -> Response:
     profile = service.profiles.get(body.profile)
     found = await service.scheduler.with_database(
         lambda: collection.match(
-            body.text, body.limit, profile=profile, min_probability=body.min_probability
+            body.text,
+            body.limit,
+            scope=body.scope,
+            profile=profile,
+            min_probability=body.min_probability,
         )
     )
     return result_response(found)
@@ -109,12 +143,21 @@ async def collections(request: Request) -> Response:
 @router.delete("/collections/{name}/items/{id:path}", status_code=204, summary="Delete an item")
 async def delete_item(name: Name, id: IdInUrl, request: Request) -> None:
     """An item that is not there is no error."""
-    scheduler = service_of(request).scheduler
-    await scheduler.with_database(lambda: scheduler.engine.collection(name).delete(id))
+    collection = service_of(request).scheduler.engine.collection(name)
+    await _write(request, lambda: collection.delete(id))
 
 
 @router.delete("/collections/{name}", status_code=204, summary="Delete a collection")
 async def delete_collection(name: Name, request: Request) -> None:
     """Its items are deleted with it."""
-    scheduler = service_of(request).scheduler
-    await scheduler.with_database(scheduler.engine.collection(name).drop)
+    await _write(request, service_of(request).scheduler.engine.collection(name).drop)
+
+
+async def _write(request: Request, work: Callable[[], Any]) -> Any:
+    """Calls `work` on one of the writers' threads. Cancelling the caller stops its embedding."""
+    context = Context(service_of(request).scheduler.engine.lock)
+    try:
+        future = _write_threads.submit(copy_context().run, context.run, work)
+        return await asyncio.wrap_future(future)
+    finally:
+        context.cancel()

@@ -66,7 +66,7 @@ class ObserveRequests:
             logs.request_id.reset(token)
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
-        route = self._route_of(scope["path"])
+        route = self._route_of(scope["raw_path"].decode("latin-1"))
         metrics.REQUESTS.labels(route, status).inc()
         metrics.LATENCY.labels(route).observe(seconds)
         if status != 200 or route not in POLLED_ROUTES:

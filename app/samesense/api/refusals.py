@@ -1,5 +1,6 @@
 """Turns every way in which a request can be refused into our one error shape."""
 
+import logging
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -10,7 +11,9 @@ from samesense.api.responses import error_response
 from samesense.api.schemas import FieldError
 from samesense.core.messages import Message, joined
 from samesense.core.options import own_error
-from samesense.errors import InvalidInputError, SameSenseError
+from samesense.errors import InvalidInputError, SameSenseError, UnavailableError
+
+logger = logging.getLogger(__name__)
 
 MOST_PROBLEMS = 3
 LONGEST_NAME = 40
@@ -21,6 +24,9 @@ def add_error_handlers(app: FastAPI) -> None:
 
     @app.exception_handler(SameSenseError)
     async def refuse(_: Request, error: SameSenseError) -> Response:
+        if isinstance(error, UnavailableError):
+            # The operator must mend it. It is about a database or a model, never a user's text.
+            logger.error(error.message, extra={"fields": {"code": error.code}})
         return error_response(error)
 
     @app.exception_handler(RequestValidationError)

@@ -1,8 +1,10 @@
 """One collection: put texts into it, and find the one that asks the same as a new text."""
 
+import hashlib
 import json
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -40,6 +42,7 @@ class NewItem(NamedTuple):
     text: str
     data: Any = None  # any JSON, such as the cached answer
     expires_in: float | None = None  # seconds
+    scope: str | None = None
 
 
 @as_object
@@ -89,22 +92,38 @@ class Collection:
         self._engine, self._store, self.name = engine, store, name
         self._check_name(name, Message("name_of_collection"), LONGEST_NAME)
 
-    def put(self, id: ItemId, text: str, data: Any = None, expires_in: float | None = None) -> int:
-        """Stores one item in place of any with its id, and returns how many there now are."""
-        return self.put_many([NewItem(id, text, data, expires_in)])
+    def put(
+        self,
+        id: ItemId,
+        text: str,
+        data: Any = None,
+        expires_in: float | None = None,
+        scope: str | None = None,
+    ) -> int:
+        """Stores one item, and returns how many the collection now has.
 
-    def put_many(self, items: Iterable[tuple[Any, ...]]) -> int:
-        """Stores all the items or, on an error, none. Each item is the arguments of `put`."""
+        It replaces any item with its id, in whatever scope. Only a `match` with the same `scope`
+        finds it.
+        """
+        return self.put_many([NewItem(id, text, data, expires_in, scope)])
+
+    def put_many(self, items: Iterable[tuple[Any, ...]], *, scope: str | None = None) -> int:
+        """Stores all the items or, on an error, none.
+
+        Each item is the arguments of `put`. Those that have no scope get `scope`.
+        """
         new = [NewItem(*item) for item in items]
+        shared, scopes = _digest(scope, "scope"), []
         for index, item in enumerate(new):
             self._check_item(item, f"items[{index}]")
+            scopes.append(_digest(item.scope, f"items[{index}].scope") or shared)
         entries = self._embed([item.text for item in new])
         now = time.time()
         rows = []
-        for item, entry in zip(new, entries, strict=True):
+        for item, entry, digest in zip(new, entries, scopes, strict=True):
             content = json.dumps([item.id, item.text, item.data]).encode()
             expires = now + item.expires_in if item.expires_in else None
-            rows.append(StoredItem(str(item.id).encode(), content, expires, entry))
+            rows.append(StoredItem(str(item.id).encode(), content, expires, entry, digest))
         return self._store.put(self.name, rows, self._engine.settings.max_collection_items)
 
     def match(
@@ -112,11 +131,13 @@ class Collection:
         text: str,
         limit: int = USUAL_LIMIT,
         *,
+        scope: str | None = None,
         profile: ProfileChoice = None,
         min_probability: float | None = None,
     ) -> Lookup:
         """The closest sure duplicate of the text, if any, and up to `limit` candidates.
 
+        It sees only the items of `scope`, or without one only the items that have none.
         With `min_probability`, an item that reaches it matches, sure or not.
         """
         profile = as_profile(profile)
@@ -125,7 +146,7 @@ class Collection:
             raise InvalidInputError(problem)
         if not isinstance(limit, int) or not 0 <= limit <= LARGEST_LIMIT:
             raise InvalidInputError("bad_candidate_limit", largest=LARGEST_LIMIT)
-        items = self._most_similar(text, profile, max(limit, USUAL_LIMIT))
+        items = self._most_similar(text, _digest(scope, "scope"), profile, max(limit, USUAL_LIMIT))
         warnings = (Message("not_english_in_search"),) if is_foreign(text) else ()
         if not items:
             return Lookup(None, (), warnings)
@@ -151,11 +172,11 @@ class Collection:
         """Deletes the collection with all its items."""
         self._store.delete(self.name)
 
-    def _most_similar(self, text: str, profile: Profile, count: int) -> list[NewItem]:
+    def _most_similar(self, text: str, scope: bytes, profile: Profile, count: int) -> list[NewItem]:
         # Items are stored without a glossary, so the text is looked up in each of its spellings.
         spellings = [] if is_blank(text) else profile.glossary.spellings(text)[:MOST_SPELLINGS]
         entries = self._embed(spellings)
-        candidates = self._store.candidates(self.name, entries, self._embed_stored)
+        candidates = self._store.candidates(self.name, scope, entries, self._embed_stored)
         if not candidates:
             return []
         contents, vectors, numbers, shares_key = zip(*candidates, strict=True)
@@ -199,6 +220,16 @@ class Collection:
             raise InvalidInputError("bad_name_or_id", name=name, longest=longest)
         if problem := self._engine.text_problem(value, name):
             raise InvalidInputError(problem)
+
+
+def _digest(scope: object, name: str) -> bytes:
+    """A scope as it is stored, so that a whole conversation costs no more than a user's name."""
+    if scope is None:
+        return b""
+    if isinstance(scope, str):
+        with suppress(UnicodeEncodeError):
+            return hashlib.sha256(scope.encode()).digest()
+    raise InvalidInputError("bad_scope", name=name)
 
 
 def _read_content(content: bytes) -> NewItem:

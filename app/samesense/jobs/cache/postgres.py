@@ -11,7 +11,7 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from samesense.errors import UnavailableError
-from samesense.jobs.cache.store import NOT_EXPIRED, Query, Store, check_format, create_tables
+from samesense.jobs.cache.store import IN_PARTITION, NOT_EXPIRED, Partition, Query, Store
 from samesense.jobs.search import DIMENSIONS, NEAREST, ByteVectors
 
 # A lost server is noticed within seconds, unless the URL says otherwise.
@@ -20,8 +20,8 @@ WRITERS_LOCK = 0x53616D65  # any number that other programs are unlikely to lock
 VECTOR_INDEX = (
     "CREATE INDEX samesense_near ON samesense_items USING hnsw (vector halfvec_cosine_ops)"
 )
-# A collection with fewer items is searched exactly, since the index that all collections share
-# may overlook it among larger ones.
+# A scope with fewer items is searched exactly, since the index that all collections and scopes
+# share may overlook it among larger ones.
 EXACT_UP_TO = 5_000
 
 
@@ -29,57 +29,84 @@ class PostgresStore(Store):
     """The collections in the database at a URL."""
 
     def __init__(self, url: str) -> None:
+        self.column_types = {
+            "bytes": "BYTEA",
+            "no_bytes": "''",
+            "vector": f"halfvec({DIMENSIONS})",
+            "serial": "BIGSERIAL PRIMARY KEY",
+        }
         try:
             self._options: dict[str, Any] = TIMEOUTS | conninfo_to_dict(url)
         except psycopg.Error:  # its message may quote the password
             raise UnavailableError("bad_database_url") from None
 
     @contextmanager
-    def transaction(self, *, writes: bool) -> Iterator[Query | None]:
-        """See `Store.transaction`."""
+    def begin(self, *, writes: bool, waits: bool = True) -> Iterator[Query | None]:
+        """See `Store.begin`."""
         try:
-            with psycopg.connect(**self._options) as connection:
+            # Prepared statements would outlive the transaction, which PgBouncer does not allow.
+            with psycopg.connect(**self._options, prepare_threshold=None) as connection:
 
                 def query(sql: str, *values: object) -> list[tuple[Any, ...]]:
                     cursor = connection.execute(sql.replace("?", "%s").encode(), values)
                     return cursor.fetchall() if cursor.description else []
 
-                if writes:
-                    query("SELECT pg_advisory_xact_lock(?)", WRITERS_LOCK)
-                [(exists,)] = query(
-                    "SELECT count(*) > 0 FROM pg_tables"
-                    " WHERE tablename = 'samesense_format' AND schemaname = current_schema()"
+                # A writer must see what was committed while it waited for the lock.
+                levels = psycopg.IsolationLevel
+                connection.isolation_level = (
+                    levels.READ_COMMITTED if writes else levels.REPEATABLE_READ
                 )
-                if exists:
-                    check_format(query)
+                is_ready = True
+                if writes and waits:
+                    query("SELECT pg_advisory_xact_lock(?)", WRITERS_LOCK)
                 elif writes:
-                    query("CREATE EXTENSION IF NOT EXISTS vector")
-                    types = {"vector": f"halfvec({DIMENSIONS})", "serial": "BIGSERIAL PRIMARY KEY"}
-                    create_tables(query, VECTOR_INDEX, bytes="BYTEA", **types)
-                yield query if exists or writes else None
+                    [(is_ready,)] = query("SELECT pg_try_advisory_xact_lock(?)", WRITERS_LOCK)
+                yield query if is_ready else None
         except psycopg.Error as error:
             cause = error.diag.message_primary or str(error).strip().splitlines()[0]
             raise UnavailableError("postgres_failed", cause=cause) from None
 
-    def nearest(self, query: Query, collection: int, vector: ByteVectors) -> list[int]:
+    def has_tables(self, query: Query) -> bool:
+        """See `Store.has_tables`."""
+        sql = "SELECT 1 FROM pg_tables WHERE tablename = ? AND schemaname = current_schema()"
+        return bool(query(sql, "samesense_format"))
+
+    def migrate(self, query: Query, version: int) -> None:
+        """See `Store.migrate`."""
+        if version:
+            # Waits for lookups that have read the old format, and so would ignore scopes.
+            query("LOCK TABLE samesense_format")
+            super().migrate(query, version)
+            query("ANALYZE samesense_items")  # or the planner takes every scope for a small one
+            return
+        try:
+            query("CREATE EXTENSION IF NOT EXISTS vector")
+        except psycopg.errors.InsufficientPrivilege:
+            raise UnavailableError("pgvector_not_created") from None
+        super().migrate(query, version)
+        query(VECTOR_INDEX)
+
+    def nearest(self, query: Query, partition: Partition, vector: ByteVectors) -> list[int]:
         """See `Store.nearest`."""
-        [(size,)] = query(
-            "SELECT count(*) FROM (SELECT 1 FROM samesense_items WHERE collection = ? LIMIT ?) few",
-            collection,
-            EXACT_UP_TO,
-        )
-        query("SET LOCAL hnsw.iterative_scan = relaxed_order")
-        query("SET LOCAL hnsw.ef_search = 100")
-        # Adding 0 keeps PostgreSQL from using the index.
-        distance = "(vector <=> ?::halfvec)" + (" + 0" if size < EXACT_UP_TO else "")
-        rows = query(
-            f"SELECT number FROM samesense_items WHERE collection = ? AND {NOT_EXPIRED}"
-            f" ORDER BY {distance} LIMIT {NEAREST}",
-            collection,
-            time.time(),
-            self.pack(vector),
-        )
-        return [number for (number,) in rows]
+
+        def closest(distance: str) -> list[int]:
+            rows = query(
+                f"SELECT number FROM samesense_items WHERE {IN_PARTITION} AND {NOT_EXPIRED}"
+                f" ORDER BY {distance} LIMIT {NEAREST}",
+                *partition,
+                time.time(),
+                self.pack(vector),
+            )
+            return [number for (number,) in rows]
+
+        sql = f"SELECT 1 FROM samesense_items WHERE {IN_PARTITION} LIMIT 1 OFFSET ?"
+        if query(sql, *partition, EXACT_UP_TO):
+            query("SET LOCAL hnsw.iterative_scan = relaxed_order")
+            query("SET LOCAL hnsw.ef_search = 100")
+            # The index gives up early if other scopes have too many items that are closer.
+            if len(numbers := closest("vector <=> ?::halfvec")) == NEAREST:
+                return numbers
+        return closest("(vector <=> ?::halfvec) + 0")  # adding 0 keeps it off the index
 
     def pack(self, vector: ByteVectors) -> object:
         """See `Store.pack`."""
