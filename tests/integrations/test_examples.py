@@ -39,3 +39,7 @@ def test_short_answers_are_marked_with_reasons(output_of):
     output = output_of("mark_answers.py")
     assert first_words(output) == ["100%", "100%", "50%", "50%", "0%"]
     assert 'lacks "Plants release oxygen"' in output
+
+
+def test_the_chat_cache_keeps_users_and_models_apart(output_of):
+    assert first_words(output_of("chat_cache.py")) == ["miss", "hit", "miss", "miss", "miss"]
