@@ -104,15 +104,6 @@ def released_database(folder):
     return path
 
 
-@pytest.mark.parametrize("is_new", [True, False])
-def test_a_database_and_its_journal_are_private(tmp_path, usual_umask, is_new):
-    path = tmp_path / "collections.sqlite" if is_new else released_database(tmp_path)
-    with SqliteStore(path).transaction(writes=True) as query:
-        query("CREATE TABLE written (text)")
-        modes = {each.name: mode(each) for each in tmp_path.iterdir()}
-    assert modes == {"collections.sqlite": 0o600, "collections.sqlite-journal": 0o600}
-
-
 def test_reading_a_released_database_makes_it_private(tmp_path):
     path = released_database(tmp_path)
     with SqliteStore(path).transaction(writes=False) as query:

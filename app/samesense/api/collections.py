@@ -1,9 +1,5 @@
 """The routes that store texts in collections, and look texts up there."""
 
-import asyncio
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from dataclasses import dataclass
 from typing import Annotated, Any
 from urllib.parse import unquote
@@ -17,17 +13,12 @@ from starlette.types import Scope
 from samesense.api.responses import documented_errors, result_response
 from samesense.api.schemas import Body, ItemId, MinProbability, example
 from samesense.api.service import service_of
-from samesense.core.context import Context
 from samesense.core.options import OptionsModel
 from samesense.core.serialising import Serialisable
 from samesense.errors import InvalidInputError
 from samesense.jobs.cache.collection import LARGEST_LIMIT, USUAL_LIMIT, Lookup, NewItem
 
 STORED, ASKED = "How do I cancel my subscription?", "how can i cancel my subscription"
-WRITES_AT_ONCE = 4
-
-# Writes wait for each other. On the scheduler's threads they would leave none for lookups.
-_write_threads = ThreadPoolExecutor(WRITES_AT_ONCE, "write")
 
 
 class EncodedRoute(APIRoute):
@@ -110,7 +101,7 @@ async def put_items(name: Name, body: PutRequest, request: Request) -> Response:
     for index, item in enumerate(items):
         if item.id in (".", ".."):  # deleting ".." would become a request to drop the collection
             raise InvalidInputError("id_is_dots", index=index)
-    count = await _write(request, lambda: collection.put_many(items))
+    count = await service.scheduler.writing(lambda: collection.put_many(items))
     return result_response(ItemCount(count))
 
 
@@ -143,21 +134,13 @@ async def collections(request: Request) -> Response:
 @router.delete("/collections/{name}/items/{id:path}", status_code=204, summary="Delete an item")
 async def delete_item(name: Name, id: IdInUrl, request: Request) -> None:
     """An item that is not there is no error."""
-    collection = service_of(request).scheduler.engine.collection(name)
-    await _write(request, lambda: collection.delete(id))
+    scheduler = service_of(request).scheduler
+    collection = scheduler.engine.collection(name)
+    await scheduler.writing(lambda: collection.delete(id))
 
 
 @router.delete("/collections/{name}", status_code=204, summary="Delete a collection")
 async def delete_collection(name: Name, request: Request) -> None:
     """Its items are deleted with it."""
-    await _write(request, service_of(request).scheduler.engine.collection(name).drop)
-
-
-async def _write(request: Request, work: Callable[[], Any]) -> Any:
-    """Calls `work` on one of the writers' threads. Cancelling the caller stops its embedding."""
-    context = Context(service_of(request).scheduler.engine.lock)
-    try:
-        future = _write_threads.submit(copy_context().run, context.run, work)
-        return await asyncio.wrap_future(future)
-    finally:
-        context.cancel()
+    scheduler = service_of(request).scheduler
+    await scheduler.writing(scheduler.engine.collection(name).drop)

@@ -70,6 +70,7 @@ class Scheduler:
         self._long_threads = ThreadPoolExecutor(LONG_JOBS_AT_ONCE, "long")
         self._side_threads = ThreadPoolExecutor(SIDE_THREADS, "side")
         self._database_threads = ThreadPoolExecutor(DATABASE_THREADS, "database")
+        self._write_threads = ThreadPoolExecutor(WRITES_AT_ONCE, "write")
         self._thread = threading.Thread(target=self._serve_small, name="engine", daemon=True)
         self._thread.start()
 
@@ -117,6 +118,10 @@ class Scheduler:
         """Calls `work` on threads of its own, so that a lost database holds up nothing else."""
         return await self._on_thread(self._database_threads, work, Context(self.engine.lock))
 
+    async def writing(self, work: Callable[[], Result]) -> Result:
+        """Calls a write on other threads than lookups, since writes wait for each other."""
+        return await self._on_thread(self._write_threads, work, Context(self.engine.lock))
+
     async def without_engine(self, work: Callable[[], Result]) -> Result:
         """Calls slow work that needs no engine, away from the event loop."""
         return await self._on_thread(self._side_threads, work, Context())
@@ -132,6 +137,7 @@ class Scheduler:
             self._long_threads,
             self._side_threads,
             self._database_threads,
+            self._write_threads,
         ):
             pool.shutdown(wait=False)
         await asyncio.to_thread(self._thread.join)
