@@ -1,15 +1,18 @@
 """Prints the accuracy jobs' tables of docs/accuracy.md and docs/profiles.md.
 
-python -m benchmarks.accuracy DATA [cache] [dedupe] [diff] [curve] [promise]
+python -m benchmarks.accuracy DATA [cache] [dedupe] [columns] [diff] [curve] [promise]
 """
 
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from math import comb
 from pathlib import Path
 from random import Random
 
 import numpy as np
+import polars as pl
 from models.judge import caches
 from models.judge.figures import balanced, embeddings
 from models.judge.public import rows
@@ -81,6 +84,30 @@ def dedupe(engine: Engine, data: Path) -> Iterator[str]:
         pairs = [(issues[g.keep], issues[each.index]) for g in found for each in g.duplicates]
         wrong = sum(not is_confirmed(*pair) for pair in pairs)
         yield f"| {name} | {len(issues):,} | {len(pairs)} | {len(found.possible)} | {wrong} |"
+
+
+def columns(engine: Engine, data: Path) -> Iterator[str]:
+    """Counts pairs of rows: those in one group, against those of one site."""
+    sites = pl.DataFrame(rows(data / "duplicates/chicago-sites.dev.jsonl"))
+    site = sites["intent"].to_list()
+
+    def pairs(labels: list) -> int:
+        return sum(comb(count, 2) for count in Counter(labels).values())
+
+    yield "| Acts on | Columns | Dropped | Possible | Precision | Recall | F1 |"
+    yield "|---|---|---|---|---|---|---|"
+    for name, line in (("a sure yes", None), ("every yes", 0.5)):
+        for chosen in (["name"], ["address"], ["name", "address"]):
+            found = engine.duplicates(sites, columns=chosen, min_probability=line)
+            kept = {each.index: group.keep for group in found for each in group.duplicates}
+            group = [kept.get(index, index) for index in range(len(site))]
+            right = pairs(list(zip(group, site, strict=True)))
+            precision, recall = right / pairs(group), right / pairs(site)
+            f1 = 2 * precision * recall / (precision + recall)
+            yield (
+                f"| {name} | {' and '.join(chosen)} | {len(kept):,} | {len(found.possible):,} "
+                f"| {precision:.3f} | {recall:.3f} | {f1:.3f} |"
+            )
 
 
 def diff(engine: Engine, data: Path) -> Iterator[str]:
@@ -165,7 +192,7 @@ def promise(engine: Engine, data: Path) -> Iterator[str]:
 
 def main(data: str, *chosen: str) -> None:
     engine = Engine.load()
-    for table in (cache, dedupe, diff, curve, promise):
+    for table in (cache, dedupe, columns, diff, curve, promise):
         if not chosen or table.__name__ in chosen:
             for line in table(engine, Path(data)):
                 print(line, flush=True)

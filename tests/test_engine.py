@@ -10,7 +10,7 @@ from samesense.testing import assert_answer
 @pytest.mark.parametrize(
     ("pair", "message"),
     [
-        (("a", None), "Text b is of type NoneType"),
+        (("a", 5), "Text b is of type int"),
         (("a" * 20_001, "b"), "Text a has 20,001 characters, and the limit is 20,000"),
         (("a", "b\ud800"), "lone surrogate"),
         (("a", "b", "c"), "must be two texts"),

@@ -15,6 +15,7 @@ from samesense.analysis.english import is_foreign
 from samesense.analysis.folding import fold, is_blank
 from samesense.analysis.glossary import Glossary
 from samesense.analysis.prepare import prepare
+from samesense.core.frames import as_rows
 from samesense.core.lock import FairLock
 from samesense.core.messages import Message
 from samesense.core.options import DEFAULT_METHOD, MethodName, Task, WordSimilarity, choose
@@ -96,6 +97,8 @@ class Comparer:
 
         `compare_each` describes the options.
         """
+        if problem := self.pair_problem((a, b)):  # only among many is a missing text a blank one
+            raise InvalidInputError(problem)
         [outcome] = self.compare_each([(a, b)], method, word_similarity, **options)
         if isinstance(outcome, SameSenseError):
             raise outcome
@@ -131,7 +134,8 @@ class Comparer:
         """Like `compare_many`, but a pair that cannot be scored gets its error in its place.
 
         Args:
-            pairs: The texts, two at a time.
+            pairs: The texts, two at a time, or a DataFrame or an array of two columns. A missing
+                value, such as None or NaN, is a blank text.
             method: `hybrid`, or one of the papers' methods.
             word_similarity: How the `bipartite-*` methods compare two words.
             links: False saves the time of the labelled alignment. By default as `explain`.
@@ -146,14 +150,14 @@ class Comparer:
         scorer = scorer._replace(signature=self.signature(method, word_similarity, profile))
         outcomes: dict[int, Outcome] = {}
         waiting: list[tuple[int, Pair]] = []
-        for index, pair in enumerate(pairs):
+        for index, pair in enumerate(as_rows(pairs)):
             if problem := self.pair_problem(pair):
                 outcomes[index] = InvalidInputError(problem)
             elif any(map(is_blank, pair)):
                 blank = BLANK if scorer.method.gives_verdict else Comparison(0.0)
                 outcomes[index] = _finish(blank, pair, scorer, options)
             else:
-                waiting.append((index, pair))
+                waiting.append((index, tuple(pair)))
         analyses: dict[str, Analysis] = {}
         for batch in constrained_batches(waiting, BATCH_CHARS, get_len=_length, strict=False):
             indexes, texts = [index for index, _ in batch], [pair for _, pair in batch]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from samesense.analysis.glossary import Glossary, GlossaryEntry
+from samesense.core.frames import as_list, as_rows, frame_columns, is_frame
 from samesense.core.options import Task, choose
 from samesense.engine import Comparer, ProfileChoice, as_profile
 from samesense.errors import InvalidInputError, SameSenseError
@@ -50,8 +51,8 @@ class Engine(Comparer):
             profile: What `fit` learned, or the path of its file.
             min_probability: The lowest probability at which the answer passes.
         """
-        case = answer, references, question, points, sources
-        [outcome] = self.check_each([case], profile=profile, min_probability=min_probability)
+        case = AnswerCase(answer, references, question, points, sources)
+        [outcome] = check_each(self, [case], profile, min_probability)
         if isinstance(outcome, SameSenseError):
             raise outcome
         return outcome
@@ -63,24 +64,45 @@ class Engine(Comparer):
         profile: ProfileChoice = None,
         min_probability: float | None = None,
     ) -> list[Check | SameSenseError]:
-        """Checks many answers. Each case is the arguments of `check`; a bad one gets its error."""
-        return check_each(self, [AnswerCase(*case) for case in cases], profile, min_probability)
+        """Checks many answers. Each case is the arguments of `check`; a bad one gets its error.
+
+        The cases may be the rows of an array or a DataFrame. A missing answer is a blank one, and
+        any other missing value is left out.
+        """
+        found = [_as_case(row) for row in as_rows(_in_order(cases) if is_frame(cases) else cases)]
+        checks = iter(check_each(self, filter(None, found), profile, min_probability))
+        return [next(checks) if case else InvalidInputError("not_a_case") for case in found]
 
     def duplicates(
         self,
-        texts: Iterable[str],
+        texts: Iterable[str] | Any,
         *,
+        columns: str | Sequence[str] | None = None,
         profile: ProfileChoice = None,
         min_probability: float | None = None,
     ) -> "Duplicates":
-        """The groups of duplicates, by the texts' indexes. The first of a group is kept.
+        """The groups of duplicates, by their positions from 0. The first of a group is kept.
 
-        A duplicate is sure, or reaches `min_probability`. Any other yes is in `possible`.
+        Args:
+            texts: A list, an array or a Series, or a pandas or Polars DataFrame. A missing value
+                is a blank text.
+            columns: The DataFrame's columns to compare. Rows are duplicates only if none conflicts.
+            profile: What `fit` learned, or the path of its file.
+            min_probability: The lowest probability at which a row is a duplicate. Without it, only
+                a sure one is. Any other yes is in the result's `possible`.
         """
         from samesense.jobs.dedupe.groups import find_groups
 
-        texts = self.validated(texts)
-        return find_groups(texts, as_profile(profile), JobContext(self), min_probability)
+        names = [columns] if isinstance(columns, str) else [] if columns is None else list(columns)
+        if names and not is_frame(texts):
+            raise InvalidInputError("columns_need_a_frame", type=type(texts).__name__)
+        if names:
+            named = frame_columns(texts, names).items()
+            cells = [self.validated(column, f"texts[{name!r}]") for name, column in named]
+        else:
+            cells = [self.validated(texts)]
+        rows = list(zip(*cells, strict=True))
+        return find_groups(rows, as_profile(profile), JobContext(self), min_probability)
 
     def diff(
         self,
@@ -135,15 +157,15 @@ class Engine(Comparer):
             raise InvalidInputError("row_without_label")
         return job.fit_cases(cases, start, options.max_error, JobContext(self))
 
-    def validated(self, texts: Iterable[str]) -> list[str]:
+    def validated(self, texts: Iterable[str], name: str = "texts") -> list[str]:
         """The texts as a list. Raises for one that cannot be read."""
         if isinstance(texts, str):
             raise InvalidInputError("one_text_for_a_list")
-        if _is_table(texts):
+        if is_frame(texts) or isinstance(texts, Mapping) or getattr(texts, "ndim", 1) > 1:
             raise InvalidInputError("table_for_a_list", type=type(texts).__name__)
-        texts = list(texts)
+        texts = as_list(texts)
         for index, text in enumerate(texts):
-            if problem := self.text_problem(text, f"texts[{index}]"):
+            if problem := self.text_problem(text, f"{name}[{index}]"):
                 raise InvalidInputError(problem)
         return texts
 
@@ -152,8 +174,21 @@ class Engine(Comparer):
         return open_store(self.settings.database)
 
 
-def _is_table(texts: object) -> bool:
-    """Whether it is a DataFrame, a dict or a 2-D array, whose items are not its texts."""
-    # Asked of the type, because a pandas Series has an attribute for each label of its index.
-    has_columns = hasattr(type(texts), "columns")
-    return has_columns or isinstance(texts, Mapping) or getattr(texts, "ndim", 1) > 1
+def _in_order(frame: Any) -> Iterable[tuple[Any, ...]]:
+    """A DataFrame's rows as the arguments of `check`: by the columns' names, or else in order."""
+    columns, fields = frame_columns(frame), AnswerCase._fields
+    names = ["references" if name == "reference" else name for name in columns]
+    if all(name == field or name not in fields for name, field in zip(names, fields, strict=False)):
+        return zip(*columns.values(), strict=True)
+    named = dict(zip(names, columns.values(), strict=True))
+    if "answer" not in named or len(named.keys() & fields) < len(names):
+        raise InvalidInputError("case_columns_unclear", names=[str(name) for name in columns])
+    blank = [""] * len(named["answer"])
+    return zip(*(named.get(field, blank) for field in fields), strict=True)
+
+
+def _as_case(row: object) -> AnswerCase | None:
+    if not isinstance(row, list) or not 0 < len(row) <= len(AnswerCase._fields):
+        return None
+    answer, *others = row
+    return AnswerCase(answer, *(None if part == "" else part for part in others))

@@ -160,26 +160,11 @@ def test_possible_duplicates_are_shown_with_both_rows_until_the_minimum_takes_th
     assert (possible["line"], possible["text"], possible["of"]) == (
         5,
         LOOSE,
-        {"line": 2, "text": ORDER},
+        {"index": 0, "line": 2, "text": ORDER, "texts": [ORDER], "cells": {}},
     )
     assert answer["warnings"][0].startswith("line 6: The text does not look like English")
     answer = answer_of(server, "/duplicates/file", content, min_probability=0.5)
     assert (answer["duplicate_count"], answer["possible"]) == (2, [])
-
-
-@pytest.mark.parametrize(
-    ("route", "field", "others"),
-    [
-        ("/duplicates/file", "column", {}),
-        ("/duplicates/file", "against_column", {"files": {"against": ("faq.csv", PAIRS)}}),
-        ("/preview", "column", {"holds": "texts"}),
-    ],
-)
-def test_several_columns_of_texts_are_refused(server, route, field, others):
-    response = send(server, route, PAIRS, **others, **{field: ["a", "b"]})
-    assert response.status_code == 422
-    assert response.json()["error"].startswith(f"{field} (--")
-    assert "several columns: 'a', 'b'" in response.json()["error"]
 
 
 def test_rows_that_are_not_sure_are_counted_and_shown_however_late_they_come(server):

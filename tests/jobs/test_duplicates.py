@@ -133,21 +133,11 @@ def test_against_another_list_only_that_list_counts(engine):
     assert members(groups) == {0: [5], 1: [7]}
 
 
-class Frame:
-    """As pandas' DataFrame, which is no dependency: iterating gives the columns' names."""
-
-    columns = ("title", "body")
-
-    def __iter__(self):
-        return iter(self.columns)
-
-
 @pytest.mark.parametrize(
     ("texts", "message"),
     [
         ("one", "a list"),
         (["a", 5], r"texts\[1\]"),
-        (Frame(), r"a table \(Frame\).*one of its columns"),
         ({"title": TEXTS}, r"a table \(dict\)"),
         (np.array([TEXTS, TEXTS]), r"a table \(ndarray\)"),
     ],

@@ -311,13 +311,6 @@ def test_dedupe_names_the_lines_that_are_not_english(run):
         assert warning in result.stderr and warning in Path("groups.html").read_text()
 
 
-@pytest.mark.parametrize("flag", ["--column", "--against-column"])
-def test_dedupe_refuses_several_columns(run, flag):
-    result = run("dedupe", "tickets.csv", "--against", "loose.csv", flag, "id", flag, "title")
-    assert f"({flag}) names several columns: 'id', 'title'." in str(result.exception)
-    assert not result.stdout
-
-
 def test_fit_writes_a_profile_that_the_other_commands_use(run):
     Path("terms.csv").write_text("a,b,same\nZQ,annual leave,yes\n")
     Path("pairs.csv").write_text("a,b\nWhat is ZQ?,What is annual leave?\n")

@@ -69,7 +69,7 @@ async def duplicates_file(form: Annotated[DedupeForm, File()], request: Request)
     def job(context: JobContext) -> Response:
         source, sheet = form.source(limits), SheetInMemory()
         against = other_source(form.against, "against", limits) if form.against else None
-        result = dedupe_job.run(source, against, form, profile, sheet, context)
+        result = dedupe_job.run(source, against, form, profile, sheet, context, with_cells=True)
         report = download(source.name, "report.html", result.report())
         return result_response(result, files=[sheet.download(source.name, "groups"), report])
 

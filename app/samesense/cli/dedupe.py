@@ -43,7 +43,8 @@ def dedupe(
 
     Keeps every row and column in order, and adds group, keep, probability and
     possible_duplicate_of. The first row of a group is the one to keep. A row is a duplicate only
-    if that is sure, or reaches --min-probability. One that only may be is kept.
+    if that is sure, or reaches --min-probability. One that only may be is kept. With several
+    --column flags, rows are duplicates only if none of those columns conflicts.
     """
     from samesense.cli.running import terminal_context
     from samesense.engine import as_profile

@@ -81,7 +81,7 @@ class DedupeOptions(TextOptions):
     min_probability: MinProbability = None
     """The lowest probability, from 0 to 1, at which a row counts as a duplicate."""
     against_column: Columns = []
-    """The other list's column, if it differs."""
+    """The other list's column, if it differs. Repeat it in the order of the first list's."""
     against_sheet: Name = None
     """The other list's sheet."""
     against_encoding: Name = None
@@ -128,3 +128,5 @@ class PreviewOptions(LabelOptions, AnswerOptions, TextOptions):
     """What a row is."""
     labelled: bool = False
     """Also look for a column of labels."""
+    first_list_column: Columns = []
+    """For the other list of a search for duplicates: the columns that the first list uses."""

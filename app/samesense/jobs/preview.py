@@ -16,7 +16,7 @@ from samesense.tables.pairs import open_pairs
 from samesense.tables.records import cell_text
 from samesense.tables.rows import Rows
 from samesense.tables.sheet import Sheet, SheetReader, open_sheet, sheet_names
-from samesense.tables.texts import open_texts
+from samesense.tables.texts import open_other_texts
 
 ROWS_SHOWN = 5
 LONGEST_CELL = 200
@@ -86,7 +86,7 @@ def _open(source: Source, options: PreviewOptions) -> Rows[Any]:
     if options.holds == "pairs":
         return open_pairs(source, options)
     if options.holds == "texts":
-        return open_texts(source, options)
+        return open_other_texts(source, options, options.first_list_column)
     if options.labelled:
         return open_answers(source, options.for_answers())
     return open_answers(source, options, may_be_quiz=True)
@@ -123,13 +123,16 @@ def _label_column(rows: Rows[Any], options: PreviewOptions) -> dict[str, list[st
 def _show(sheet: Sheet, preview: Preview) -> None:
     preview.sheet, preview.warnings = sheet.tab, sheet.warnings
     for name, value in zip(sheet.names, columns.handles(sheet.names), strict=True):
-        preview.columns.append(PreviewColumn(_cut(name) if sheet.header.written else "", value))
+        preview.columns.append(
+            PreviewColumn(shown_cell(name) if sheet.header.written else "", value)
+        )
     width = len(sheet.names)
     for record in sheet.sample[:ROWS_SHOWN]:
         padded = record.cells + [None] * width
-        preview.rows.append([_cut(cell) for cell in padded[:width]])
+        preview.rows.append([shown_cell(cell) for cell in padded[:width]])
 
 
-def _cut(cell: object) -> str:
+def shown_cell(cell: object) -> str:
+    """The cell as a text, which is cut if it is long."""
     text = cell_text(cell)
     return text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…"

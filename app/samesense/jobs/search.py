@@ -6,8 +6,10 @@ words and its numbers, which embeddings blur: "order 770123" lies close to every
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 from itertools import compress
+from operator import xor
 from typing import NamedTuple
 
 import numpy as np
@@ -16,12 +18,15 @@ from numpy.typing import ArrayLike, NDArray
 from samesense.analysis.folding import fold
 from samesense.analysis.prepare import prepare
 from samesense.core.options import Task
+from samesense.core.result import Comparison
 from samesense.engine import Comparer, Pair
 from samesense.errors import SameSenseError
 from samesense.judge.policy import Decision, decide_in_search
+from samesense.judge.policy.cells import CONFLICT
 from samesense.judge.profile import Profile
 
 ByteVectors = NDArray[np.int8]  # one embedding or several, scaled to a byte for each dimension
+Decide = Callable[[str, str, Comparison, Profile], Decision]  # on two texts that were compared
 
 DIMENSIONS = 384
 LARGEST_BYTE = 127
@@ -32,7 +37,6 @@ MOST_KEYS = 32  # of a text
 SHORTEST_KEY = 3  # characters
 WORD = re.compile(r"[^\W_]+")
 DIGITS = re.compile(r"\d+")
-VETOED = Decision(same=False, probability=0.0, sure=True)
 
 
 class SearchEntry(NamedTuple):
@@ -48,9 +52,19 @@ def embed(engine: Comparer, texts: Sequence[str], profile: Profile) -> list[Sear
     prepared = [prepare(text, profile.glossary).text for text in texts]
     entries = []
     for text, embedding in zip(prepared, engine.embed(prepared), strict=True):
-        vector = np.round(embedding * (LARGEST_BYTE / np.abs(embedding).max())).astype(np.int8)
-        entries.append(SearchEntry(vector, *_hashes(engine, fold(text).text)))
+        entries.append(SearchEntry(_as_bytes(embedding), *_hashes(engine, fold(text).text)))
     return entries
+
+
+def combined(cells: Mapping[str, SearchEntry]) -> SearchEntry:
+    """One entry for a row. Each cell counts equally, however long it is, and is also a key."""
+    entries = cells.values()
+    vectors = np.array([entry.vector for entry in entries], np.float32)
+    total = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).sum(axis=0)
+    numbers = reduce(xor, {entry.numbers for entry in entries})
+    keys = [key for entry in entries for key in entry.keys]
+    keys += [_hash(f"={cell.strip().casefold()}") for cell in cells]
+    return SearchEntry(_as_bytes(total), numbers, tuple(dict.fromkeys(keys)))
 
 
 def similarities(
@@ -64,20 +78,28 @@ def similarities(
     return np.asarray(cosines + key_bonus + np.where(same_numbers, NUMBERS_BONUS, 0))
 
 
-def judge_pairs(engine: Comparer, pairs: Sequence[Pair], profile: Profile) -> list[Decision]:
-    """For each pair that a search has found, whether it is a duplicate."""
+def judge_pairs(
+    engine: Comparer, pairs: Sequence[Pair], profile: Profile, decide: Decide | None = None
+) -> list[Decision]:
+    """For each pair that a search has found, whether it is a duplicate.
+
+    `decide` takes the place of the search's own rule.
+    """
     if profile.task is not Task.DUPLICATE:
         profile = profile.glossary_only()
     decisions = []
-    for outcome in engine.compare_each(pairs, task=Task.DUPLICATE, profile=profile, explain=False):
+    outcomes = engine.compare_each(pairs, task=Task.DUPLICATE, profile=profile, explain=False)
+    for (a, b), outcome in zip(pairs, outcomes, strict=True):
         if isinstance(outcome, SameSenseError):
             raise outcome
-        decisions.append(decide_in_search(outcome, profile))
+        decisions.append(
+            decide(a, b, outcome, profile) if decide else decide_in_search(outcome, profile)
+        )
     return decisions
 
 
 def judge_unless_vetoed(
-    engine: Comparer, pairs: Sequence[Pair], profile: Profile
+    engine: Comparer, pairs: Sequence[Pair], profile: Profile, decide: Decide | None = None
 ) -> list[Decision]:
     """As `judge_pairs`, but faster on lists in which many texts differ only in a number.
 
@@ -86,8 +108,12 @@ def judge_unless_vetoed(
     with_numbers = [pair for pair in pairs if all(map(DIGITS.search, pair))]
     vetoed = set(compress(with_numbers, engine.vetoed(with_numbers, profile.glossary)))
     others = [pair for pair in pairs if pair not in vetoed]
-    decisions = dict(zip(others, judge_pairs(engine, others, profile), strict=True))
-    return [decisions.get(pair, VETOED) for pair in pairs]
+    decisions = dict(zip(others, judge_pairs(engine, others, profile, decide), strict=True))
+    return [decisions.get(pair, CONFLICT) for pair in pairs]
+
+
+def _as_bytes(embedding: NDArray[np.float32]) -> ByteVectors:
+    return np.asarray(np.round(embedding * (LARGEST_BYTE / np.abs(embedding).max())), np.int8)
 
 
 def _hashes(engine: Comparer, text: str) -> tuple[int, tuple[int, ...]]:

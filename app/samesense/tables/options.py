@@ -7,7 +7,7 @@ A column is given by its name, or by its number counted from 1.
 from enum import StrEnum
 from typing import Annotated, Self
 
-from pydantic import ValidationInfo, field_validator, model_validator
+from pydantic import field_validator, model_validator
 
 from samesense.core.options import Flag, OptionsModel
 from samesense.errors import InvalidInputError
@@ -56,19 +56,10 @@ class PairOptions(ReadOptions):
 
 
 class TextOptions(ReadOptions):
-    """For a sheet with one text in each row."""
+    """For a sheet with a text in each row, or several that count together."""
 
-    # A list, so that a second column is refused and not taken in place of the first.
     column: Columns = []
-    """The texts' column: a name, or a number from 1."""
-
-    @field_validator("column", "against_column", check_fields=False)
-    @classmethod
-    def _is_one_column(cls, columns: list[str], field: ValidationInfo) -> list[str]:
-        names = list(dict.fromkeys(filter(None, columns)))
-        if len(names) > 1:
-            raise InvalidInputError("several_text_columns", option=field.field_name, names=names)
-        return names
+    """The texts' column: a name, or a number from 1. Repeat it to compare several."""
 
 
 class ReferenceOptions(ReadOptions):

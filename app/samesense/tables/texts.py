@@ -1,6 +1,7 @@
-"""Reads a file as rows of one text."""
+"""Reads a file as rows of one text, or of several that count together."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -25,28 +26,57 @@ QUOTING_NAME = re.compile(r"(samesense)*(possible)?duplicateof")
 
 
 class TextRow(NamedTuple):
-    """A row with its text, or with the reason why it cannot be used."""
+    """A row with its texts, or with the reason why it cannot be used."""
 
     line: int
     cells: list[object]
-    text: str = ""  # blank for a blank cell, and for a bad row
+    texts: tuple[str, ...]  # one for each chosen column; all are blank for a bad row
     problem: Message | None = None
+
+    @property
+    def text(self) -> str:
+        """The texts as one."""
+        return as_one_text(self.texts)
+
+
+def as_one_text(texts: Sequence[str]) -> str:
+    """How a row's texts are quoted: "Kettle | Red"."""
+    return " | ".join(filter(None, texts))
 
 
 def open_texts(source: Source, options: TextOptions) -> Rows[TextRow]:
-    """The texts of the named column, or of the one column that holds texts."""
-    column = options.column[0] if options.column else None
+    """The texts of the named columns, or of the one column that holds texts."""
+    wanted = list(filter(None, options.column))
 
     def count_names(names: list[str]) -> int:
-        is_named = column is not None and bool(columns.by_name(names, column))
-        return 1 if is_named or columns.matching(names, TEXT_NAME) else 0
+        named = {index for name in wanted for index in columns.by_name(names, name)[:1]}
+        return len(named) or int(bool(columns.matching(names, TEXT_NAME)))
 
     def choose(sheet: Sheet) -> Rows[TextRow]:
-        index = columns.find_column(sheet.names, column) if column else _text_column(sheet)
+        named = dict.fromkeys(columns.find_column(sheet.names, name) for name in wanted)
+        indexes = list(named) or [_text_column(sheet)]
         sheet.warn_of_unsure_header()
-        return Rows.of(source, sheet, "texts", {"text": index}, partial(_row, sheet, index))
+        handles = columns.handles(sheet.names)
+        used = {"text": ", ".join(map(sheet.title, indexes))}
+        chosen = {"text": [handles[index] for index in indexes]}
+        return Rows(source, sheet, "texts", used, chosen, indexes, partial(_row, sheet, indexes))
 
     return open_sheet(source, options, SheetReader("texts", count_names, choose, may_be_list=True))
+
+
+def open_other_texts(source: Source, options: TextOptions, first: list[str]) -> Rows[TextRow]:
+    """Opens a second list. Unless its own columns are named, it is tried with the `first` one's."""
+    if any(options.column) or not any(first):
+        return open_texts(source, options)
+    try:
+        return open_texts(source, options.model_copy(update={"column": first}))
+    except InvalidInputError as error:
+        if len(first) == 1:
+            return open_texts(source, options)
+        if error.code == "no_such_column":
+            message = Message("other_list_lacks_columns", names=first)
+            raise InvalidInputError(message.at(source.name)) from error
+        raise
 
 
 def _text_column(sheet: Sheet) -> int:
@@ -65,8 +95,10 @@ def _text_column(sheet: Sheet) -> int:
     return found[0]
 
 
-def _row(sheet: Sheet, index: int, record: Record) -> TextRow:
+def _row(sheet: Sheet, indexes: list[int], record: Record) -> TextRow:
     line, cells, problem, _ = record
-    if isinstance(cells[index], list | dict):
-        problem = Message("cell_is_not_text", column=sheet.names[index])
-    return TextRow(line, cells, "" if problem else plain_text(cells[index]), problem)
+    for index in indexes:
+        if isinstance(cells[index], list | dict):
+            problem = Message("cell_is_not_text", column=sheet.names[index])
+    texts = tuple("" if problem else plain_text(cells[index]) for index in indexes)
+    return TextRow(line, cells, texts, problem)

@@ -8,6 +8,7 @@ import { counted } from "./words.js";
 
 const ROLES = { pairs: ["a", "b"], answers: ["answer", "reference", "question", "points", "sources"], texts: ["text"] };
 const OPTIONAL = ["reference", "question", "points", "sources", "gold"];
+const FURTHER = { reference: "More model answers", text: "Also compare" }; // the roles that take several columns
 const TYPING_PAUSE = 250; // milliseconds
 
 export class Sheet {
@@ -117,18 +118,18 @@ export class Sheet {
     if (focused) byId(focused)?.focus({ preventScroll: true });
   }
 
-  /** A sheet may have several columns of model answers, so each that is chosen brings another menu. */
+  /** Where a role takes several columns, each that is chosen brings another menu. */
   #menus(role, chosen) {
     const taken = chosen[role] ?? [];
     const columns = this.seen.columns.map((column, at) => [column.value, columnName(column, at)]);
     const nested = taken.filter((value) => !columns.some(([known]) => known === value)).map((value) => [value, value]);
     const hasFreeColumn = Object.values(chosen).flat().length < columns.length;
-    const values = taken.length === 0 || (role === "reference" && hasFreeColumn) ? [...taken, ""] : taken;
+    const values = taken.length === 0 || (role in FURTHER && hasFreeColumn) ? [...taken, ""] : taken;
     return values.map((value, at) => {
-      const none = OPTIONAL.includes(role) ? [["", "None"]] : value ? [] : [["", "Choose…"]];
+      const none = OPTIONAL.includes(role) || at > 0 ? [["", "None"]] : value ? [] : [["", "Choose…"]];
       const input = () => this.#pick(role, at, menu.value);
       const menu = select([...none, ...columns, ...nested], value, { input, id: `${this.#id}-${role}-${at}` });
-      return field(at ? `More model answers${at > 1 ? ` (${at})` : ""}` : CONTROLS[role], menu);
+      return field(at ? `${FURTHER[role]}${at > 1 ? ` (${at})` : ""}` : CONTROLS[role], menu);
     });
   }
 

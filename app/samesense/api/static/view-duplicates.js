@@ -1,36 +1,49 @@
 // Duplicates: the groups within one list, or the rows that another list already has.
 
 import { upload } from "./api.js";
-import { downloads, html, longList, onSubmit, quiet, resultCard, warnings } from "./dom.js";
+import { button, details, html, onSubmit, replace } from "./dom.js";
+import { groupsView } from "./duplicate-groups.js";
 import { LISTS, offerExamples } from "./examples.js";
-import { notSureBadge } from "./marks.js";
 import { minProbabilityField, minProbabilityNote, ProfileMenu, profileNote } from "./menus.js";
 import { Panel } from "./panel.js";
 import { columnsNote, needFile, Sheet } from "./sheet.js";
-import { chance, counted } from "./words.js";
+import { counted } from "./words.js";
 
 export function duplicates(form, part) {
   const [panel, profile] = [new Panel(form), new ProfileMenu()];
   const minimum = minProbabilityField("A row is a duplicate if that is at least this likely. If empty, only when SameSense is sure.");
-  const list = (label, pasteLabel) =>
-    new Sheet({ label, pasteLabel, pastedName: "pasted.txt", context: () => ({ holds: "texts" }) });
-  const [sheet, other] = [list("List of texts", "One text on each line"), list("Other list", "The other list's texts")];
+  const sheet = new Sheet({
+    label: "List of texts", pasteLabel: "One text on each line", pastedName: "pasted.txt",
+    context: () => ({ holds: "texts" }),
+    onPreview: () => other.refresh(),
+  });
+  const other = new Sheet({
+    label: "Other list", pasteLabel: "The other list's texts", pastedName: "pasted.txt",
+    context: () => ({ holds: "texts", first_list_column: sheet.fields().column }),
+  });
   const against = () => {
     const { file, ...reading } = other.fields();
     const prefixed = Object.entries(reading).map(([name, value]) => [`against_${name}`, value]);
     return file && { against: file, ...Object.fromEntries(prefixed) };
   };
   const inputs = () => ({ ...sheet.fields(), ...against(), ...profile.fields(), min_probability: minimum.share });
+  const reviews = new Reviews(panel);
   const run = () =>
     panel.run("Finding duplicates…", inputs, async (asked, watch) => {
-      needFile(asked.file, "a list");
-      const answer = await upload("duplicates/file", asked, watch);
-      const summary = summaryOf(answer, asked.against) + possibleNote(answer);
-      return { view: groupsView(summary, asked, answer), summary };
+      let result;
+      try {
+        needFile(asked.file, "a list");
+        const answer = await upload("duplicates/file", asked, watch);
+        result = groupsView(answer, asked.against, [columnsNote(answer.columns), profileNote(asked), minProbabilityNote(asked)]);
+        return result;
+      } finally { // an error takes the last result's place too
+        if (!watch.signal.aborted) reviews.start(result, asked.file?.name);
+      }
     });
 
   part("sheet").append(sheet.element);
   part("against").append(other.element);
+  part("against").after(otherListNote(form, part("against"), other));
   part("options").append(minimum.element, ...profile.elements);
   onSubmit(form, run);
   offerExamples(part("examples"), LISTS, {
@@ -41,45 +54,54 @@ export function duplicates(form, part) {
   });
 }
 
-function summaryOf({ count, duplicate_count, group_count, possible_count }, against) {
-  const rows = counted(count, "row");
-  if (against) return `${against.name} already has ${duplicate_count.toLocaleString("en")} of ${rows}.`;
-  if (!duplicate_count) return `No ${possible_count ? "sure " : ""}duplicates among ${rows}.`;
-  return `${counted(duplicate_count, "duplicate")} in ${counted(group_count, "group")}, among ${rows}.`;
+/** The other list still applies when its fold is shut, so this line then stands in for it. */
+function otherListNote(form, fold, other) {
+  const note = html("p", { class: "advice", hidden: "" });
+  const remove = button("Remove the other list", () => {
+    other.state = {};
+    fold.querySelector("summary").focus();
+  }, { class: "link" });
+  const show = () => {
+    const { file, text } = other.source.state;
+    note.hidden = fold.open || !file;
+    replace(note, file && ["The rows are looked up in ", text ? "the list that you pasted" : html("bdi", {}, file.name),
+      ", and not compared with each other. ", remove]);
+  };
+  form.addEventListener("input", show);
+  fold.addEventListener("toggle", show);
+  return note;
 }
 
-const possibleNote = ({ possible_count: count }) =>
-  count ? ` ${counted(count, "possible duplicate")} ${count === 1 ? "is" : "are"} kept.` : "";
+/** Keeps each result that has corrections, in a fold above the next result, until it is discarded. */
+class Reviews {
+  #current = null;
+  #earlier = new Set();
+  #folds = html("div", {});
 
-function groupsView(summary, asked, answer) {
-  const member = (role, { line, text, probability }) =>
-    html("div", { class: `text ${probability === undefined ? "kept" : "duplicate"}` },
-      html("b", { class: "side" }, role),
-      html("p", {}, html("bdi", {}, text), " ",
-        html("span", { class: "quiet" }, `line ${line}`, probability !== undefined && ` · chance: ${chance(probability)}`)));
-  const group = ({ group: number, keep, count, duplicates: shown }) =>
-    html("div", { class: "named" },
-      html("h3", { class: "quiet" }, `Group ${number}`),
-      member(asked.against ? "Other list" : "Keep", keep),
-      shown.map((each) => member("Duplicate", each)),
-      count > shown.length && quiet(`The download has ${(count - shown.length).toLocaleString("en")} more.`));
-  const possible = ({ of, ...row }) =>
-    html("div", { class: "named" },
-      html("p", { class: "entry-head" }, notSureBadge({ sure: false })),
-      member(asked.against ? "Other list" : "Earlier row", of),
-      member("May repeat it", row));
-  return resultCard(
-    html("h2", { class: "lead" }, summary),
-    quiet(columnsNote(answer.columns), profileNote(asked), minProbabilityNote(asked),
-      answer.groups.length > 1 && " The least sure groups come first."),
-    warnings(answer.warnings),
-    downloads(answer.files, ["Download the sheet", "Download the report"]),
-    answer.possible.length > 0 && html("section", { "aria-label": "Possible duplicates" },
-      html("h3", {}, "Possible duplicates"),
-      quiet("These rows are kept, for you to decide. The likeliest come first. To count them as duplicates, set a lower minimum probability under Options."),
-      longList(answer.possible, possible),
-      answer.possible_count > answer.possible.length && quiet(`The page shows ${answer.possible.length} of these. The sheet has them all.`)),
-    answer.possible.length > 0 && answer.groups.length > 0 && html("h3", {}, "Duplicates"),
-    longList(answer.groups, group),
-    answer.group_count > answer.groups.length && quiet(`The page shows ${answer.groups.length} groups. The sheet has them all.`));
+  constructor(panel) {
+    this.form = panel.form;
+    panel.element.prepend(this.#folds);
+    addEventListener("beforeunload", (event) => {
+      if ([this.#current, ...this.#earlier].some((each) => each?.corrected() && !each.isSaved())) event.preventDefault();
+    });
+  }
+
+  start(result, name) {
+    if (this.#current?.corrected()) this.#setAside(this.#current);
+    this.#current = result && { ...result, name };
+  }
+
+  #setAside(review) {
+    const discard = () => {
+      this.#earlier.delete(review);
+      fold.remove();
+      this.form.querySelector("button.primary").focus();
+    };
+    review.view.ariaLabel = "Earlier review";
+    const fold = details(["Your earlier review of ", html("bdi", {}, review.name), ` is kept here, with ${counted(review.corrected(), "corrected row")}`],
+      [html("p", {}, "Its corrections do not apply to a new result. ", button("Discard this review", discard, { class: "link" })), review.view]);
+    fold.className = "warning earlier-review";
+    this.#earlier.add(review);
+    this.#folds.append(fold);
+  }
 }

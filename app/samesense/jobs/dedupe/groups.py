@@ -1,4 +1,4 @@
-"""Groups the duplicates in a list of texts.
+"""Groups the duplicates in a list of texts, or of rows with several texts.
 
 The texts are taken in order. Each one joins the group of an earlier text that is kept, if the judge
 calls the two duplicates, and is otherwise kept itself. Only a few similar texts are ever judged.
@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 from more_itertools import chunked
 
 from samesense.analysis.english import is_foreign
-from samesense.analysis.folding import is_blank
 from samesense.core.context import Stage
 from samesense.core.messages import Message
 from samesense.core.options import check_min_probability
 from samesense.core.serialising import Serialisable, Share, as_object
 from samesense.core.wording import listed
+from samesense.engine import Pair
 from samesense.jobs import search
 from samesense.jobs.context import JobContext
 from samesense.jobs.dedupe.candidates import (
@@ -27,7 +27,9 @@ from samesense.jobs.dedupe.candidates import (
     Candidates,
     SimilarText,
 )
+from samesense.jobs.dedupe.table import Decisions, Row, Table
 from samesense.judge.policy import Decision, should_act
+from samesense.judge.policy.cells import EQUAL
 from samesense.judge.profile import Profile
 
 BLOCK = 2_048  # texts that are embedded, searched and judged together
@@ -35,9 +37,6 @@ TEXTS_PER_BATCH, PAIRS_PER_BATCH = 256, 96
 # What a text's first, second and third candidate need in order to be judged. Lower-ranked
 # candidates are skipped unless they are close: they are rarely the duplicate.
 SIMILARITY_BY_RANK = (LOWEST_SIMILARITY, 0.75, 0.8)
-IDENTICAL_PROBABILITY = 0.9999
-
-IndexPair = tuple[int, int]  # an earlier text and a later one
 
 
 @as_object
@@ -98,7 +97,7 @@ class Duplicates(list[DuplicateGroup]):
 
 
 def find_groups(
-    texts: Sequence[str],
+    texts: Sequence[str] | Sequence[Row],
     profile: Profile,
     context: JobContext,
     min_probability: float | None = None,
@@ -111,7 +110,7 @@ def find_groups(
     """
     check_min_probability(min_probability)
     context.begin(Stage.COMPARING, len(texts))
-    grouper = _Grouper(texts, profile, context, min_probability, known)
+    grouper = _Grouper(Table(texts), profile, context, min_probability, known)
     for start in range(0, len(texts), BLOCK):
         grouper.add(range(start, min(start + BLOCK, len(texts))))
     members = defaultdict(list)
@@ -138,16 +137,18 @@ class _Grouper:
 
     def __init__(
         self,
-        texts: Sequence[str],
+        table: Table,
         profile: Profile,
         context: JobContext,
         min_probability: float | None,
         known: int,
     ) -> None:
-        self._texts, self._profile, self._context = texts, profile, context
+        self._table, self._profile, self._context = table, profile, context
         self._min_probability, self._known = min_probability, known
-        self._index = CandidateIndex(len(texts))
-        self._first_copy: dict[str, int] = {}
+        self._index = CandidateIndex(len(table.rows))
+        self._first_copy: dict[Row, int] = {}
+        # For a kept row, those that have joined it and fill one of its blank cells.
+        self._fillers: dict[int, set[int]] = defaultdict(set)
         self._done = 0  # for the progress
         self.duplicates: dict[int, _Original] = {}
         self.possible: dict[int, _Original] = {}
@@ -155,13 +156,14 @@ class _Grouper:
 
     def add(self, block: range) -> None:
         """Decides on the next texts. Of identical ones, only the first is embedded and judged."""
+        rows = self._table.rows
         first_copies = {
-            index: self._first_copy.setdefault(self._texts[index].strip(), index)
+            index: self._first_copy.setdefault(tuple(map(str.strip, rows[index])), index)
             for index in block
-            if not is_blank(self._texts[index])
+            if any(rows[index])
         }
         new = [index for index, first in first_copies.items() if first == index]
-        self.not_english.update(index for index in new if is_foreign(self._texts[index]))
+        self.not_english.update(index for index in new if any(map(is_foreign, rows[index])))
         self._judge(self._candidates(new))
         for index, first in first_copies.items():
             if first != index:
@@ -170,8 +172,9 @@ class _Grouper:
         self._context.advance(self._done)
 
     def _candidates(self, indexes: list[int]) -> Candidates:
-        embedded = self._run(search.embed, [self._texts[i] for i in indexes], TEXTS_PER_BATCH)
-        entries = dict(zip(indexes, embedded, strict=True))
+        cells = list(dict.fromkeys(cell for i in indexes for cell in self._table.rows[i] if cell))
+        embedded = dict(zip(cells, self._run(search.embed, cells, TEXTS_PER_BATCH), strict=True))
+        entries = {index: self._table.entry(index, embedded) for index in indexes}
         if not self._known:
             return self._index.look_up_and_add(entries)
         self._index.add({i: entry for i, entry in entries.items() if i < self._known})
@@ -185,7 +188,7 @@ class _Grouper:
         if first in self.duplicates:
             self.duplicates[index] = self.duplicates[first]
         elif is_across_lists or not self._known:
-            self.duplicates[index] = _Original(first, IDENTICAL_PROBABILITY)
+            self.duplicates[index] = _Original(first, EQUAL.probability)
         elif first in self.possible:
             self.possible[index] = self.possible[first]
 
@@ -195,23 +198,23 @@ class _Grouper:
         A decision can change which texts are kept, and so the candidates of later texts. Therefore
         each round decides on all of them again, until no further pair needs to be judged.
         """
-        decisions: dict[IndexPair, Decision] = {}
+        decisions: dict[Pair, Decision] = {}
         while True:
-            needed = (self._decide(index, each, decisions) for index, each in candidates.items())
-            wanted = [pair for pair in needed if pair]
+            wanted: dict[Pair, int] = {}  # with the first text that needs each
+            for index, similar in candidates.items():
+                if pair := self._decide(index, similar, decisions):
+                    wanted.setdefault(pair, index)
             if not wanted:
                 return
-            pairs = [(self._texts[earlier], self._texts[later]) for earlier, later in wanted]
-            judged = self._run(search.judge_unless_vetoed, pairs, PAIRS_PER_BATCH)
-            for (earlier, later), decision in zip(wanted, judged, strict=True):
-                decisions[earlier, later] = decision
-                self._done = max(self._done, later - 1)  # the first round is most of the work
+            judged = self._run(self._table.judge, list(wanted), PAIRS_PER_BATCH)
+            for (pair, index), decision in zip(wanted.items(), judged, strict=True):
+                decisions[pair] = decision
+                self._done = max(self._done, index - 1)  # the first round is most of the work
 
-    def _decide(
-        self, index: int, similar: list[SimilarText], decisions: dict[IndexPair, Decision]
-    ) -> IndexPair | None:
+    def _decide(self, index: int, similar: list[SimilarText], decisions: Decisions) -> Pair | None:
         """Decides on a text as far as `decisions` allows, and returns the pair to judge next."""
-        self.duplicates.pop(index, None)
+        if before := self.duplicates.pop(index, None):
+            self._fillers.get(before.kept, set()).discard(index)
         self.possible.pop(index, None)
         groups: dict[int, float] = {}  # by the kept text: the similarity of its closest member
         for other, similarity in similar:
@@ -220,16 +223,31 @@ class _Grouper:
         for (kept, similarity), lowest in zip(groups.items(), SIMILARITY_BY_RANK, strict=False):
             if similarity < lowest:
                 break
-            if (kept, index) not in decisions:
-                return kept, index
-            decision = decisions[kept, index]
+            decision = self._table.decide(kept, index, decisions)
+            if not isinstance(decision, Decision):
+                return decision
             if should_act(decision, self._min_probability):
-                self.duplicates[index] = _Original(kept, decision.probability)
-                self.possible.pop(index, None)
-                break
+                conflict = self._conflict_in_group(kept, index, decisions)
+                if isinstance(conflict, tuple):
+                    return conflict
+                if not conflict:
+                    self._join(kept, index, decision.probability)
+                    break
             if decision.same:
                 self.possible.setdefault(index, _Original(kept, decision.probability))
         return None
+
+    def _conflict_in_group(self, kept: int, index: int, decisions: Decisions) -> bool | Pair:
+        """Whether only a blank cell of the kept row would link this row with an earlier member."""
+        members = sorted(member for member in self._fillers.get(kept, ()) if member < index)
+        found = (self._table.conflict(kept, member, index, decisions) for member in members)
+        return next(filter(None, found), False)
+
+    def _join(self, kept: int, index: int, probability: float) -> None:
+        self.duplicates[index] = _Original(kept, probability)
+        self.possible.pop(index, None)
+        if self._table.fills_blank(kept, index):
+            self._fillers[kept].add(index)
 
     def _run(self, work: Callable[..., list[Any]], items: list[Any], size: int) -> Iterator[Any]:
         """Yields each item's result, and reports the progress after each batch."""

@@ -5,23 +5,39 @@ from typing import Annotated
 
 from pydantic import computed_field
 
-from samesense.core.serialising import INTERNAL, Serialisable, Share, first
+from samesense.core.serialising import INTERNAL, Serialisable, Share
 from samesense.jobs.html import render_page
+from samesense.tables.texts import as_one_text
 
-MOST_MEMBERS = 20
-MOST_IN_JSON, MOST_IN_REPORT = 200, 2_000  # groups, and possible duplicates
+MOST_IN_REPORT = 2_000  # groups, and possible duplicates
+MOST_MEMBERS = 20  # of a group in the report
 
 
 @dataclass(frozen=True, slots=True)
-class NumberedText(Serialisable):
-    """A row's text and its line in the sheet."""
+class ListedRow(Serialisable):
+    """A row of a sheet."""
 
+    index: int
+    """From 0, among the rows of data. `/corrections` takes it."""
     line: int
-    text: str
+    texts: tuple[str, ...]
+    """One for each column that is compared."""
+    cells: dict[str, str]
+    """Up to 12 of its other filled cells, by their columns. A long one is cut."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def text(self) -> str:
+        """Its texts as one."""
+        return as_one_text(self.texts)
+
+    def parts(self) -> tuple[int, int, tuple[str, ...], dict[str, str]]:
+        """The fields, from which a subclass is made."""
+        return self.index, self.line, self.texts, self.cells
 
 
 @dataclass(frozen=True, slots=True)
-class DuplicateRow(NumberedText):
+class DuplicateRow(ListedRow):
     """A row that is a duplicate."""
 
     probability: Share
@@ -31,7 +47,7 @@ class DuplicateRow(NumberedText):
 class PossibleRow(DuplicateRow):
     """A row that is kept, but may be a duplicate."""
 
-    of: NumberedText
+    of: ListedRow
     """With `against`, a row of the other list."""
 
 
@@ -41,11 +57,11 @@ class RowGroup(Serialisable):
 
     group: int
     """Its number in the sheet."""
-    keep: NumberedText
+    keep: ListedRow
     """With `against`, a row of the other list."""
     count: int
-    duplicates: Annotated[list[DuplicateRow], first(MOST_MEMBERS)]
-    """The 20 least sure."""
+    duplicates: list[DuplicateRow]
+    """The least sure first."""
 
 
 @dataclass(frozen=True)
@@ -54,10 +70,12 @@ class DedupeResult(Serialisable):
 
     count: int
     columns: dict[str, str]
-    groups: Annotated[list[RowGroup], first(MOST_IN_JSON)]
-    """The 200 least sure."""
-    possible: Annotated[list[PossibleRow], first(MOST_IN_JSON)]
-    """The 200 most likely."""
+    groups: list[RowGroup]
+    """The least sure first."""
+    possible: list[PossibleRow]
+    """The most likely first."""
+    new: list[ListedRow]
+    """With `against`, the rows that were compared and are in neither `groups` nor `possible`."""
     warnings: list[str]
     error_count: Annotated[int, INTERNAL]  # the rows that could not be compared
     name: Annotated[str, INTERNAL]  # of the file
@@ -72,7 +90,7 @@ class DedupeResult(Serialisable):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def group_count(self) -> int:
-        """All the groups, listed or not."""
+        """How many groups there are."""
         return len(self.groups)
 
     @computed_field  # type: ignore[prop-decorator]
