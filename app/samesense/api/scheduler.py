@@ -36,7 +36,7 @@ CHARS_PER_PAIR = 20  # even empty texts cost something
 LARGE_BATCHES_AT_ONCE = 4  # each holds its analyses in memory while it waits for the lock
 LONG_JOBS_AT_ONCE = 2
 READERS_AT_ONCE = 2  # of the table jobs: reading a file holds the GIL, and unpacks it in memory
-SIDE_THREADS, DATABASE_THREADS = 2, 8
+SIDE_THREADS, DATABASE_THREADS, WRITES_AT_ONCE = 2, 8, 4
 
 Result = TypeVar("Result")
 BatchWork = Comparing | Checking
