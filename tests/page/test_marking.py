@@ -89,6 +89,7 @@ def test_key_points_are_corrected_with_the_keyboard(page):
 
 def test_numbered_key_points_survive_the_choice_of_another_column(page):
     view, _ = checked(page, "numbered-points.xlsx")
+    expect(menu(view, "More key points")).to_have_value("Key point 2")
     pick(view, "Model answers", "None")
     expect(entry(press(view, CHECK), "Ben Okafor").locator(".mark")).to_have_text("1 of 3")
 

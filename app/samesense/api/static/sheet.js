@@ -8,7 +8,7 @@ import { counted } from "./words.js";
 
 const ROLES = { pairs: ["a", "b"], answers: ["answer", "reference", "question", "points", "sources"], texts: ["text"] };
 const OPTIONAL = ["reference", "question", "points", "sources", "gold"];
-const FURTHER = { reference: "More model answers", text: "Also compare" }; // the roles that take several columns
+const FURTHER = { reference: "More model answers", points: "More key points", text: "Also compare" }; // the roles that take several columns
 const TYPING_PAUSE = 250; // milliseconds
 
 export class Sheet {
