@@ -7,6 +7,7 @@ are word for word the same but for a decisive change, the alignment overrules th
     reading      what the judge is not asked about
     meaning      the word-for-word rule, and the doubts about a yes
     duplicates   the same for duplicates
+    cells        the rules for rows of several columns
     pairs        both, with the vetoes, as the logit of a yes
     answers      the rules for an answer and its reference
     support      the rules for a claim and its sources
