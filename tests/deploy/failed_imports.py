@@ -22,6 +22,9 @@ for path in sorted(PACKAGE.rglob("*.py")):
     for statement in imports:
         try:
             exec(statement.removesuffix(".__init__"), scope)
-        except ModuleNotFoundError as error:
-            failures.append((file.as_posix(), error.name.partition(".")[0]))
+        except ImportError as error:
+            cause = error.__cause__ or error  # an extra's module rewords the error
+            if not isinstance(cause, ModuleNotFoundError):
+                raise
+            failures.append((file.as_posix(), cause.name.partition(".")[0]))
 print(json.dumps(failures))
