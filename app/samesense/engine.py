@@ -97,9 +97,7 @@ class Comparer:
 
         `compare_each` describes the options.
         """
-        if problem := self.pair_problem((a, b)):  # only among many is a missing text a blank one
-            raise InvalidInputError(problem)
-        [outcome] = self.compare_each([(a, b)], method, word_similarity, **options)
+        [outcome] = self.compare_each([(a, b)], method, word_similarity, strict=True, **options)
         if isinstance(outcome, SameSenseError):
             raise outcome
         return outcome
@@ -130,6 +128,7 @@ class Comparer:
         explain: bool = True,
         task: str | None = None,
         profile: ProfileChoice = None,
+        strict: bool = False,
     ) -> list[Outcome]:
         """Like `compare_many`, but a pair that cannot be scored gets its error in its place.
 
@@ -142,6 +141,7 @@ class Comparer:
             explain: False saves the time of the differences and the rewordings.
             task: What `same` asks: `meaning` or `duplicate`. By default the profile's.
             profile: What `fit` learned, or the path of its file.
+            strict: True makes a missing value an error, as it is for the routes.
         """
         profile = as_profile(profile)
         links = explain if links is None else links
@@ -150,14 +150,14 @@ class Comparer:
         scorer = scorer._replace(signature=self.signature(method, word_similarity, profile))
         outcomes: dict[int, Outcome] = {}
         waiting: list[tuple[int, Pair]] = []
-        for index, pair in enumerate(as_rows(pairs)):
+        for index, pair in enumerate(pairs if strict else as_rows(pairs)):
             if problem := self.pair_problem(pair):
                 outcomes[index] = InvalidInputError(problem)
             elif any(map(is_blank, pair)):
                 blank = BLANK if scorer.method.gives_verdict else Comparison(0.0)
                 outcomes[index] = _finish(blank, pair, scorer, options)
             else:
-                waiting.append((index, tuple(pair)))
+                waiting.append((index, (pair[0], pair[1])))
         analyses: dict[str, Analysis] = {}
         for batch in constrained_batches(waiting, BATCH_CHARS, get_len=_length, strict=False):
             indexes, texts = [index for index, _ in batch], [pair for _, pair in batch]

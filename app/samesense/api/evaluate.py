@@ -59,7 +59,9 @@ class EvaluateForm(EvaluateOptions, ProfileForm, SheetForm):
 
     text: str | None = pasted(EXAMPLE_TABLE)
     report: bool = False
-    """Adds `files`: the scored sheet, a report and, with yes/no labels, every mistake."""
+    """Adds `files`: the scored sheet and a report."""
+    mistakes: bool = False
+    """With yes/no labels, adds a last one of `files`: every wrong row."""
 
 
 class OneMethod(MethodFigures):
@@ -105,13 +107,13 @@ async def evaluate_file(form: Annotated[EvaluateForm, File()], request: Request)
         source = form.source(service.upload_limits())
         sheet = SheetInMemory() if form.report else None
         result = evaluate_job.run(source, form, profile, context, scored=sheet)
-        if not sheet:
-            return json_response(result.to_dict())
-        scored = sheet.download(source.name, "checked" if result.of_answers else "scored")
-        files = [scored, download(source.name, "report.html", result.report(reworded))]
-        if result.has_yes_or_no:
+        files = []
+        if sheet:
+            files.append(sheet.download(source.name, "checked" if result.of_answers else "scored"))
+            files.append(download(source.name, "report.html", result.report(reworded)))
+        if form.mistakes and result.has_yes_or_no:
             result.write_mistakes(mistakes := SheetInMemory())
             files.append(mistakes.download(source.name, "mistakes"))
-        return json_response(result.to_dict() | {"files": files})
+        return json_response(result.to_dict() | ({"files": files} if files else {}))
 
     return await run_job(request, job)

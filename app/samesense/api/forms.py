@@ -95,7 +95,7 @@ class SheetForm(Form):
     """A form with a sheet, uploaded or pasted."""
 
     file: Annotated[UploadFile | SkipJsonSchema[None], one_message(Message("no_upload"))] = None
-    """CSV, TSV, JSON, JSON Lines or xlsx."""
+    """CSV, TSV, JSON, JSON Lines or a workbook."""
     text: str | None = None
 
     def source(self, limits: UploadLimits) -> Source:

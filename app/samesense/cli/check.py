@@ -24,7 +24,7 @@ def check(
     file: Annotated[
         Path,
         typer.Argument(
-            metavar="FILE", help="CSV, TSV, JSON, JSON Lines, xlsx, or - for standard input."
+            metavar="FILE", help="CSV, TSV, JSON, JSON Lines, a workbook, or - for standard input."
         ),
     ],
     options: CheckOptions,

@@ -18,7 +18,7 @@ def evaluate(
         list[Path],
         typer.Argument(
             metavar="PATH...",
-            help="Labelled files (CSV, TSV, JSON, JSON Lines, xlsx) or SemEval folders. "
+            help="Labelled files (CSV, TSV, JSON, JSON Lines, a workbook) or SemEval folders. "
             "Add a folder of STS.output.* files to grade that run.",
         ),
     ],

@@ -25,7 +25,7 @@ def score(
         Path,
         typer.Argument(
             metavar="FILE",
-            help="CSV, TSV, JSON, JSON Lines, xlsx, a SemEval folder, or - for standard input.",
+            help="CSV, TSV, JSON (Lines), a workbook, a SemEval folder, or - for standard input.",
         ),
     ],
     options: ScoreOptions,

@@ -61,7 +61,7 @@ class Comparing:
 
     def __call__(self, engine: Comparer, pairs: list[Pair]) -> list[Outcome]:
         """Each pair's result or error."""
-        return engine.compare_each(pairs, **vars(self))
+        return engine.compare_each(pairs, strict=True, **vars(self))
 
 
 def run(

@@ -26,7 +26,7 @@ export class Sheet {
     Object.assign(this, { context, onPreview });
     this.source = new Source({
       label, pasteLabel, pastedName,
-      formats: "Excel (.xlsx), CSV, text or JSON",
+      formats: "Excel, OpenDocument, CSV, text or JSON",
       onChange: () => this.#start(),
     });
     this.status = html("p", { class: "quiet", role: "status" });

@@ -50,7 +50,7 @@ export function evaluate(form, part, info) {
 
   const rows = () => ({ ...sheet.fields(), task: task.value, skip_bad_rows: skip.checked });
   const grading = () => ({ ...rows(), ...profile.fields(), precision: precision.share });
-  const grade = (asked, watch) => upload("evaluate/file", { ...asked, report: true }, watch);
+  const grade = (asked, watch) => upload("evaluate/file", { ...asked, report: true, mistakes: true }, watch);
   const note = (asked) => (asked.method ? ` Method: ${choiceName(asked)}.` : "") + profileNote(asked);
 
   const runOne = () =>
