@@ -2,7 +2,8 @@
 
 python -m benchmarks.run DATA PEER_PYTHON [PART ...]
 
-The parts are speed, memory, scaling, limits, sharing, check, sources, cache, dedupe, fit and diff.
+The parts are speed, latency, memory, scaling, limits, sharing, check, sources, cache, dedupe, fit
+and diff.
 """
 
 import random
@@ -20,6 +21,13 @@ from benchmarks.sharing import sharing
 from samesense.core.options import MethodName, WordSimilarity
 
 BATCH = 100
+RUNS = 3
+BATCHED = {  # a method, and whether it explains
+    "`hybrid`": ("hybrid", True),
+    "`hybrid` with `explain: false`": ("hybrid", False),
+    "`chunk-rule`": ("chunk-rule", True),
+    "`bipartite-words`": ("bipartite-words", True),
+}
 SINGLE_PAIRS = 200
 MEMORY_REQUESTS = 10_000
 LIMIT = 20_000
@@ -61,15 +69,21 @@ def batch_rate(work: Workload, method: str, **options: bool) -> float:
 
 
 def speed(work: Workload) -> Iterator[Row]:
-    peer = max(work.peer("cosine").values())
-    rates = {name: batch_rate(work, name) for name in ("hybrid", "chunk-rule", "bipartite-words")}
-    bare = batch_rate(work, "hybrid", explain=False)
-    for name, rate in (*rates.items(), ("hybrid` with `explain: false", bare)):
-        yield (
-            f"`{name}`, batched",
-            f"{rate / peer:.2f} × the peer ({rate:.0f} and {peer:.0f} pairs/s)",
-        )
+    """Each run measures the peer again, since the machine's own speed drifts."""
+    rates: dict[str, list[float]] = {name: [] for name in BATCHED}
+    peers = []
+    for _ in range(RUNS):
+        peers.append(max(work.peer("cosine").values()))
+        for name, (method, explain) in BATCHED.items():
+            rates[name].append(batch_rate(work, method, explain=explain))
+    for name, own in rates.items():
+        ratios = [rate / peer for rate, peer in zip(own, peers, strict=True)]
+        spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
+        medians = f"{statistics.median(own):.0f} and {statistics.median(peers):.0f} pairs/s"
+        yield name, f"{statistics.median(ratios):.2f} × the peer ({spread}; {medians})"
 
+
+def latency(work: Workload) -> Iterator[Row]:
     def crowd(service: Service) -> float:
         started = time.perf_counter()
         send_singles(service, work.pairs, clients=32)
@@ -78,7 +92,7 @@ def speed(work: Workload) -> Iterator[Row]:
     rate = on_fresh_server(work, "hybrid", crowd)
     yield (
         "`hybrid`, 32 clients with single pairs",
-        f"{rate / rates['hybrid']:.0%} of its batch rate",
+        f"{rate / batch_rate(work, 'hybrid'):.0%} of its batch rate",
     )
 
     sample = work.pairs[:: len(work.pairs) // SINGLE_PAIRS]
@@ -87,7 +101,7 @@ def speed(work: Workload) -> Iterator[Row]:
     figures = f"{own * 1000:.1f} and {peer * 1000:.1f} ms"
     yield "`hybrid`, one pair over HTTP, median", f"{own / peer:.2f} × the peer's time ({figures})"
 
-    peer = max(work.peer("cross").values())
+    peer, bare = max(work.peer("cross").values()), batch_rate(work, "hybrid", explain=False)
     figures = f"{bare:.0f} and {peer:.0f} pairs/s"
     yield "The judge, against `CrossEncoder` on its base", f"{bare / peer:.2f} × ({figures})"
 
@@ -182,7 +196,7 @@ def main(data: str, peer_python: str, *chosen: str) -> None:
     )
     print("| Measure | Result |\n|---|---|")
     of_jobs = jobs.check, jobs.sources, jobs.cache, jobs.dedupe, jobs.fit, jobs.diff
-    for part in (speed, memory, scaling, limits, sharing, *of_jobs):
+    for part in (speed, latency, memory, scaling, limits, sharing, *of_jobs):
         if not chosen or part.__name__ in chosen:
             for name, result in part(work):
                 print(f"| {name} | {result} |", flush=True)

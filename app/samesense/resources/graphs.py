@@ -130,6 +130,15 @@ class Graph:
         save_model(helper.make_model(graph, opset_imports=versions, ir_version=9), path)
 
 
+def gemm_graph() -> bytes:
+    """The content of `weights/gemm.onnx`, which multiplies `x` by the transposed `w`."""
+    x, w, y = (helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in "xwy")
+    product = helper.make_node("Gemm", ["x", "w"], ["y"], transB=1)
+    graph = helper.make_graph([product], "gemm", [x, w], [y])
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 19)], ir_version=9)
+    return bytes(model.SerializeToString())
+
+
 def build_encoder(source: Path, target: Path) -> None:
     """Converts all-MiniLM-L6-v2's `model.safetensors` and `tokenizer.json` into `target`."""
     weights = load_file(source / "model.safetensors")

@@ -13,11 +13,12 @@ from spacy.tokens import Doc
 
 from samesense.core.context import checkpoint
 from samesense.core.text import Entity, Need
+from samesense.resources.tok2vec import Tok2Vec
 
 BATCH_CHARS = 3_000  # keeps the networks' work inside the processor's cache, and memory flat
 CACHED_LEMMAS = 50_000
 LASTING_WORDS = 20_000  # new words that may stay in spaCy's vocabulary
-NETWORKS = {"tok2vec": Need.TAGS, "tagger": Need.TAGS, "parser": Need.PARSE, "ner": Need.ENTITIES}
+NETWORKS = {"tagger": Need.TAGS, "parser": Need.PARSE, "ner": Need.ENTITIES}
 # spaCy would work out 23 attributes for each new word. The pipeline reads only these.
 NEEDED_ATTRIBUTES = ("LOWER", "NORM", "PREFIX", "SUFFIX", "SHAPE", "IS_SPACE")
 # The first words of the attribute ruler's patterns of two words, such as "let 's".
@@ -60,6 +61,7 @@ class Language:
         # The lemmatizer searches these long lists for every word, which is faster in a set.
         index = self.nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
         index.update({pos: frozenset(lemmas) for pos, lemmas in index.items()})
+        self._tok2vec = Tok2Vec(self.nlp.get_pipe("tok2vec").model)  # type: ignore[attr-defined]
         self._lemmas: dict[Tagged, tuple[str, str]] = {}  # each with its lemma and universal tag
         self._most_lexemes = len(self.nlp.vocab) + LASTING_WORDS
 
@@ -76,6 +78,7 @@ class Language:
             is_full = len(self.nlp.vocab) >= self._most_lexemes
             with self.nlp.memory_zone() if is_full else nullcontext():
                 docs = [self.nlp.make_doc(text) for text in batch]
+                self._tok2vec.annotate(docs)
                 for network in networks:
                     network.set_annotations(docs, network.predict(docs))  # type: ignore[attr-defined]
                 parses.update(zip(batch, self._copy_out(docs), strict=True))

@@ -37,19 +37,7 @@ class Transformer:
         self.tokenizer = Tokenizer.from_file(folder / TOKENIZER).compile()
 
     def _open(self) -> None:
-        # For a program that imported ONNX Runtime before samesense could set its variable.
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = self._threads
-        options.enable_mem_pattern = False  # it would keep a plan for every length
-        options.log_severity_level = 4  # its errors reach us as exceptions
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(
-            self._graph,
-            options,
-            ["CPUExecutionProvider"],
-            disabled_optimizers=["SkipLayerNormFusion"],  # it is slower than the two steps apart
-        )
+        self._session = open_session(self._graph, self._threads)
         self._process = os.getpid()
 
     def ids(self, text: str) -> list[int]:
@@ -94,6 +82,23 @@ class Transformer:
 
 
 _forked_sessions: list[onnxruntime.InferenceSession] = []
+
+
+def open_session(graph: Path, threads: int) -> onnxruntime.InferenceSession:
+    """Loads a graph to run on the CPU."""
+    # For a program that imported ONNX Runtime before samesense could set its variable.
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.enable_mem_pattern = False  # it would keep a plan for every length
+    options.log_severity_level = 4  # its errors reach us as exceptions
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(
+        graph,
+        options,
+        ["CPUExecutionProvider"],
+        disabled_optimizers=["SkipLayerNormFusion"],  # it is slower than the two steps apart
+    )
 
 
 def token_ids_of(tokenizer: CompiledTokenizer, text: str) -> list[int]:
