@@ -1,6 +1,7 @@
 """When a yes or a no is sure. All the cases here are model-written and model-labelled."""
 
 import json
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -99,6 +100,40 @@ def test_added_content_is_not_the_same(engine, form, added, kind):
 def test_another_substitution_is_never_a_sure_yes(engine, a, b):
     result = compare(engine, a, b)
     assert not (result.same and result.sure)
+
+
+@pytest.mark.parametrize(
+    ("form", "parties"),
+    [
+        ("{} emailed {}", ("Alice", "Bob", "Mary Jane Holt", "Tom Varga")),
+        ("Yesterday {} phoned {}.", ("Ines", "the plumber", "Ravi Menon")),
+        ("Laptop {} RAM {} SSD", ("8 GB", "32 GB", "256 GB")),
+        ("{} x {}", ("10", "20", "2.5")),
+        ("Flat {}, {} High Street", ("4", "12", "130")),
+    ],
+)
+def test_words_that_trade_places_are_never_a_sure_yes(engine, form, parties):
+    pairs = [(form.format(x, y), form.format(y, x)) for x, y in permutations(parties, 2)]
+    for task in ("meaning", "duplicate"):
+        results = zip(pairs, engine.compare_many(pairs, task=task), strict=True)
+        assert [pair for pair, result in results if result.same and result.sure] == []
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("Alice emailed Bob.", "Bob was emailed by Alice."),
+        ("Rooms 3 and 4 are cold.", "Rooms 4 and 3 are cold."),
+        ("Laptop 8 GB RAM 256 GB SSD", "Laptop 256 GB SSD 8 GB RAM"),
+        ("Cola 330 ml 24 pack", "Cola 24 pack 330 ml"),
+        ("She was born in Leeds in 1961.", "She was born in 1961 in Leeds."),
+        ("We sell pens, ink, paper and glue.", "We sell paper, ink, pens and glue."),
+        ("On Monday the shop is shut.", "The shop is shut on Monday."),
+    ],
+)
+def test_a_passive_a_list_and_a_whole_phrase_may_change_their_order(engine, a, b):
+    result = compare(engine, a, b)
+    assert result.same and result.sure
 
 
 @pytest.mark.parametrize(

@@ -6,21 +6,21 @@ only reports what changed. The policy says what follows from it.
 """
 
 from collections.abc import Iterator
-from itertools import combinations, groupby, product
+from itertools import groupby, product
 
 from rapidfuzz.distance import Indel
 
 from samesense.core.text import Analysis
-from samesense.judge.changes import AlignmentGap, Nature, WordChange, Wording
+from samesense.judge.changes import AlignmentGap, Wording
 from samesense.judge.formulas import respelt_formulas
 from samesense.judge.natures import ChangeClassifier
 from samesense.judge.passages import Passage
 from samesense.judge.phrases import Phrase, Run, WordClass, find_phrases, merge_formula
+from samesense.judge.reordering import Moved, reorderings
 from samesense.judge.thesaurus import Thesaurus
 
 LONGEST_RUN = 5  # phrases that together stand for one thing, as in "turn off" or "e-mail"
 MOST_CHANGED = 60  # phrases of one side; texts that differ in more are not searched for synonyms
-LONGEST_LIST_GAP = 3  # phrases between two items of one list
 CONTENT = (WordClass.CONTENT, WordClass.VALUE, WordClass.SYMBOL, WordClass.OPERATIVE)
 
 
@@ -40,8 +40,7 @@ def compare_wording(a: Analysis, b: Analysis, passage: Passage, thesaurus: Thesa
     has_moved = any(phrase.word_class in CONTENT for phrase in moved)
     classifier = ChangeClassifier(a, b, thesaurus, has_moved)
     changes = list(filter(None, (classifier.change(gap, matching.is_explained) for gap in gaps)))
-    changes += _exchanges(gaps, moved, own)
-    changes += _moved_alone(gaps, moved)
+    changes += reorderings(a.tokens, own, other, gaps, moved)
     has_changed_content = any(phrase.is_content for gap in gaps for phrase in gap.a + gap.b)
     # The literal phrases also show the gaps in which only an article or an auxiliary differs.
     has_other_gaps = len(list(_gaps(*literal))) > len(changes)
@@ -97,7 +96,7 @@ class _Matching:
         """Whether the phrase is unchanged, or has been matched with one of the other side."""
         return phrase not in self._unexplained
 
-    def match_moved(self) -> dict[Phrase, Phrase]:
+    def match_moved(self) -> Moved:
         """Matches the phrases that only moved, and maps each of a to its copy in b."""
         copies: dict[str, list[Phrase]] = {}
         for phrase in reversed(self._changed.b):
@@ -138,30 +137,3 @@ class _Matching:
             for first in range(len(phrases) - length + 1)
         )
         return [run for run in runs if not self._unexplained.isdisjoint(run)]
-
-
-def _exchanges(
-    gaps: list[AlignmentGap], moved: dict[Phrase, Phrase], own: list[Phrase]
-) -> Iterator[WordChange]:
-    """The pairs of gaps that have swapped their words, unless they are items of one list."""
-    replaced = [gap for gap in gaps if gap.a and gap.b and all(phrase in moved for phrase in gap.a)]
-    for first, second in combinations(replaced[:MOST_CHANGED], 2):
-        if [moved[phrase] for phrase in first.a] == second.b and [
-            moved[phrase] for phrase in second.a
-        ] == first.b:
-            between = own[own.index(first.a[-1]) + 1 : own.index(second.a[0])]
-            is_joined = any(phrase.meanings & {"and", "or"} for phrase in between)
-            if not is_joined or len(between) > LONGEST_LIST_GAP:
-                yield WordChange(Nature.EXCHANGE, tuple(first.a), tuple(first.b))
-
-
-def _moved_alone(gaps: list[AlignmentGap], moved: dict[Phrase, Phrase]) -> Iterator[WordChange]:
-    """The operative words and adjectives that moved alone, and so may apply to other words."""
-    alone = {phrase for gap in gaps for side in gap if len(side) == 1 for phrase in side}
-    for phrase, copy in moved.items():
-        if phrase not in alone or copy not in alone:
-            continue
-        if phrase.word_class is WordClass.OPERATIVE:
-            yield WordChange(Nature.EXCHANGE, (phrase,), (copy,))
-        elif phrase.tokens[0].pos == "ADJ":
-            yield WordChange(Nature.OTHER, (phrase,), (copy,))
