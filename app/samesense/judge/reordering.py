@@ -11,9 +11,9 @@ from samesense.core.value import ValueKind
 from samesense.judge.changes import AlignmentGap, Nature, WordChange
 from samesense.judge.phrases import Phrase, Run, WordClass
 
-MOST_MOVES = 60  # that are tried against each other, which keeps a long passage quick
+MOST_MOVES = 60  # only this many moves are searched for swaps, so that a long passage stays quick
 LONGEST_LIST_GAP = 3  # phrases between two items of one list
-LONGEST_PARTY = 4  # phrases; a longer run is a clause, which moves freely
+LONGEST_PARTICIPANT = 4  # phrases; a longer run is a clause, which moves freely
 
 Moved = dict[Phrase, Phrase]  # each phrase of a that only moved, with its copy in b
 
@@ -68,9 +68,10 @@ def _exchanges_with_kept_words(
 ) -> Iterator[WordChange]:
     """The swaps that the gaps hide, because the alignment kept one of the two runs in place.
 
-    In "Ann paid Bob" and "Bob paid Ann", it may as well keep "Ann" as "paid".
+    "Ann paid Bob" and "Bob paid Ann" have only one word in the same order, and any of the three
+    will do. If the alignment keeps "Ann", the rest looks like one harmless move.
     """
-    runs = [run for run in _shared_runs(own, other, gaps, moved) if _may_be_party(run)]
+    runs = [run for run in _shared_runs(own, other, gaps, moved) if _may_be_participant(run)]
     moved_runs = [run for run in runs if run.phrases[0] in moved]
     kept_runs = [run for run in runs if run.phrases[0] not in moved]
     for pair in product(moved_runs[:MOST_MOVES], kept_runs):
@@ -79,7 +80,7 @@ def _exchanges_with_kept_words(
             continue
         between = own[first.a.stop : second.a.start]
         if not _are_alike(between, other[second.b.stop : first.b.start]):
-            continue  # a passive also swaps its parties, but puts "by" between them
+            continue  # a passive also swaps its participants, but puts "by" between them
         if between:
             is_exchange = not _are_list_items(tokens, own, first, between)
         else:  # neighbours swap freely, unless their order is all that tells them apart
@@ -103,8 +104,9 @@ def _shared_runs(
         yield SharedRun(tuple(own[in_a.start : in_a.stop]), in_a, in_b)
 
 
-def _may_be_party(run: SharedRun) -> bool:
-    return len(run.phrases) <= LONGEST_PARTY and any(
+def _may_be_participant(run: SharedRun) -> bool:
+    """Whether a run is short and may name someone or something, so that its position matters."""
+    return len(run.phrases) <= LONGEST_PARTICIPANT and any(
         phrase.is_content or phrase.word_class is WordClass.PRONOUN for phrase in run.phrases
     )
 
@@ -120,7 +122,10 @@ def _are_alike(own: list[Phrase], other: list[Phrase]) -> bool:
 def _are_list_items(
     tokens: Sequence[Token], own: list[Phrase], first: SharedRun, between: list[Phrase]
 ) -> bool:
-    """Whether two runs stand as in "A and B", "A, x, B" or "in A in B", and so in any order."""
+    """Whether the first run and the one after `between` may stand in either order.
+
+    They may in "pens and ink", in "pens, paper, ink" and in "in Leeds in 1961".
+    """
     before = own[: first.a.start][-1:]
     repeats_preposition = between[0].word_class is WordClass.PREPOSITION and _are_alike(
         before, between
@@ -132,13 +137,13 @@ def _are_list_items(
 
 
 def _is_bare_number(phrase: Phrase) -> bool:
-    """Whether it is a number without a unit. The 4 of "flat 4" is one, though it is a code."""
+    """Whether it is a number without a unit. That includes a code of digits, as in "flat 4"."""
     is_count = phrase.value is not None and phrase.value.kind is ValueKind.NUMBER
     return is_count or phrase.key.isdigit()
 
 
 def _joins_a_list(between: list[Phrase]) -> bool:
-    """Whether these phrases make items of one list, in any order, of the runs on either side."""
+    """Whether the phrases between two runs are an "and" or an "or", with little else."""
     is_joined = any(phrase.meanings & {"and", "or"} for phrase in between)
     return is_joined and len(between) <= LONGEST_LIST_GAP
 
